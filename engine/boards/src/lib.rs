@@ -1,0 +1,1 @@
+//! The board games bundled with Quiver.

@@ -1,0 +1,1 @@
+//! Regression testing and bug tracking for turn-based games.

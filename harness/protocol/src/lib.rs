@@ -1,0 +1,1 @@
+//! Connects a Rust game to Quiver, the regression harness for turn-based games.

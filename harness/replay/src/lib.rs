@@ -1,0 +1,1 @@
+//! Internal to Quiver: plays, cases, comparison and engine processes.

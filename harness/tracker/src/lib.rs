@@ -1,0 +1,1 @@
+//! Internal to Quiver: the bug ledger, importers and counts as of a date.

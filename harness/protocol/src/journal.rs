@@ -1,0 +1,77 @@
+//! The play file that a beta build keeps as a tester plays.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::wire::Save;
+
+/// Appends each decision to a play file, so that a crash loses nothing.
+///
+/// Call [`decision`](Self::decision) before applying it: the one that crashes matters most.
+#[derive(Debug)]
+pub struct Journal {
+    file: File,
+}
+
+#[derive(Serialize)]
+struct Header<'a, S> {
+    quiver: u32,
+    version: &'a str,
+    #[serde(flatten)]
+    start: S,
+}
+
+#[derive(Serialize)]
+struct Setup<S> {
+    setup: S,
+    seed: u64,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Line<D> {
+    Decision(D),
+    Undo(bool),
+}
+
+impl Journal {
+    /// Begins the journal of a new game, played on `version`. Fails if the file exists.
+    pub fn start(
+        path: impl AsRef<Path>,
+        version: &str,
+        setup: impl Serialize,
+        seed: u64,
+    ) -> io::Result<Self> {
+        Self::create(path.as_ref(), version, Setup { setup, seed })
+    }
+
+    /// Begins the journal of a game loaded from `save`. Fails if the file exists.
+    pub fn load(path: impl AsRef<Path>, version: &str, save: &[u8]) -> io::Result<Self> {
+        Self::create(path.as_ref(), version, Save::from(save.to_vec()))
+    }
+
+    /// Records a decision that is about to be applied.
+    pub fn decision(&mut self, decision: impl Serialize) -> io::Result<()> {
+        self.append(Line::Decision(decision))
+    }
+
+    /// Records that the last decision is about to be taken back.
+    pub fn undo(&mut self) -> io::Result<()> {
+        self.append(Line::<()>::Undo(true))
+    }
+
+    fn create(path: &Path, version: &str, start: impl Serialize) -> io::Result<Self> {
+        let mut journal = Self { file: File::create_new(path)? };
+        journal.append(Header { quiver: 1, version, start })?;
+        Ok(journal)
+    }
+
+    fn append(&mut self, line: impl Serialize) -> io::Result<()> {
+        let mut bytes = serde_json::to_vec(&line)?;
+        bytes.push(b'\n');
+        self.file.write_all(&bytes)
+    }
+}

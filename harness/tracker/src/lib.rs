@@ -1,1 +1,22 @@
-//! Internal to Quiver: the bug ledger, importers and counts as of a date.
+//! The bug ledger, its importers, and counts as of any date.
+//!
+//! Internal to Quiver: nothing here is a stable interface. This crate knows nothing of engines or
+//! replay; it holds a case's name and a failure's signature as plain data.
+
+mod bug;
+mod dates;
+mod error;
+mod event;
+mod id;
+mod ledger;
+mod release;
+mod vocabulary;
+
+pub use bug::{Bug, CaseLink, StatusChange};
+pub use dates::{Date, Month};
+pub use error::Error;
+pub use event::{Change, Closing, Details, Event, Origin, PinnedFailure, Source};
+pub use id::BugId;
+pub use ledger::{LEDGER_FOLDER, Ledger, Writer};
+pub use release::{Release, Releases};
+pub use vocabulary::{Kind, Resolution, Severity};

@@ -1,0 +1,134 @@
+//! The ledger on disk: reading all its files, and adding one.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Entries;
+use crate::Error;
+
+/// Where the ledger lies within a project.
+pub const LEDGER_FOLDER: &str = "reports/bugs";
+const LOCK_FOLDER: &str = ".quiver";
+const ENDING: &str = "jsonl";
+/// Only the holder of the lock writes, so one name serves, and the next writer clears up after a
+/// killed one.
+const UNFINISHED: &str = ".unfinished";
+const FILES_WORTH_A_THREAD: usize = 256;
+const DIGEST_BITS: u32 = 40;
+
+pub(super) fn read(project: &Path) -> Result<Entries, Error> {
+    let mut files = Vec::new();
+    list(&project.join(LEDGER_FOLDER), &mut files)?;
+    // Ties between branches are settled by this order, so it must be the same on every machine.
+    files.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
+
+    let threads = thread::available_parallelism().map_or(1, NonZero::get);
+    let share = files.len().div_ceil(threads).max(FILES_WORTH_A_THREAD);
+    thread::scope(|scope| {
+        let readers: Vec<_> =
+            files.chunks(share).map(|files| scope.spawn(|| read_files(project, files))).collect();
+        let mut all = Entries::default();
+        for reader in readers {
+            let part = reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            all.events.extend(part.events);
+            all.releases.extend(part.releases);
+        }
+        Ok(all)
+    })
+}
+
+fn list(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), Error> {
+    let unreadable = |cause| Error::Read { path: folder.to_owned(), cause };
+    let entries = match fs::read_dir(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+        entries => entries.map_err(unreadable)?,
+    };
+    for entry in entries {
+        let entry = entry.map_err(unreadable)?;
+        let path = entry.path();
+        if entry.file_name().as_encoded_bytes().starts_with(b".") {
+            continue;
+        } else if entry.file_type().map_err(unreadable)?.is_dir() {
+            list(&path, files)?;
+        } else if path.extension().is_some_and(|ending| ending == ENDING) {
+            files.push(path);
+        }
+    }
+    Ok(())
+}
+
+fn read_files(project: &Path, files: &[PathBuf]) -> Result<Entries, Error> {
+    let mut entries = Entries::default();
+    let mut bytes = Vec::new();
+    for path in files {
+        let shown = path.strip_prefix(project).unwrap_or(path);
+        bytes.clear();
+        // Through `take`, reading skips the system calls that ask for the file's size.
+        File::open(path)
+            .and_then(|file| file.take(u64::MAX).read_to_end(&mut bytes))
+            .map_err(|cause| Error::Read { path: shown.to_owned(), cause })?;
+        entries.parse(shown, &bytes)?;
+    }
+    Ok(entries)
+}
+
+/// Waits for the lock that all of a project's writers share. It lasts as long as the file is open.
+pub(super) fn lock(project: &Path) -> Result<File, Error> {
+    let path = project.join(LOCK_FOLDER).join("lock");
+    let take = || {
+        fs::create_dir_all(project.join(LOCK_FOLDER))?;
+        let file = File::options().create(true).write(true).truncate(false).open(&path)?;
+        file.lock()?;
+        Ok(file)
+    };
+    take().map_err(|cause| Error::Write { path: path.clone(), cause })
+}
+
+/// Adds one file holding these entries, whole or not at all.
+pub(super) fn add(project: &Path, entries: &Entries) -> Result<(), Error> {
+    let text = entries.to_text();
+    let ledger = project.join(LEDGER_FOLDER);
+    let (folder, stem) = place_of(entries);
+    let folder = ledger.join(folder);
+    let digest = xxh3_64(text.as_bytes()) >> (u64::BITS - DIGEST_BITS);
+    let path = (digest..)
+        .map(|digest| folder.join(format!("{stem}-{digest:010x}.{ENDING}")))
+        .find(|path| path.symlink_metadata().is_err())
+        .expect("a folder holds a finite number of files");
+
+    let unfinished = ledger.join(UNFINISHED);
+    let written = fs::create_dir_all(&folder)
+        .and_then(|()| write_durably(&unfinished, &text))
+        .and_then(|()| fs::rename(&unfinished, &path));
+    if let Err(cause) = written {
+        fs::remove_file(&unfinished).ok();
+        return Err(Error::Write { path: PathBuf::from(LEDGER_FOLDER), cause });
+    }
+    // Not every system can sync a folder, and the file is whole either way.
+    File::open(&folder).and_then(|folder| folder.sync_all()).ok();
+    Ok(())
+}
+
+fn write_durably(path: &Path, text: &str) -> io::Result<()> {
+    fs::remove_file(path).ok();
+    let mut file = File::create_new(path)?;
+    file.write_all(text.as_bytes())?;
+    file.sync_all()
+}
+
+/// A folder and the start of a name, chosen so that a bug's files lie side by side.
+fn place_of(entries: &Entries) -> (String, String) {
+    match (entries.events.first(), entries.releases.first()) {
+        (Some(first), None) if entries.events.iter().all(|event| event.bug == first.bug) => {
+            let initial = first.bug.as_str()[..1].to_owned();
+            (initial, format!("{}-{}-{}", first.bug, first.number, first.change.name()))
+        }
+        (None, Some(first)) => ("releases".to_owned(), first.date.to_string()),
+        _ => ("batches".to_owned(), format!("{}-entries", entries.len())),
+    }
+}

@@ -1,0 +1,73 @@
+//! The fixed words that describe a bug: its kind, its severity, and how it was closed.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// Declares an enum whose values are stored, shown and typed by one name, with other spellings
+/// that people may also type.
+macro_rules! words {
+    ($(#[$doc:meta])* $type:ident { $($value:ident = $name:literal $(| $other:literal)*,)+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        pub enum $type {
+            $(#[serde(rename = $name)] $value,)+
+        }
+
+        impl $type {
+            pub fn name(self) -> &'static str {
+                match self {
+                    $($type::$value => $name,)+
+                }
+            }
+        }
+
+        impl fmt::Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl FromStr for $type {
+            type Err = String;
+
+            fn from_str(text: &str) -> Result<$type, String> {
+                match text.trim().to_lowercase().replace([' ', '_'], "-").as_str() {
+                    $($name $(| $other)* => Ok($type::$value),)+
+                    _ => Err(format!("{text:?} is not one of {}", [$($name),+].join(", "))),
+                }
+            }
+        }
+    };
+}
+
+words! {
+    /// What a player sees.
+    Kind {
+        Crash = "crash" | "crashes" | "hang" | "freeze",
+        WrongRule = "wrong-rule" | "rule" | "rules",
+        Cosmetic = "cosmetic",
+    }
+}
+
+words! {
+    /// How much it matters, from least to most.
+    Severity {
+        Low = "low" | "lowest" | "minor" | "trivial" | "tweak" | "text",
+        Medium = "medium" | "normal" | "moderate",
+        High = "high" | "major",
+        Critical = "critical" | "highest" | "blocker" | "block" | "urgent" | "immediate",
+    }
+}
+
+words! {
+    /// How a bug was closed.
+    Resolution {
+        Fixed = "fixed",
+        WontFix = "wont-fix" | "wontfix" | "won't-fix",
+        NotABug = "not-a-bug" | "invalid",
+        CannotReproduce = "cannot-reproduce",
+        Duplicate = "duplicate",
+    }
+}

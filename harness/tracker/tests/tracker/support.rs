@@ -1,0 +1,70 @@
+//! A scratch project, and short ways to fill its ledger.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use quiver_tracker::*;
+
+pub struct Project(tempfile::TempDir);
+
+impl Project {
+    pub fn new() -> Project {
+        Project(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn ledger(&self) -> Ledger {
+        Ledger::read(self.path()).unwrap()
+    }
+
+    pub fn bug(&self, id: BugId) -> Bug {
+        self.ledger().get(id).unwrap().clone()
+    }
+
+    /// One command's worth of changes.
+    pub fn change<T>(&self, change: impl FnOnce(&mut Writer) -> Result<T, Error>) -> T {
+        let mut writer = Writer::lock(self.path()).unwrap();
+        let result = change(&mut writer).unwrap();
+        writer.commit().unwrap();
+        result
+    }
+
+    pub fn refusal<T>(&self, change: impl FnOnce(&mut Writer) -> Result<T, Error>) -> String {
+        change(&mut Writer::lock(self.path()).unwrap()).err().expect("a refusal").to_string()
+    }
+
+    pub fn open(&self, title: &str, reported: &str) -> BugId {
+        self.change(|writer| {
+            writer.open(Details { reported: on(reported), ..Details::titled(title) })
+        })
+    }
+
+    pub fn fix(&self, id: BugId, date: &str) {
+        self.change(|writer| writer.close(id, Closing::new(Resolution::Fixed), on(date)));
+    }
+
+    pub fn files(&self) -> Vec<PathBuf> {
+        let folders = fs::read_dir(self.path().join(LEDGER_FOLDER)).into_iter().flatten();
+        let files = folders.flat_map(|folder| fs::read_dir(folder.unwrap().path())).flatten();
+        let mut files: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+        files.sort();
+        files
+    }
+}
+
+pub fn on(date: &str) -> Option<Date> {
+    Some(date.parse().unwrap())
+}
+
+pub fn failure(signature: &str) -> Option<PinnedFailure> {
+    Some(PinnedFailure {
+        step: 4,
+        verdict: "crashed".into(),
+        phase: "naval-combat".into(),
+        signature: signature.into(),
+        detail: "no port".into(),
+    })
+}

@@ -1,1 +1,4 @@
 //! The reference wargame bundled with Quiver.
+
+#[doc(hidden)]
+pub mod atlas;

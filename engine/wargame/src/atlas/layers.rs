@@ -40,11 +40,13 @@ impl<'a> Layer<'a> {
     }
 
     pub fn require_size(&self, (columns, rows): (u8, u8)) -> Result<(), DataError> {
-        if let Some((line, row)) = self.rows.iter().find(|(_, row)| row.len() != columns.into()) {
+        if let Some((line, row)) =
+            self.rows.iter().find(|(_, row)| row.len() != usize::from(columns))
+        {
             let problem = format!("this row has {} hexes, but the map has {columns}", row.len());
             return Err(self.file.error(format!("line {line}, [{}]", self.name), problem));
         }
-        if self.rows.len() != rows.into() {
+        if self.rows.len() != usize::from(rows) {
             let problem = format!("it has {} rows, but the map has {rows}", self.rows.len());
             return Err(self.file.error(format!("[{}]", self.name), problem));
         }

@@ -21,6 +21,8 @@ pub struct Map {
     pub seas: Table<SeaId, Sea>,
     pub countries: Table<CountryId, Country>,
     pub zones: Zones,
+    /// A hex of each patch of land that cliffs are meant to cut off (VA3).
+    pub walled_off: Vec<Hex>,
 }
 
 #[derive(Debug, Clone)]
@@ -61,6 +63,12 @@ pub enum Terrain {
     Mountain,
     Swamp,
     Desert,
+}
+
+impl std::fmt::Display for Terrain {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -18,6 +18,8 @@ const WATER: char = '~';
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Gazetteer {
+    #[serde(default)]
+    walled_off: Vec<Hex>,
     countries: BTreeMap<CountryId, CountryEntry>,
     regions: BTreeMap<ZoneId, RegionEntry>,
     /// Each area of operations, and its theatre.
@@ -156,6 +158,7 @@ fn draw(drawings: &File, gazetteer: &Gazetteer) -> Result<Map, DataError> {
         seas: [].into_iter().collect(),
         countries: [].into_iter().collect(),
         zones: gazetteer.zones(),
+        walled_off: gazetteer.walled_off.clone(),
     };
     map.cells = map.hexes().map(|hex| cell(hex, &layers, gazetteer)).collect::<Result<_, _>>()?;
     for (position, hex) in map.hexes().enumerate() {

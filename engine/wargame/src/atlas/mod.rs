@@ -1,5 +1,6 @@
 //! The facts that no game changes: the map, the counters and the scenario, read from `data/`.
 
+mod capacity;
 mod forces_file;
 mod hex;
 mod ids;
@@ -9,6 +10,8 @@ mod map_file;
 mod mirror;
 mod options;
 mod rates;
+#[cfg(test)]
+pub(crate) mod sample;
 mod scenario;
 mod scenario_file;
 mod source;
@@ -70,6 +73,12 @@ impl Atlas {
     /// The major powers that take part, in order.
     pub fn powers(&self) -> impl Iterator<Item = &Country> {
         self.map.majors().filter(|power| !self.scenario.absent.contains(&power.id))
+    }
+
+    /// The objective hexes of the countries that take part, in order.
+    pub fn objectives(&self) -> impl Iterator<Item = Hex> {
+        let counts = |land: &Land| land.objective && !self.scenario.absent.contains(&land.owner);
+        self.map.sites.iter().copied().filter(move |&hex| self.map.land(hex).is_some_and(counts))
     }
 
     /// Who controls a land hex as the scenario begins.

@@ -81,7 +81,11 @@ impl Rates {
 
     /// Whether the step is steeper than the last band, in either direction, with no road.
     pub fn is_cliff(&self, from: &Land, to: &Land) -> bool {
-        let steepest = self.band_height.saturating_mul(self.bands);
-        !(from.road && to.road) && from.elevation.abs_diff(to.elevation) > steepest
+        !(from.road && to.road) && from.elevation.abs_diff(to.elevation) > self.steepest_slope()
+    }
+
+    /// The greatest step, in metres, that is not a cliff.
+    pub fn steepest_slope(&self) -> u16 {
+        self.band_height.saturating_mul(self.bands)
     }
 }

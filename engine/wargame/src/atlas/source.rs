@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 macro_rules! bundle {
     (scenarios: [$($scenario:literal),*], maps: [$($map:literal),*]) => {
-        /// The names of the bundled scenarios, smallest first.
+        /// The names of the bundled scenarios: the small ones, then the half map and the campaign.
         pub const SCENARIOS: &[&str] = &[$($scenario),*];
 
         const FILES: &[(&str, &str)] = &[
@@ -24,8 +24,11 @@ macro_rules! bundle {
 }
 
 bundle! {
-    scenarios: ["skirmish"],
-    maps: ["narrows"]
+    scenarios: [
+        "skirmish", "blockade", "marches", "foundries", "downfall", "liberation", "isles", "twins",
+        "occident", "campaign"
+    ],
+    maps: ["narrows", "isles", "twins", "orrery"]
 }
 
 /// A set of data files.

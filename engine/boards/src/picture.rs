@@ -20,7 +20,7 @@ const MOVED: &str = "#2f7fc1";
 const TAKEN: &str = "#c0392b";
 
 const CROWN: &str = "M-8 6l-2-11 6 4 4-8 4 8 6-4-2 11z";
-const HEAD: &str = "M-5-10h10l1 5h-8v2h3v7h5l1 6h-14zM3-3h3v5h-3z";
+const HEAD: &str = "M-6-10h12l1 20h-14zM-5-6v2h4v7h2v-7h4v-2zM-3 6v1h6v-1z";
 const BIRD: &str = "M0-3l10-5-4 9-6 8-6-8-4-9z";
 const SPEAR: &str = "M0-11l6 10h-4v11h-4v-11h-4z";
 const FLAME: &str = "M0-13l4 9 9 4-9 4-4 9-4-9-9-4 9-4z";

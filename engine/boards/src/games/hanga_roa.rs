@@ -226,7 +226,7 @@ impl Rules for Position {
         ('s', Piece::new(Side::Black, Stone)),
     ];
     const SURFACE: Surface = Surface::Chequered;
-    const FORESIGHT: u8 = 1;
+    const FORESIGHT: u8 = 2;
 
     fn standard(size: Option<u64>) -> Result<Self, String> {
         let edition = size.map_or(Ok(EDITIONS[0]), Edition::try_from)?;

@@ -1,1 +1,33 @@
-//! Internal to Quiver: plays, cases, comparison and engine processes.
+//! Internal to Quiver, with no promise of stability: plays, cases, comparison and engine processes.
+//!
+//! Data flows one way: play → engine process → observations → comparison → outcomes → groups.
+//! This crate knows no game, no ledger and no terminal.
+
+pub mod accept;
+pub mod bot;
+pub mod compare;
+pub mod corpus;
+pub mod engine;
+mod error;
+pub mod expected;
+pub mod failure;
+pub mod files;
+pub mod generalise;
+pub mod interrupt;
+pub mod json;
+pub mod limits;
+pub mod observation;
+pub mod play;
+pub mod pool;
+pub mod project;
+pub mod recording;
+pub mod replay;
+pub mod run;
+pub mod upkeep;
+
+pub use error::{Error, Result};
+pub use failure::{Failure, Verdict};
+pub use json::Json;
+pub use observation::Observation;
+pub use play::Play;
+pub use project::{Engine, Project};

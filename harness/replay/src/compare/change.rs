@@ -1,0 +1,78 @@
+//! What a comparison finds.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::Json;
+
+/// One value that differs. `expected` is absent for something added, `actual` for something removed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Change {
+    pub path: String,
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
+    pub expected: Option<Json>,
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
+    pub actual: Option<Json>,
+}
+
+pub(crate) fn even_null<'de, D: Deserializer<'de>>(member: D) -> Result<Option<Json>, D::Error> {
+    Json::deserialize(member).map(Some)
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let side = |value: &Option<Json>| value.as_ref().map_or("(absent)".into(), Json::canonical);
+        write!(f, "{}: {} → {}", self.path, side(&self.expected), side(&self.actual))
+    }
+}
+
+/// A change with its ids and numbers generalised: `/state/units/*/hp` changed.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Cause {
+    pub pattern: String,
+    pub kind: Kind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Changed,
+    /// An item of a list, or a member named by an id.
+    Added,
+    Removed,
+    /// A member with a fixed name: the state has a new shape, in whatever phase.
+    FieldAdded,
+    FieldRemoved,
+}
+
+impl Kind {
+    pub fn is_field(self) -> bool {
+        matches!(self, Self::FieldAdded | Self::FieldRemoved)
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = match self.kind {
+            Kind::Changed => "changed",
+            Kind::Added | Kind::FieldAdded => "added",
+            Kind::Removed | Kind::FieldRemoved => "removed",
+        };
+        write!(f, "{} {verb}", self.pattern)
+    }
+}
+
+/// Everything that differs between two observations.
+#[derive(Debug, Clone, Default)]
+pub struct Difference {
+    pub changes: Vec<Change>,
+    pub causes: BTreeSet<Cause>,
+}
+
+impl Difference {
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty()
+    }
+}

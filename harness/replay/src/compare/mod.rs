@@ -1,0 +1,19 @@
+//! Comparing observations under a project's compare rules.
+//!
+//! One walk serves comparing and accepting, so the two cannot disagree about what differs.
+
+mod change;
+mod keys;
+mod matching;
+mod path;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod trail;
+mod walk;
+
+pub(crate) use change::even_null;
+pub use change::{Cause, Change, Difference, Kind};
+pub use rules::{Rules, RulesTable};
+pub(crate) use trail::Trail;
+pub use walk::{Choice, Found};

@@ -1,0 +1,97 @@
+//! Where a change is: exactly, and with ids and numbers generalised.
+
+use super::{Cause, Kind};
+use crate::generalise;
+use crate::json::{Json, Object, escape_segment};
+
+pub(super) enum Segment<'v> {
+    Member(&'v str, Members),
+    Index(usize),
+    /// The key of an item in a keyed list.
+    Key(String),
+    /// An item of a set or an unordered list, named by its value.
+    Item(Json),
+}
+
+/// What the member names of an object appear to be. Nothing declares it, so it is inferred.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Members {
+    Fields,
+    /// All are objects: perhaps things named by id, perhaps the parts of a whole.
+    Records,
+    /// All are objects, and either numbered or many and alike.
+    Ids,
+}
+
+impl Members {
+    pub fn of(object: &Object, depth: usize) -> Self {
+        const MANY: usize = 3;
+        let records = || object.iter().map(|(_, value)| value.as_object());
+        let Some(Some(first)) = records().next() else { return Self::Fields };
+        if depth == 0 || records().any(|record| record.is_none()) {
+            return Self::Fields;
+        }
+        let numbered = object.iter().all(|(name, _)| generalise::has_digit(name));
+        let alike = || records().flatten().all(|record| record.has_same_names(first));
+        match depth {
+            _ if numbered => Self::Ids,
+            // Directly under `/state`, names are nearly always the parts of the game.
+            1 => Self::Fields,
+            _ if object.len() >= MANY && alike() => Self::Ids,
+            _ => Self::Records,
+        }
+    }
+}
+
+impl Segment<'_> {
+    pub fn text(&self) -> String {
+        match self {
+            Self::Member(name, _) => (*name).to_owned(),
+            Self::Index(at) => at.to_string(),
+            Self::Key(key) => key.clone(),
+            Self::Item(item) => item.label(),
+        }
+    }
+
+    fn is_field(&self, value: &Json) -> bool {
+        match self {
+            Self::Member(name, Members::Fields) => !generalise::has_digit(name),
+            Self::Member(_, Members::Records) => value.as_object().is_none(),
+            _ => false,
+        }
+    }
+
+    fn pattern(&self, kind: Kind) -> String {
+        match self {
+            Self::Member(_, Members::Ids) | Self::Index(_) | Self::Key(_) => "*".into(),
+            Self::Member(_, Members::Records) if kind.is_field() => "*".into(),
+            Self::Member(name, _) => generalise::name(name),
+            Self::Item(item) => generalise::value(item),
+        }
+    }
+}
+
+pub(super) fn pointer(path: &[Segment]) -> String {
+    join(path.iter().map(Segment::text))
+}
+
+pub(super) fn cause(path: &[Segment], expected: Option<&Json>, actual: Option<&Json>) -> Cause {
+    // The observation's own members, such as `result`, come and go with play.
+    let is_field = |value| path.len() > 1 && path.last().is_some_and(|last| last.is_field(value));
+    let kind = match (expected, actual) {
+        (None, Some(value)) if is_field(value) => Kind::FieldAdded,
+        (Some(value), None) if is_field(value) => Kind::FieldRemoved,
+        (None, _) => Kind::Added,
+        (_, None) => Kind::Removed,
+        _ => Kind::Changed,
+    };
+    let segments = path.iter().enumerate().map(|(at, segment)| match segment {
+        Segment::Member(name, _) if kind.is_field() && at + 1 == path.len() => (*name).to_owned(),
+        _ => segment.pattern(kind),
+    });
+    Cause { pattern: join(segments), kind }
+}
+
+fn join(segments: impl Iterator<Item = String>) -> String {
+    segments.fold(String::new(), |pointer, segment| pointer + "/" + &escape_segment(&segment))
+}

@@ -1,0 +1,248 @@
+//! The walk over two observations that finds each change, and can take it.
+
+use std::collections::BTreeMap;
+
+use super::matching::{unmatched, within_tolerance};
+use super::path::{self, Members, Segment};
+use super::rules::Scope;
+use super::{Cause, Change, Difference, Rules, keys};
+use crate::json::{Json, Object, delta};
+
+/// What to do with a change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Choice {
+    Keep,
+    Take,
+}
+
+/// A change as the walk meets it. Its path is spelt out only on request.
+pub struct Found<'a> {
+    path: &'a [Segment<'a>],
+    pub(super) scope: &'a Scope<'a>,
+    pub expected: Option<&'a Json>,
+    pub actual: Option<&'a Json>,
+}
+
+impl Found<'_> {
+    pub fn pointer(&self) -> String {
+        path::pointer(self.path)
+    }
+
+    /// The pointer to the set or unordered list, if the change is one of its items.
+    pub(super) fn pointer_to_set(&self) -> Option<String> {
+        let (last, parents) = self.path.split_last()?;
+        matches!(last, Segment::Item(_)).then(|| path::pointer(parents))
+    }
+
+    /// Whether the actual value is `other`, as far as the rules at this path can tell.
+    pub fn actual_agrees_with(&self, other: &Json) -> bool {
+        self.actual.is_some_and(|actual| agree(self.scope, other, actual))
+    }
+
+    pub fn change(&self) -> Change {
+        Change {
+            path: self.pointer(),
+            expected: self.expected.cloned(),
+            actual: self.actual.cloned(),
+        }
+    }
+
+    pub fn cause(&self) -> Cause {
+        path::cause(self.path, self.expected, self.actual)
+    }
+}
+
+impl Rules {
+    /// Everything that differs between the compared members of two observations.
+    pub fn compare(&self, expected: &Json, actual: &Json) -> Difference {
+        let mut difference = Difference::default();
+        self.merge(expected, actual, |found| {
+            difference.changes.push(found.change());
+            difference.causes.insert(found.cause());
+            Choice::Keep
+        });
+        difference
+    }
+
+    /// `expected`, with the changes towards `actual` that `choose` takes.
+    pub fn merge(
+        &self,
+        expected: &Json,
+        actual: &Json,
+        mut choose: impl FnMut(&Found) -> Choice,
+    ) -> Json {
+        let mut walk = Walk { path: Vec::new(), choose: &mut choose };
+        match walk.values(&self.root(), Some(expected), Some(actual)) {
+            Edit::Set(merged) => merged,
+            Edit::None | Edit::Remove => expected.clone(),
+        }
+    }
+}
+
+/// Whether two values agree under the rules of a scope.
+pub(super) fn agree(scope: &Scope, expected: &Json, actual: &Json) -> bool {
+    let mut walk = Walk { path: Vec::new(), choose: &mut |_| Choice::Take };
+    matches!(walk.values(scope, Some(expected), Some(actual)), Edit::None)
+}
+
+/// What becomes of an expected value.
+enum Edit {
+    None,
+    Set(Json),
+    Remove,
+}
+
+/// Gathers the edits to the items of a list, which are met in the order of the result.
+#[derive(Default)]
+struct ListEdit {
+    items: Vec<Json>,
+    edited: bool,
+}
+
+impl ListEdit {
+    fn push(&mut self, expected: Option<&Json>, edit: Edit) {
+        self.edited |= !matches!(edit, Edit::None);
+        match edit {
+            Edit::None => self.items.extend(expected.cloned()),
+            Edit::Set(item) => self.items.push(item),
+            Edit::Remove => {}
+        }
+    }
+
+    fn finish(self) -> Edit {
+        if self.edited { Edit::Set(Json::Array(self.items.into())) } else { Edit::None }
+    }
+}
+
+struct Walk<'v, 'c> {
+    path: Vec<Segment<'v>>,
+    choose: &'c mut dyn FnMut(&Found) -> Choice,
+}
+
+type Side<'v> = Option<&'v Json>;
+
+impl<'v> Walk<'v, '_> {
+    fn child(
+        &mut self,
+        scope: &Scope,
+        segment: Segment<'v>,
+        expected: Side<'v>,
+        actual: Side<'v>,
+    ) -> Edit {
+        let scope = match &segment {
+            Segment::Member(name, _) => scope.enter(name),
+            other => scope.enter(&other.text()),
+        };
+        self.path.push(segment);
+        let edit = self.values(&scope, expected, actual);
+        self.path.pop();
+        edit
+    }
+
+    fn values(&mut self, scope: &Scope, expected: Side<'v>, actual: Side<'v>) -> Edit {
+        match (expected, actual) {
+            _ if scope.ignored => Edit::None,
+            (Some(Json::Object(old)), Some(Json::Object(new))) => self.objects(scope, old, new),
+            _ if expected == actual => Edit::None,
+            (Some(Json::Array(old)), Some(Json::Array(new))) => self.lists(scope, old, new),
+            (Some(old), Some(new)) if within_tolerance(scope.tolerance, old, new) => Edit::None,
+            _ => match (self.choose)(&Found { path: &self.path, scope, expected, actual }) {
+                Choice::Keep => Edit::None,
+                Choice::Take => actual.cloned().map_or(Edit::Remove, Edit::Set),
+            },
+        }
+    }
+
+    fn objects(&mut self, scope: &Scope, expected: &'v Object, actual: &'v Object) -> Edit {
+        let members =
+            Members::of(if expected.is_empty() { actual } else { expected }, self.path.len());
+        let mut edits = Vec::new();
+        for (name, old, new) in expected.pairs(actual).filter(|(_, old, new)| old != new) {
+            match self.child(scope, Segment::Member(name, members), old, new) {
+                Edit::None => {}
+                Edit::Set(value) => edits.push((name, Some(value))),
+                Edit::Remove => edits.push((name, None)),
+            }
+        }
+        if edits.is_empty() {
+            return Edit::None;
+        }
+        let mut merged = expected.clone();
+        merged.edit(edits);
+        Edit::Set(Json::Object(merged))
+    }
+
+    fn lists(&mut self, scope: &Scope, expected: &'v [Json], actual: &'v [Json]) -> Edit {
+        let index = |items| keys::index(items, scope.key()?).ok();
+        match (scope.list, index(expected), index(actual)) {
+            (None, ..) => self.ordered(scope, expected, actual),
+            (_, Some(old), Some(new)) => self.keyed(scope, expected, actual, old, new),
+            // A keyed list lands here too if its keys are unusable, which is reported elsewhere.
+            _ => self.unordered(scope, expected, actual),
+        }
+    }
+
+    fn ordered(&mut self, scope: &Scope, expected: &'v [Json], actual: &'v [Json]) -> Edit {
+        // One inserted item should read as one change, not as a shift of all that follow.
+        let aligned = expected.len() != actual.len() && !scope.may_name_an_index();
+        let tail = if aligned { delta::common_ends(expected, actual).1 } else { 0 };
+        let (old, same) = expected.split_at(expected.len() - tail);
+        let new = &actual[..actual.len() - tail];
+        let mut list = ListEdit::default();
+        for at in 0..old.len().max(new.len()) {
+            let (old, new) = (old.get(at), new.get(at));
+            let edit = if old == new {
+                Edit::None
+            } else {
+                self.child(scope, Segment::Index(at), old, new)
+            };
+            list.push(old, edit);
+        }
+        list.items.extend_from_slice(same);
+        list.finish()
+    }
+
+    fn keyed(
+        &mut self,
+        scope: &Scope,
+        expected: &'v [Json],
+        actual: &'v [Json],
+        mut old_keys: BTreeMap<String, usize>,
+        new_keys: BTreeMap<String, usize>,
+    ) -> Edit {
+        let mut pairs: Vec<_> = new_keys
+            .into_iter()
+            .map(|(key, at)| (at, old_keys.remove(&key), Some(at), key))
+            .collect();
+        pairs.extend(old_keys.into_iter().map(|(key, at)| (at, Some(at), None, key)));
+        pairs.sort_by_key(|(order, ..)| *order);
+        let mut list = ListEdit::default();
+        for (_, old, new, key) in pairs {
+            let (old, new) = (old.map(|at| &expected[at]), new.map(|at| &actual[at]));
+            let edit = if old == new {
+                Edit::None
+            } else {
+                self.child(scope, Segment::Key(key), old, new)
+            };
+            list.push(old, edit);
+        }
+        list.finish()
+    }
+
+    fn unordered(&mut self, scope: &Scope, expected: &'v [Json], actual: &'v [Json]) -> Edit {
+        let (removed, added) = unmatched(scope, expected, actual);
+        let mut list = ListEdit::default();
+        for (at, item) in expected.iter().enumerate() {
+            let edit = match removed.binary_search(&at) {
+                Ok(_) => self.child(scope, Segment::Item(item.clone()), Some(item), None),
+                Err(_) => Edit::None,
+            };
+            list.push(Some(item), edit);
+        }
+        for item in added.into_iter().map(|at| &actual[at]) {
+            let edit = self.child(scope, Segment::Item(item.clone()), None, Some(item));
+            list.push(None, edit);
+        }
+        list.finish()
+    }
+}

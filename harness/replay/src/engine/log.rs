@@ -1,0 +1,44 @@
+//! The end of what an engine printed besides its replies.
+
+use crate::limits::LOG_BYTES;
+
+#[derive(Default)]
+pub(super) struct Log {
+    bytes: Vec<u8>,
+}
+
+impl Log {
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.bytes.extend_from_slice(tail(bytes));
+        if self.bytes.len() > 2 * LOG_BYTES {
+            self.bytes.drain(..self.bytes.len() - LOG_BYTES);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+    }
+
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(tail(&self.bytes)).replace("\r\n", "\n").trim_end().to_owned()
+    }
+
+    /// The last line that reads like a cause of death. It tells one crash from another where the
+    /// exit code is the same.
+    pub fn last_words(&self) -> Option<String> {
+        const SIGNS: [&str; 6] =
+            ["Error", "Exception", "panicked", "Assertion", "fatal", "overflow"];
+        const LINES_SEARCHED: usize = 20;
+        let text = self.text();
+        let mut lines = text
+            .lines()
+            .rev()
+            .take(LINES_SEARCHED)
+            .filter(|line| !line.starts_with(char::is_whitespace));
+        lines.find(|line| SIGNS.iter().any(|sign| line.contains(sign))).map(str::to_owned)
+    }
+}
+
+fn tail(bytes: &[u8]) -> &[u8] {
+    &bytes[bytes.len().saturating_sub(LOG_BYTES)..]
+}

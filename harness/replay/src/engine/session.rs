@@ -1,0 +1,352 @@
+//! A conversation with an engine, over as many processes as it takes.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use quiver_protocol::PROTOCOL;
+use tempfile::TempDir;
+
+use super::process::Process;
+use super::{Answer, Capability, Hello, Mirror, Stop};
+use crate::json::{Json, Reader};
+use crate::observation::{Arrival, Observation};
+use crate::play::{Action, Start, Step};
+use crate::{Engine, Error, Result, files, limits};
+
+/// Launches its engine when first needed, reuses it from game to game, and replaces it if it dies.
+/// A new session is a fresh process.
+pub struct Session {
+    engine: Arc<Engine>,
+    process: Option<Process>,
+    hello: Arc<Hello>,
+    reader: Reader,
+    history: History,
+    /// The log of a process that has been ended.
+    last_log: String,
+    /// For an engine that takes saves as files.
+    save_folder: Option<TempDir>,
+}
+
+/// What the process has been through.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum History {
+    Fresh,
+    Played,
+    /// It reported an error, and may be about to exit.
+    Failed,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Picture {
+    Svg(String),
+    Text(String),
+}
+
+impl Session {
+    pub fn new(engine: &Arc<Engine>) -> Self {
+        Self {
+            engine: engine.clone(),
+            process: None,
+            hello: Arc::default(),
+            reader: Reader::default(),
+            history: History::Fresh,
+            last_log: String::new(),
+            save_folder: None,
+        }
+    }
+
+    pub fn engine(&self) -> &Arc<Engine> {
+        &self.engine
+    }
+
+    pub fn hello(&mut self) -> Result<Arc<Hello>> {
+        if self.process.is_none() {
+            self.launch()?;
+        }
+        Ok(self.hello.clone())
+    }
+
+    /// Begins a game.
+    pub fn start(&mut self, start: &Start) -> Answer<Observation> {
+        self.start_as(start, None)
+    }
+
+    /// Begins a game as one player's machine.
+    pub fn start_as(&mut self, start: &Start, seat: Option<&str>) -> Answer<Observation> {
+        let request = self.opening_request(start, seat)?;
+        self.send(&request, 1)?;
+        self.receive(self.engine.start_timeout)?;
+        self.observation(start.arrival())
+    }
+
+    /// Makes a decision with its stored rolls, or undoes one.
+    pub fn step(&mut self, step: &Step) -> Answer<Observation> {
+        let request = self.step_request(step)?;
+        self.send(&request, 1)?;
+        self.receive(self.engine.step_timeout)?;
+        self.observation(step.action.arrival())
+    }
+
+    pub fn save(&mut self) -> Answer<Arc<[u8]>> {
+        self.require(Capability::Save)?;
+        if self.hello.can(Capability::Files) {
+            let path = self.save_path()?;
+            self.ask("save", [("file", path.to_string_lossy().as_ref().into())])?;
+            let bytes = files::read(&path, limits::FILE_BYTES);
+            return Ok(bytes
+                .map_err(|_| breach("save left no readable file at the path given"))?
+                .into());
+        }
+        let reply = self.ask("save", [])?;
+        let text = |name| reply.present(name).and_then(Json::as_str);
+        match (text("save"), text("save_base64")) {
+            (Some(text), None | Some("")) => Ok(text.as_bytes().into()),
+            (_, Some(text)) => Ok(BASE64_STANDARD
+                .decode(text)
+                .map_err(|_| breach("`save_base64` is not base64"))?
+                .into()),
+            _ => Err(breach("the reply to save needs `save` or `save_base64`, as text")),
+        }
+    }
+
+    pub fn suggest(&mut self, seed: i128) -> Answer<Option<Json>> {
+        self.require(Capability::Suggest)?;
+        Ok(self.ask("suggest", [("seed", seed.into())])?.present("decision").cloned())
+    }
+
+    pub fn picture(&mut self) -> Answer<Picture> {
+        self.require(Capability::Picture)?;
+        let reply = self.ask("picture", [])?;
+        let text = |name| reply.present(name).and_then(Json::as_str).map(str::to_owned);
+        let picture = text("svg").map(Picture::Svg).or_else(|| text("text").map(Picture::Text));
+        picture.ok_or_else(|| breach("the reply to picture needs `svg` or `text`"))
+    }
+
+    pub fn mirror(&mut self, what: Mirror, value: &Json) -> Answer<Json> {
+        self.require(Capability::Mirror)?;
+        let member = match what {
+            Mirror::Setup => "setup",
+            Mirror::Save => "save",
+            Mirror::Decision => "decision",
+            Mirror::Observation => "observation",
+        };
+        let reply = self.ask("mirror", [(member, value.clone())])?;
+        reply
+            .get(member)
+            .cloned()
+            .ok_or_else(|| breach(&format!("the reply to mirror needs `{member}`")))
+    }
+
+    /// The end of what the engine has printed during this game.
+    pub fn log(&mut self) -> String {
+        self.process.as_mut().map_or_else(|| self.last_log.clone(), Process::read_log)
+    }
+
+    /// Ends the process, and says whether it exited by itself when its input closed.
+    pub fn close(&mut self) -> bool {
+        self.process.take().is_none_or(|mut process| process.awaited == 0 && process.close())
+    }
+
+    /// Readies a process for a new game, and gives the request that begins it.
+    pub(super) fn opening_request(&mut self, start: &Start, seat: Option<&str>) -> Answer<String> {
+        if !self.is_reusable()? {
+            self.close();
+            self.launch()?;
+        }
+        self.history = History::Played;
+        if let Some(process) = &mut self.process {
+            process.read_log();
+            process.log.clear();
+        }
+        let (op, mut members) = match start {
+            Start::Setup { .. } => ("start", start.members()),
+            Start::Save(bytes) if self.hello.can(Capability::Files) => {
+                let path = self.save_path()?;
+                std::fs::write(&path, bytes).map_err(Error::io("write", &path))?;
+                ("load", vec![("file", path.to_string_lossy().as_ref().into())])
+            }
+            Start::Save(_) => self.require(Capability::Save).map(|()| ("load", start.members()))?,
+        };
+        members.extend(seat.map(|seat| ("seat", seat.into())));
+        Ok(request(op, members))
+    }
+
+    pub(super) fn step_request(&mut self, step: &Step) -> Answer<String> {
+        let Action::Decision(decision) = &step.action else {
+            return self.require(Capability::Undo).map(|()| request("undo", []));
+        };
+        let has_rolls = !step.rolls.is_empty() && self.hello.can(Capability::Rolls);
+        let rolls = has_rolls.then(|| ("rolls", Json::array(step.rolls.clone())));
+        Ok(request("apply", [("decision", decision.clone())].into_iter().chain(rolls)))
+    }
+
+    pub(super) fn send(&mut self, requests: &str, count: usize) -> Answer<()> {
+        self.process.as_mut().ok_or_else(ended)?.send(requests, count);
+        Ok(())
+    }
+
+    pub(super) fn receive(&mut self, timeout: Duration) -> Answer<()> {
+        let received = self.process.as_mut().ok_or_else(ended)?.receive(timeout);
+        received.inspect_err(|_| self.discard())
+    }
+
+    pub(super) fn reply_bytes(&self) -> &[u8] {
+        self.process.as_ref().map_or(&[], Process::reply)
+    }
+
+    pub(super) fn observation(&mut self, arrival: Arrival) -> Answer<Observation> {
+        let reply = self.reply()?;
+        Observation::from_reply(&reply, arrival).map_err(|problem| self.broke(&problem))
+    }
+
+    fn ask<const N: usize>(&mut self, op: &str, members: [(&str, Json); N]) -> Answer<Json> {
+        self.send(&request(op, members), 1)?;
+        self.receive(self.engine.step_timeout)?;
+        // A save or a picture would push the last observation out of the reader.
+        let observations = std::mem::take(&mut self.reader);
+        let reply = self.reply();
+        self.reader = observations;
+        reply
+    }
+
+    fn reply(&mut self) -> Answer<Json> {
+        const QUOTED_BYTES: usize = 200;
+        let process = self.process.as_mut().ok_or_else(ended)?;
+        let parsed = str::from_utf8(process.reply())
+            .map_err(|_| "a reply is not UTF-8".to_owned())
+            .and_then(|text| match self.reader.parse(text) {
+                Ok(reply @ Json::Object(_)) => Ok(reply),
+                Ok(_) => Err("a reply is not a JSON object".to_owned()),
+                Err(error) => Err(format!("a reply is not JSON: {error}")),
+            });
+        let reply = match parsed {
+            Ok(reply) => reply,
+            Err(problem) => {
+                let beginning: Vec<u8> =
+                    process.reply().iter().copied().take(QUOTED_BYTES).collect();
+                process.log.push(&[b"the reply began: ", &beginning[..], b"\n"].concat());
+                return Err(self.broke(&problem));
+            }
+        };
+        let reason =
+            |name| reply.present(name).map(Json::label).filter(|reason| !reason.is_empty());
+        if let Some(error) = reason("error") {
+            self.history = History::Failed;
+            return Err(Stop::Crashed(error));
+        }
+        reason("refused").map_or(Ok(reply.clone()), |why| Err(Stop::Refused(why)))
+    }
+
+    /// After a breach of the protocol, later replies cannot be trusted to match their requests.
+    fn broke(&mut self, problem: &str) -> Stop {
+        self.discard();
+        breach(problem)
+    }
+
+    fn discard(&mut self) {
+        if let Some(mut process) = self.process.take() {
+            process.log_unfinished_line();
+            self.last_log = process.read_log();
+        }
+    }
+
+    fn launch(&mut self) -> Result<()> {
+        let greeted = match Process::spawn(&self.engine) {
+            Ok(process) => {
+                (self.process, self.history) = (Some(process), History::Fresh);
+                self.greet(self.engine.start_timeout)
+            }
+            Err(error) => {
+                Err(Stop::Crashed(format!("cannot run {:?}: {error}", self.engine.command[0])))
+            }
+        };
+        self.hello = Arc::new(greeted.map_err(|stop| {
+            self.discard();
+            let reason = match stop {
+                Stop::Abort(error) => return error,
+                Stop::TimedOut(silence) => format!(
+                    "{silence} to hello (a reply is one line that starts with `@quiver `, and must be flushed)"
+                ),
+                other => other.to_string(),
+            };
+            Error::Launch { engine: self.engine.name.clone(), reason, log: self.last_log.clone() }
+        })?);
+        Ok(())
+    }
+
+    fn greet(&mut self, timeout: Duration) -> Answer<Hello> {
+        self.send(&request("hello", [("protocol", Json::Int(PROTOCOL.into()))]), 1)?;
+        self.receive(timeout)?;
+        Hello::from_reply(&self.reply()?).map_err(Stop::Crashed)
+    }
+
+    fn is_reusable(&mut self) -> Result<bool> {
+        let Some(process) = &self.process else { return Ok(false) };
+        let (awaited, timeout) = (process.awaited, self.engine.step_timeout);
+        match self.history {
+            History::Fresh => return Ok(true),
+            _ if self.engine.fresh_process => return Ok(false),
+            History::Played if awaited == 0 => return Ok(!process.has_stray_reply()),
+            History::Played | History::Failed => {}
+        }
+        // The last game ended badly. Let its replies pass, and see that the process still answers.
+        match (0..awaited)
+            .try_for_each(|_| self.receive(timeout))
+            .and_then(|()| self.greet(timeout))
+        {
+            Err(Stop::Abort(error)) => Err(error),
+            greeted => Ok(greeted.is_ok()),
+        }
+    }
+
+    fn require(&mut self, capability: Capability) -> Answer<()> {
+        if self.hello()?.can(capability) {
+            return Ok(());
+        }
+        Err(Stop::Refused(format!("the engine does not list `{}` in `can`", capability.name())))
+    }
+
+    /// A path with no file at it, so that an old save cannot be taken for a new one.
+    fn save_path(&mut self) -> Result<std::path::PathBuf> {
+        let scratch = self.engine.folder.join(crate::project::SCRATCH_FOLDER);
+        let folder = TempDir::new_in(&scratch)
+            .or_else(|_| TempDir::new())
+            .map_err(Error::io("write in", &scratch))?;
+        Ok(self.save_folder.insert(folder).path().join("game.save"))
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        // A clean exit lets coverage tools and profilers in the engine write their results.
+        self.close();
+    }
+}
+
+impl Start {
+    pub(super) fn arrival(&self) -> Arrival {
+        if matches!(self, Self::Save(_)) { Arrival::Restored } else { Arrival::Played }
+    }
+}
+
+impl Action {
+    pub(super) fn arrival(&self) -> Arrival {
+        if *self == Self::Undo { Arrival::Restored } else { Arrival::Played }
+    }
+}
+
+fn request<'a>(op: &str, members: impl IntoIterator<Item = (&'a str, Json)>) -> String {
+    let members: String =
+        members.into_iter().map(|(name, value)| format!(",\"{name}\":{value}")).collect();
+    format!("{{\"op\":\"{op}\"{members}}}\n")
+}
+
+fn breach(problem: &str) -> Stop {
+    Stop::Crashed(format!("the engine broke the protocol: {problem}"))
+}
+
+fn ended() -> Stop {
+    Stop::Crashed("the engine has ended".into())
+}

@@ -1,0 +1,279 @@
+//! Verdicts, failures, and what makes two failures the same.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::compare::{Cause, Change, Difference, even_null};
+use crate::engine::Stop;
+use crate::observation::Observation;
+use crate::play::Action;
+use crate::{Json, Result, generalise, limits};
+
+/// The phase of a failure that came before any observation.
+pub const UNKNOWN_PHASE: &str = "unknown";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Passed,
+    Diverged,
+    Refused,
+    Violated,
+    Crashed,
+    TimedOut,
+    Flaky,
+    Invalid,
+    Known,
+    UnexpectedPass,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Diverged => "diverged",
+            Self::Refused => "refused",
+            Self::Violated => "violated",
+            Self::Crashed => "crashed",
+            Self::TimedOut => "timed-out",
+            Self::Flaky => "flaky",
+            Self::Invalid => "invalid",
+            Self::Known => "known",
+            Self::UnexpectedPass => "unexpected-pass",
+        }
+    }
+
+    pub fn fails_the_run(self) -> bool {
+        !matches!(self, Self::Passed | Self::Known)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// What makes two failures the same, for grouping, flakiness, shrinking, duplicates and bisection.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Signature {
+    pub verdict: Verdict,
+    /// Absent where the phase is no part of the cause: for a new shape of state, or a start that
+    /// differs before any decision is made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phase: Option<String>,
+    /// The audit that failed, if one did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub check: Option<String>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub causes: BTreeSet<Cause>,
+    /// Generalised, each once.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub messages: BTreeSet<String>,
+}
+
+impl Signature {
+    /// The same on every machine. Ledgers store it, so what goes into it must not change.
+    pub fn id(&self) -> String {
+        let mut parts = vec![self.verdict.to_string()];
+        parts.extend([&self.phase, &self.check].map(|part| part.clone().unwrap_or_default()));
+        parts.extend(self.causes.iter().map(Cause::to_string));
+        parts.extend(self.messages.iter().cloned());
+        format!("{:08x}", xxh3_64(parts.join("\0").as_bytes()) >> 32)
+    }
+}
+
+/// Where in a play something went wrong.
+#[derive(Debug, Clone)]
+pub struct Place {
+    pub step: usize,
+    pub phase: String,
+    pub decision: Option<Json>,
+    pub decider: Vec<String>,
+}
+
+impl Place {
+    /// Step 0, in the starting phase if that is known.
+    pub fn start(phase: Option<&str>) -> Self {
+        Self {
+            step: 0,
+            phase: phase.unwrap_or(UNKNOWN_PHASE).into(),
+            decision: None,
+            decider: Vec::new(),
+        }
+    }
+
+    /// The step that `action` leads to from the observation `before`.
+    pub fn after(before: &Observation, action: &Action, step: usize) -> Self {
+        Self {
+            step,
+            phase: before.phase().into(),
+            decision: Some(action.to_json()),
+            decider: before.to_act(),
+        }
+    }
+}
+
+/// The first thing wrong with a play.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Failure {
+    pub step: usize,
+    pub phase: String,
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
+    pub decision: Option<Json>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decider: Vec<String>,
+    pub message: String,
+    /// The first [`limits::CHANGES`] of them.
+    #[serde(default)]
+    pub changes: Vec<Change>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub more_changes: usize,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub log: String,
+    pub signature: Signature,
+    /// For a divergence: how the rest of the play went.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sequel: Option<Sequel>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sequel {
+    /// A digest of the observations from the first wrong one on.
+    pub trail: String,
+    /// The step and verdict of a later failure that keeps the case from being accepted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub obstacle: Option<(usize, Verdict)>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+impl Failure {
+    /// A failure told by its message.
+    pub fn new(verdict: Verdict, place: Place, message: &str) -> Self {
+        let Place { step, phase, decision, decider } = place;
+        let message = message[..message.floor_char_boundary(limits::LOG_BYTES)].to_owned();
+        let signature = Signature {
+            verdict,
+            phase: Some(phase.clone()),
+            check: None,
+            causes: BTreeSet::new(),
+            messages: [generalise::message(&message)].into(),
+        };
+        let (changes, log) = (Vec::new(), String::new());
+        Self {
+            step,
+            phase,
+            decision,
+            decider,
+            message,
+            changes,
+            more_changes: 0,
+            log,
+            signature,
+            sequel: None,
+        }
+    }
+
+    /// A failure told by the values that differ.
+    pub fn differing(verdict: Verdict, place: Place, difference: Difference) -> Self {
+        let Difference { mut changes, causes } = difference;
+        let mut failure = Self::new(verdict, place, &summary(&changes));
+        if failure.step == 0 || causes.iter().all(|cause| cause.kind.is_field()) {
+            failure.signature.phase = None;
+        }
+        failure.signature.messages.clear();
+        failure.signature.causes = causes;
+        failure.more_changes = changes.len().saturating_sub(limits::CHANGES);
+        changes.truncate(limits::CHANGES);
+        changes.shrink_to_fit();
+        Self { changes, ..failure }
+    }
+
+    /// The engine's own invariants do not hold.
+    pub fn violating(place: Place, violations: &[String]) -> Self {
+        let mut violations = violations.to_vec();
+        violations.sort();
+        let mut failure = Self::new(Verdict::Violated, place, &violations.join("\n"));
+        failure.signature.messages =
+            violations.iter().map(|text| generalise::message(text)).collect();
+        failure
+    }
+
+    /// The failure that a request's end amounts to, unless it is quiver that cannot go on.
+    pub fn stopped(place: Place, stop: Stop) -> Result<Self> {
+        Ok(match stop {
+            Stop::Refused(why) => Self::new(Verdict::Refused, place, &why),
+            Stop::Crashed(what) => Self::new(Verdict::Crashed, place, &what),
+            Stop::TimedOut(what) => Self::new(Verdict::TimedOut, place, &what),
+            Stop::Abort(error) => return Err(error),
+        })
+    }
+
+    pub fn with_log(self, log: String) -> Self {
+        Self { log, ..self }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.signature.verdict
+    }
+
+    /// Whether a second run failed in the same way.
+    pub fn is_repeated_by(&self, other: &Self) -> bool {
+        self.step == other.step && self.signature == other.signature
+    }
+
+    /// This failure, which a second run did not repeat.
+    pub fn into_flaky(mut self, second: Option<&Self>) -> Self {
+        let second = second.map_or("passed".into(), |second| {
+            format!("{} at step {}: {}", second.verdict(), second.step, second.message)
+        });
+        self.message =
+            format!("{} at first: {}\nin a fresh process: {second}", self.verdict(), self.message);
+        self.signature.verdict = Verdict::Flaky;
+        Self { sequel: None, ..self }
+    }
+
+    /// The values or message, as an open bug records them. Unlike the signature it keeps ids and
+    /// numbers, so that a bug's case failing a little differently is not taken as known.
+    pub fn detail(&self) -> String {
+        if self.changes.is_empty() {
+            let is_timeout = self.verdict() == Verdict::TimedOut;
+            return if is_timeout { generalise::message } else { generalise::without_places }(
+                &self.message,
+            );
+        }
+        let mut changes: Vec<_> = self.changes.iter().map(Change::to_string).collect();
+        changes.sort();
+        let all = changes.join("; ");
+        if all.len() <= LONGEST_SUMMARY && self.more_changes == 0 {
+            return all;
+        }
+        format!(
+            "{} and more ({}, {:016x})",
+            shorten(&all),
+            changes.len() + self.more_changes,
+            xxh3_64(all.as_bytes())
+        )
+    }
+}
+
+const LONGEST_SUMMARY: usize = 300;
+
+fn summary(changes: &[Change]) -> String {
+    let first = changes.first().map(|change| shorten(&change.to_string())).unwrap_or_default();
+    match changes.len() {
+        0 | 1 => first,
+        count => format!("{first}, and {} more", count - 1),
+    }
+}
+
+fn shorten(text: &str) -> String {
+    let end = text.floor_char_boundary(LONGEST_SUMMARY);
+    format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
+}

@@ -1,0 +1,56 @@
+//! Reading files within limits, as people save them.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::{Error, Result, limits};
+
+/// Reads a file, unpacking it if its name ends in `.zst`.
+pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let file = File::open(path).map_err(Error::io("read", path))?;
+    if path.extension().is_some_and(|ending| ending == "zst") {
+        return unpack(file, limit).map_err(|problem| Error::bad_file(path, None, problem));
+    }
+    let bytes = read_up_to(file, limit).map_err(Error::io("read", path))?;
+    bytes.ok_or_else(|| Error::bad_file(path, None, too_large(limit)))
+}
+
+/// Unpacks zstd, or says what is wrong with it.
+pub fn unpack(packed: impl Read, limit: usize) -> Result<Vec<u8>, String> {
+    let bytes = zstd::Decoder::new(packed).and_then(|decoder| read_up_to(decoder, limit));
+    let damaged = |error| format!("is damaged or cut short ({error}). Restore it from git");
+    bytes.map_err(damaged)?.ok_or_else(|| too_large(limit))
+}
+
+/// The level is part of "the same play gives the same bytes".
+pub(crate) fn pack(bytes: &[u8]) -> Vec<u8> {
+    const LEVEL: i32 = 9;
+    zstd::bulk::compress(bytes, LEVEL).expect("packing in memory does not fail")
+}
+
+fn read_up_to(source: impl Read, limit: usize) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::with_capacity(16 * 1024);
+    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() <= limit).then_some(bytes))
+}
+
+fn too_large(limit: usize) -> String {
+    format!(
+        "holds more than the limit of {}. Check that it is the right file",
+        limits::in_mib(limit)
+    )
+}
+
+/// Drops a byte-order mark, and turns the UTF-16 that PowerShell and Notepad write into UTF-8.
+pub(crate) fn without_bom(bytes: &[u8]) -> Vec<u8> {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        String::from_utf16_lossy(&units).into_bytes()
+    };
+    match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => rest.to_vec(),
+    }
+}

@@ -1,0 +1,64 @@
+//! `expect` and `refuse` lines: what people say the rules demand.
+
+use crate::compare::{Change, Rules};
+use crate::json::{Json, Object};
+use crate::observation::{COMPARED, Observation, SETS, sorted_set};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Assertion {
+    pub demand: Demand,
+    /// The line's other members, such as `note`.
+    pub notes: Object,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Demand {
+    /// These values, by JSON Pointer.
+    Expect(Object),
+    /// This decision is refused, with `because` somewhere in the reason.
+    Refuse { decision: Json, because: Option<String> },
+}
+
+impl Assertion {
+    pub fn new(demand: Demand) -> Self {
+        Self { demand, notes: Object::default() }
+    }
+
+    pub fn is_expect(&self) -> bool {
+        matches!(self.demand, Demand::Expect(_))
+    }
+
+    /// Where an observation falls short of an `expect` line. The rules only serve to find items of
+    /// keyed lists: they never excuse a value.
+    pub fn unmet(&self, observation: &Observation, rules: &Rules) -> Vec<Change> {
+        let Demand::Expect(values) = &self.demand else { return Vec::new() };
+        let marks = Json::array(observation.marks.iter().map(|mark| mark.as_str().into()));
+        let unmet = values.iter().filter_map(|(pointer, expected)| {
+            let member = pointer.strip_prefix('/').unwrap_or(pointer);
+            let actual = match member {
+                "marks" => Some(&marks),
+                _ => rules.resolve(&observation.compared, pointer),
+            };
+            let holds = match actual {
+                Some(actual) if SETS.contains(&member) || member == "marks" => {
+                    sorted_set(actual) == sorted_set(expected)
+                }
+                Some(actual) => actual == expected,
+                // Only here does null mean absent. Within the state, a misspelt path must fail.
+                None if matches!(member, "to_act" | "rolls")
+                    && expected.as_array() == Some(&[]) =>
+                {
+                    true
+                }
+                None => COMPARED.contains(&member) && *expected == Json::Null,
+            };
+            let change = || Change {
+                path: pointer.into(),
+                expected: Some(expected.clone()),
+                actual: actual.cloned(),
+            };
+            (!holds).then(change)
+        });
+        unmet.collect()
+    }
+}

@@ -1,0 +1,132 @@
+//! Plays: a start and the decisions made from it, with what people assert along the way.
+
+mod assertion;
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::Xxh3;
+
+pub use assertion::{Assertion, Demand};
+pub use read::{Origin, Read, SaveSource};
+
+use crate::json::{Json, Object};
+
+/// The newest version of the play file that this quiver reads, and the one it writes.
+const FORMAT: i64 = 1;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Play {
+    pub start: Start,
+    /// The header's other members, such as `engine`, `version` and `note`.
+    pub notes: Object,
+    /// What must hold at step 0.
+    pub assertions: Vec<Assertion>,
+    /// `steps[n - 1]` leads to step n.
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Start {
+    Setup { setup: Json, seed: i128 },
+    Save(Arc<[u8]>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Step {
+    pub action: Action,
+    /// The faces to substitute, for an engine that lists `rolls`.
+    pub rolls: Vec<Json>,
+    /// The line's other members, such as `note`.
+    pub notes: Object,
+    /// What must hold after it.
+    pub assertions: Vec<Assertion>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Action {
+    Decision(Json),
+    Undo,
+}
+
+impl Action {
+    /// As reports show it.
+    pub fn to_json(&self) -> Json {
+        match self {
+            Self::Decision(decision) => decision.clone(),
+            Self::Undo => "(undo)".into(),
+        }
+    }
+}
+
+impl Step {
+    pub fn new(action: Action) -> Self {
+        Self { action, rolls: Vec::new(), notes: Object::default(), assertions: Vec::new() }
+    }
+
+    pub fn decision(decision: Json) -> Self {
+        Self::new(Action::Decision(decision))
+    }
+}
+
+impl Play {
+    pub fn new(start: Start) -> Self {
+        Self { start, notes: Object::default(), assertions: Vec::new(), steps: Vec::new() }
+    }
+
+    /// A text member of the header.
+    pub fn note(&self, name: &str) -> Option<&str> {
+        self.notes.get(name)?.as_str()
+    }
+
+    /// The action that leads to a step; none leads to step 0.
+    pub fn action_at(&self, step: usize) -> Option<&Action> {
+        Some(&self.steps.get(step.checked_sub(1)?)?.action)
+    }
+
+    pub fn assertions_at(&self, step: usize) -> &[Assertion] {
+        step.checked_sub(1).map_or(&self.assertions, |at| &self.steps[at].assertions)
+    }
+
+    pub fn assertions_at_mut(&mut self, step: usize) -> &mut Vec<Assertion> {
+        step.checked_sub(1).map_or(&mut self.assertions, |at| &mut self.steps[at].assertions)
+    }
+
+    /// The same play, ending at `step`.
+    pub fn up_to(&self, step: usize) -> Self {
+        Self {
+            start: self.start.clone(),
+            notes: self.notes.clone(),
+            assertions: self.assertions.clone(),
+            steps: self.steps.iter().take(step).cloned().collect(),
+        }
+    }
+
+    /// Ties an expected file to the start, decisions and rolls, but not to notes, assertions or
+    /// layout. Stored files hold it, so what goes into it must never change.
+    pub fn digest(&self) -> String {
+        let mut digest = Xxh3::new();
+        let mut add = |kind: &str, bytes: &[u8]| {
+            digest.update(format!("{kind} {}\n", bytes.len()).as_bytes());
+            digest.update(bytes);
+        };
+        match &self.start {
+            Start::Setup { setup, seed } => {
+                add("setup", setup.canonical().as_bytes());
+                add("seed", seed.to_string().as_bytes());
+            }
+            Start::Save(bytes) => add("save", bytes),
+        }
+        for step in &self.steps {
+            match &step.action {
+                Action::Decision(decision) => add("decision", decision.canonical().as_bytes()),
+                Action::Undo => add("undo", b""),
+            }
+            step.rolls.iter().for_each(|roll| add("roll", roll.canonical().as_bytes()));
+        }
+        format!("{:032x}", digest.digest128())
+    }
+}

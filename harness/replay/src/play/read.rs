@@ -1,0 +1,233 @@
+//! Reading play files and bare saves.
+
+use std::path::Path;
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+
+use super::{Action, Assertion, Demand, FORMAT, Play, Start, Step};
+use crate::json::{Json, Object, pointer_segments};
+use crate::{Error, Result, files, limits};
+
+/// Where a play comes from, which decides what a cut-off last line means.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// It is damage.
+    Corpus,
+    /// The game crashed while writing it; what came before stands.
+    Journal,
+}
+
+/// Gives the unpacked bytes of the save that a header names. The name is bare: it holds no folder.
+pub type SaveSource<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
+
+#[derive(Debug)]
+pub struct Read {
+    pub play: Play,
+    pub warning: Option<String>,
+}
+
+impl Play {
+    /// Reads a file from outside the corpus: a play, a journal or a bare save.
+    pub fn read_file(path: &Path) -> Result<Read> {
+        let bytes = files::read(path, limits::FILE_BYTES)?;
+        if !Self::is_play(path, &bytes) {
+            return Ok(Read { play: Self::new(Start::Save(bytes.into())), warning: None });
+        }
+        Self::parse(path, &bytes, Origin::Journal, &|name| read_save_beside(path, name))
+    }
+
+    /// Tells a play from a bare save, by its ending or its header.
+    pub fn is_play(path: &Path, bytes: &[u8]) -> bool {
+        let has_header = || {
+            let text = files::without_bom(bytes);
+            let first =
+                text.trim_ascii_start().split(|&byte| byte == b'\n').next().unwrap_or_default();
+            parse_line(first).is_ok_and(|header| header.get("quiver").is_some())
+        };
+        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl")) || has_header()
+    }
+
+    /// Reads a play's text. `path` is only for messages.
+    pub fn parse(path: &Path, bytes: &[u8], origin: Origin, saves: SaveSource) -> Result<Read> {
+        let text = files::without_bom(bytes);
+        let lines: Vec<_> = text.split(|&byte| byte == b'\n').collect();
+        let mut filled = (1..).zip(&lines).filter(|(_, line)| !line.trim_ascii().is_empty());
+        let bad = |number| move |problem| Error::bad_file(path, Some(number), problem);
+
+        let (number, first) = filled.next().ok_or_else(|| bad(1)(NO_HEADER.into()))?;
+        let header = parse_line(first).map_err(bad(number))?;
+        let start = match read_start(&header).map_err(bad(number))? {
+            Header::Start(start) => start,
+            Header::SaveFile(name) => Start::Save(saves(name)?.into()),
+        };
+        let mut play = Self { notes: other_members(&header, &HEADER_MEMBERS), ..Self::new(start) };
+
+        for (number, line) in filled {
+            match parse_line(line) {
+                Ok(line) => play.push_line(&line).map_err(bad(number))?,
+                Err(_)
+                    if origin == Origin::Journal && number == lines.len() && is_cut_off(line) =>
+                {
+                    let warning = format!(
+                        "{}:{number}: the last line is cut off; read up to it",
+                        path.display()
+                    );
+                    return Ok(Read { play, warning: Some(warning) });
+                }
+                Err(problem) => return Err(bad(number)(problem)),
+            }
+        }
+        Ok(Read { play, warning: None })
+    }
+
+    /// Adds one line after the header, or says what is wrong with it.
+    pub fn push_line(&mut self, line: &Object) -> Result<(), String> {
+        let mut kinds = KINDS.into_iter().filter_map(|kind| Some((kind, line.get(kind)?)));
+        let (kind, value) = match (kinds.next(), kinds.next()) {
+            (Some(only), None) => only,
+            (Some((a, _)), Some((b, _))) => {
+                return Err(format!("has both `{a}` and `{b}`. Give each its own line"));
+            }
+            _ if line.get("quiver").is_some() => {
+                return Err("is a second header. Give each game its own file".into());
+            }
+            _ => {
+                return Err(format!(
+                    "is a line of unknown kind. Each needs one of: {}",
+                    KINDS.join(", ")
+                ));
+            }
+        };
+        match kind {
+            "decision" | "undo" => self.steps.push(read_step(kind, value, line)?),
+            _ => {
+                let assertion = read_assertion(kind, value, line)?;
+                self.assertions_at_mut(self.steps.len()).push(assertion);
+            }
+        }
+        Ok(())
+    }
+}
+
+const KINDS: [&str; 4] = ["decision", "undo", "expect", "refuse"];
+const HEADER_MEMBERS: [&str; 6] = ["quiver", "setup", "seed", "save", "save_base64", "save_file"];
+const NO_HEADER: &str =
+    r#"a play must begin with a header, such as {"quiver":1,"setup":{},"seed":1}"#;
+
+/// A link could lead anywhere on the developer's machine, and its target would enter the corpus.
+fn read_save_beside(play: &Path, name: &str) -> Result<Vec<u8>> {
+    let path = play.with_file_name(name);
+    if path.is_symlink() {
+        return Err(Error::bad_file(&path, None, "is a link. Put the save itself beside the play"));
+    }
+    files::read(&path, limits::FILE_BYTES)
+}
+
+fn parse_line(line: &[u8]) -> Result<Object, String> {
+    if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"]
+        .iter()
+        .any(|mark| line.starts_with(mark.as_bytes()))
+    {
+        return Err("has a merge conflict marker. Settle the conflict, then run `quiver add --replace` on the file".into());
+    }
+    let text = str::from_utf8(line).map_err(|_| "is not UTF-8. Save the file as UTF-8")?;
+    match text.trim_end().parse() {
+        Ok(Json::Object(line)) => Ok(line),
+        Ok(_) => Err("is not a JSON object. Each line of a play must be one".into()),
+        Err(error) => Err(format!("is not JSON: {error}. Mend the line, or restore the file")),
+    }
+}
+
+/// Whether a line is the start of a good one. A crash can also leave half a character, or zeros.
+fn is_cut_off(line: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(line);
+    let text = text.trim_end_matches(['\0', char::REPLACEMENT_CHARACTER]);
+    serde_json::from_str::<serde_json::Value>(text).is_err_and(|error| error.is_eof())
+}
+
+enum Header<'a> {
+    Start(Start),
+    SaveFile(&'a str),
+}
+
+fn read_start(header: &Object) -> Result<Header<'_>, String> {
+    match header.get("quiver").ok_or(NO_HEADER)?.as_integer() {
+        Some(version) if version == FORMAT.into() => {}
+        Some(version) if version > FORMAT.into() => {
+            return Err(format!(
+                "is in play format {version}, from a newer quiver. Upgrade quiver to read it"
+            ));
+        }
+        _ => return Err(format!("`quiver` must be the number {FORMAT}")),
+    }
+    let present = |name| header.get(name).filter(|value| **value != Json::Null);
+    let mut saves = ["save", "save_base64", "save_file"]
+        .into_iter()
+        .filter_map(|name| Some((name, present(name)?)));
+    let Some((member, save)) = saves.next() else {
+        let seed = present("seed")
+            .map_or(Some(1), Json::as_integer)
+            .ok_or("`seed` must be a whole number")?;
+        let setup = present("setup").cloned().unwrap_or_else(|| Json::object([]));
+        return Ok(Header::Start(Start::Setup { setup, seed }));
+    };
+    if saves.next().is_some() || present("setup").or(present("seed")).is_some() {
+        return Err("has more than one start. Keep `setup` and `seed`, or one save".into());
+    }
+    let text = save.as_str().ok_or_else(|| format!("`{member}` must be text"))?;
+    let bytes = match member {
+        "save" => text.as_bytes().to_vec(),
+        "save_base64" => BASE64_STANDARD
+            .decode(text)
+            .map_err(|error| format!("`save_base64` is not base64: {error}"))?,
+        _ if text.contains(['/', '\\', ':', '\0']) || text.trim_matches('.').is_empty() => {
+            return Err(format!(
+                "`save_file` must be the bare name of a file beside the play, not {text:?}"
+            ));
+        }
+        _ => return Ok(Header::SaveFile(text)),
+    };
+    Ok(Header::Start(Start::Save(bytes.into())))
+}
+
+fn read_step(kind: &str, value: &Json, line: &Object) -> Result<Step, String> {
+    let action = match (kind, value) {
+        ("decision", decision) => Action::Decision(decision.clone()),
+        (_, Json::Bool(true)) => Action::Undo,
+        _ => return Err("`undo` must be true. Remove the line if nothing was undone".into()),
+    };
+    let rolls = match line.get("rolls") {
+        None | Some(Json::Null) => Vec::new(),
+        Some(rolls) => rolls.as_array().ok_or("`rolls` must be a list, such as [3,7]")?.to_vec(),
+    };
+    Ok(Step { rolls, notes: other_members(line, &[kind, "rolls"]), ..Step::new(action) })
+}
+
+fn read_assertion(kind: &str, value: &Json, line: &Object) -> Result<Assertion, String> {
+    if kind == "expect" {
+        let values = value.as_object().filter(|values| {
+            !values.is_empty()
+                && values.iter().all(|(pointer, _)| pointer_segments(pointer).is_some())
+        });
+        let values =
+            values.ok_or(r#"`expect` must give values by path, such as {"/state/turn":2}"#)?;
+        return Ok(Assertion {
+            demand: Demand::Expect(values.clone()),
+            notes: other_members(line, &[kind]),
+        });
+    }
+    let because = match line.get("because") {
+        None | Some(Json::Null) => None,
+        Some(text) => Some(text.as_str().ok_or("`because` must be text")?.to_owned()),
+    };
+    let demand = Demand::Refuse { decision: value.clone(), because };
+    Ok(Assertion { demand, notes: other_members(line, &[kind, "because"]) })
+}
+
+fn other_members(line: &Object, known: &[&str]) -> Object {
+    line.iter()
+        .filter(|(name, _)| !known.contains(name))
+        .map(|(name, value)| (name, value.clone()))
+        .collect()
+}

@@ -1,0 +1,88 @@
+use std::path::Path;
+
+use super::*;
+use crate::Result;
+
+const PLAY: &str = r#"{"quiver":1,"setup":{"scenario":"river"},"seed":7,"version":"8.00.02"}
+{"decision":{"move":"u4","to":"c2"}}
+{"undo":true}
+{"decision":{"attack":"u9"},"rolls":[3,7],"note":"any text"}
+{"expect":{"/state/units/u9/hp":2}}
+{"refuse":{"move":"u4","to":"c4"},"because":"already attacked"}
+"#;
+
+fn parse(text: impl AsRef<[u8]>, origin: Origin) -> Result<Read> {
+    Play::parse(Path::new("p.jsonl"), text.as_ref(), origin, &|name| Ok(name.into()))
+}
+
+fn play(text: impl AsRef<[u8]>) -> Play {
+    parse(text, Origin::Corpus).unwrap().play
+}
+
+#[test]
+fn a_play_is_written_as_it_was_read() {
+    assert_eq!(play(PLAY).to_text(), PLAY);
+    let binary = Play::new(Start::Save([0xFF, 0].into()));
+    assert_eq!(play(binary.to_text()), binary);
+}
+
+#[test]
+fn the_way_a_file_is_saved_does_not_matter() {
+    let windows = format!("\u{feff}\r\n{}", PLAY.replace('\n', " \r\n\r\n"));
+    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for text in [windows.as_bytes(), &utf16, PLAY.trim_end().as_bytes()] {
+        assert_eq!(play(text), play(PLAY));
+    }
+}
+
+#[test]
+fn the_digest_covers_the_game_and_nothing_else() {
+    let digest = |from, to| play(PLAY.replace(from, to)).digest();
+    assert_eq!(play(PLAY).digest(), "b10211ee80b656c6d466d304ad9af298");
+    for (from, to) in [
+        ("any text", "other"),
+        (":2}", ":1}"),
+        (r#""move":"u4","to":"c2""#, r#""to": "c2", "move": "u4""#),
+    ] {
+        assert_eq!(digest(from, to), play(PLAY).digest());
+    }
+    for (from, to) in
+        [("river", "hill"), (":7", ":8"), ("c2", "c3"), ("[3,7]", "[37]"), ("{\"undo\":true}", "")]
+    {
+        assert_ne!(digest(from, to), play(PLAY).digest());
+    }
+}
+
+#[test]
+fn a_journal_cut_anywhere_is_read_up_to_the_cut() {
+    let last = r#"{"decision":{"say":"é","n":[1.5,true]}}"#.as_bytes();
+    for cut in 1..last.len() {
+        let text = [PLAY.as_bytes(), &last[..cut]].concat();
+        let read = parse(&text, Origin::Journal).unwrap();
+        assert_eq!(read.play, play(PLAY));
+        assert!(read.warning.unwrap().contains("p.jsonl:7"));
+        assert!(parse(&text, Origin::Corpus).is_err());
+    }
+}
+
+#[test]
+fn a_bad_line_is_named() {
+    let header = "{\"quiver\":1}\n";
+    for (text, message) in [
+        (String::new(), "p.jsonl:1: a play must begin with a header"),
+        (r#"{"quiver":2}"#.into(), "p.jsonl:1: is in play format 2, from a newer quiver"),
+        (
+            r#"{"quiver":1,"save_file":"../x"}"#.into(),
+            "p.jsonl:1: `save_file` must be the bare name",
+        ),
+        (r#"{"quiver":1,"save":"x","seed":1}"#.into(), "p.jsonl:1: has more than one start"),
+        (format!("{header}\n<<<<<<< HEAD\n"), "p.jsonl:3: has a merge conflict marker"),
+        (format!("{header}{{\"expcet\":{{}}}}"), "p.jsonl:2: is a line of unknown kind"),
+        (format!("{header}{{\"expect\":{{}}}}"), "p.jsonl:2: `expect` must give values"),
+        (format!("{header}{{\"decision\":1,\"expect\":{{}}}}"), "p.jsonl:2: has both"),
+        (format!("{header}{{decision:1}}"), "p.jsonl:2: is not JSON"),
+    ] {
+        let error = parse(&text, Origin::Journal).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
+    }
+}

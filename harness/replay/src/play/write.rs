@@ -1,0 +1,73 @@
+//! Writing play files.
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+
+use super::{Action, Assertion, Demand, FORMAT, Play, Start, Step};
+use crate::json::{Json, Object};
+
+impl Play {
+    /// The play as one file that stands alone: a save goes into its header.
+    pub fn to_text(&self) -> String {
+        self.text(self.start.members())
+    }
+
+    /// The play as the corpus keeps it, with any save in the file named.
+    pub fn to_text_beside(&self, save_file: &str) -> String {
+        match self.start {
+            Start::Setup { .. } => self.to_text(),
+            Start::Save(_) => self.text(vec![("save_file", save_file.into())]),
+        }
+    }
+
+    fn text(&self, start: Vec<(&str, Json)>) -> String {
+        let header = line([("quiver", Json::Int(FORMAT))].into_iter().chain(start), &self.notes);
+        let mut lines = vec![header];
+        lines.extend(self.assertions.iter().map(Assertion::to_line));
+        for step in &self.steps {
+            lines.push(step.to_line());
+            lines.extend(step.assertions.iter().map(Assertion::to_line));
+        }
+        lines.iter().map(|line| format!("{line}\n")).collect()
+    }
+}
+
+impl Start {
+    /// As a header and a `start` or `load` request both give it.
+    pub(crate) fn members(&self) -> Vec<(&'static str, Json)> {
+        match self {
+            Self::Setup { setup, seed } => vec![("setup", setup.clone()), ("seed", (*seed).into())],
+            Self::Save(bytes) => vec![match str::from_utf8(bytes) {
+                Ok(text) => ("save", text.into()),
+                Err(_) => ("save_base64", BASE64_STANDARD.encode(bytes).as_str().into()),
+            }],
+        }
+    }
+}
+
+impl Step {
+    pub fn to_line(&self) -> Json {
+        let action = match &self.action {
+            Action::Decision(decision) => ("decision", decision.clone()),
+            Action::Undo => ("undo", Json::Bool(true)),
+        };
+        let rolls = (!self.rolls.is_empty()).then(|| ("rolls", Json::array(self.rolls.clone())));
+        line([action].into_iter().chain(rolls), &self.notes)
+    }
+}
+
+impl Assertion {
+    pub fn to_line(&self) -> Json {
+        match &self.demand {
+            Demand::Expect(values) => line([("expect", Json::Object(values.clone()))], &self.notes),
+            Demand::Refuse { decision, because } => {
+                let because = because.as_deref().map(|text| ("because", text.into()));
+                line([("refuse", decision.clone())].into_iter().chain(because), &self.notes)
+            }
+        }
+    }
+}
+
+fn line<'a>(members: impl IntoIterator<Item = (&'a str, Json)>, notes: &'a Object) -> Json {
+    Json::object(members.into_iter().chain(notes.iter().map(|(name, value)| (name, value.clone()))))
+}

@@ -1,0 +1,102 @@
+//! Turning a play into a case: observe it, confirm it in a fresh process, store it.
+
+use std::sync::Arc;
+
+use crate::corpus::{self, CaseFile, Stored};
+use crate::engine::{Capability, Session};
+use crate::expected::{Expected, Writer};
+use crate::failure::{Failure, UNKNOWN_PHASE, Verdict};
+use crate::replay::{Replay, Seen};
+use crate::{Engine, Play, Project, Result};
+
+/// A value, or the failure of the play that was to give it.
+pub type Checked<T> = std::result::Result<T, Box<Failure>>;
+
+/// A play with its rolls, and observations that two processes agreed on.
+#[derive(Debug)]
+pub struct Recording {
+    pub play: Play,
+    pub expected: Expected,
+    engine: Arc<Engine>,
+}
+
+impl Recording {
+    pub fn of(session: &mut Session, play: &Play) -> Result<Checked<Self>> {
+        let engine = session.engine().clone();
+        let stores_rolls = session.hello()?.can(Capability::Rolls);
+        let (mut writer, mut recorded) = (Writer::new(&engine.rules), play.clone());
+        let mut observer = |Seen { step, observation, hash }: Seen| {
+            writer.push(&observation.compared, Some(hash));
+            if stores_rolls && step > 0 {
+                recorded.steps[step - 1].rolls = observation.roll_values();
+            }
+            Ok(())
+        };
+        if let Some(failure) = Replay::of(play).observed_by(&mut observer).run(session)?.failure {
+            return Ok(Err(failure.into()));
+        }
+        let mut expected = writer.finish(&recorded);
+        Ok(confirm(&engine, &recorded, &expected)?.map(|replies| {
+            replies.settle(&mut expected);
+            Self { play: recorded, expected, engine }
+        }))
+    }
+
+    pub fn start_phase(&self) -> &str {
+        self.expected.phases().first().map_or(UNKNOWN_PHASE, String::as_str)
+    }
+
+    /// Files it as a new case, under the phase that it starts in.
+    pub fn create(&self, project: &Project, stem: &str) -> Result<Stored> {
+        corpus::create(project, &self.engine, self.start_phase(), stem, &self.play, &self.expected)
+    }
+
+    /// Files it under a name made from its digest, so that the same play always gets the same name.
+    pub fn create_unnamed(&self, project: &Project, prefix: &str) -> Result<Stored> {
+        self.create(project, &format!("{prefix}-{}", &self.play.digest()[..8]))
+    }
+
+    /// Puts it in the place of a case whose play was `was`.
+    pub fn replace(&self, project: &Project, file: &CaseFile, was: &Play) -> Result<()> {
+        corpus::replace(project, file, was, &self.play, &self.expected)
+    }
+}
+
+/// Whether two processes gave the same bytes, and not only the same observations.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Replies {
+    Identical,
+    Equivalent,
+}
+
+impl Replies {
+    /// Hashes that will not match again are useless, and would make each recording differ.
+    pub fn settle(self, expected: &mut Expected) {
+        if matches!(self, Self::Equivalent) {
+            expected.drop_hashes();
+        }
+    }
+}
+
+/// Replays in a fresh process what is about to be stored.
+pub(crate) fn confirm(
+    engine: &Arc<Engine>,
+    play: &Play,
+    expected: &Expected,
+) -> Result<Checked<Replies>> {
+    let replayed = Replay::of(play).against(expected).run(&mut Session::new(engine))?;
+    let Some(mut failure) = replayed.failure else {
+        return Ok(Ok(if replayed.missed_a_hash {
+            Replies::Equivalent
+        } else {
+            Replies::Identical
+        }));
+    };
+    failure.message = format!(
+        "a fresh process played it differently ({}): {}\n`quiver doctor` suggests compare rules for fields that vary",
+        failure.verdict(),
+        failure.message
+    );
+    failure.signature.verdict = Verdict::Flaky;
+    Ok(Err(failure.into()))
+}

@@ -1,0 +1,275 @@
+//! Replays one play, and finds the first thing wrong with it.
+
+use crate::compare::{Cause, Difference, Kind, Rules, Trail};
+use crate::engine::{Feed, Pace, Session, Stop};
+use crate::expected::{Cursor, Expected, ReplyHash};
+use crate::failure::{Failure, Place, Sequel, Verdict};
+use crate::observation::Observation;
+use crate::play::{Action, Demand, Play, Step};
+use crate::{Json, Result, generalise};
+
+/// A step that was parsed and had nothing wrong with it.
+pub struct Seen<'a> {
+    pub step: usize,
+    pub observation: &'a Observation,
+    pub hash: ReplyHash,
+}
+
+type Observer<'a> = &'a mut dyn FnMut(Seen) -> Result<()>;
+
+/// Checks invariants and assertions, and with [`against`](Self::against) the observations too.
+pub struct Replay<'a> {
+    play: &'a Play,
+    expected: Option<&'a Expected>,
+    observer: Option<Observer<'a>>,
+    pace: Pace,
+}
+
+#[derive(Debug, Default)]
+pub struct Replayed {
+    /// Observations checked, a wrong one included.
+    pub compared: usize,
+    /// Whether a reply had other bytes than its stored hash was made from.
+    pub missed_a_hash: bool,
+    pub failure: Option<Failure>,
+}
+
+impl<'a> Replay<'a> {
+    pub fn of(play: &'a Play) -> Self {
+        Self { play, expected: None, observer: None, pace: Pace::Ahead }
+    }
+
+    /// `expected` must belong to the play, and not be pending.
+    pub fn against(self, expected: &'a Expected) -> Self {
+        Self { expected: Some(expected), ..self }
+    }
+
+    /// Shows each step before the first failure to `observer`. Every reply is then parsed.
+    pub fn observed_by(self, observer: Observer<'a>) -> Self {
+        Self { observer: Some(observer), ..self }
+    }
+
+    pub fn pace(self, pace: Pace) -> Self {
+        Self { pace, ..self }
+    }
+
+    pub fn run(self, session: &mut Session) -> Result<Replayed> {
+        let (play, pace, engine) = (self.play, self.pace, session.engine().clone());
+        let mut walk = Walk {
+            feed: session.feed(&play.start, &play.steps, pace),
+            cursor: self.expected.map(Expected::cursor),
+            trusts_hashes: self
+                .expected
+                .is_some_and(|expected| expected.hashes_hold_under(&engine.rules)),
+            replay: self,
+            rules: &engine.rules,
+            before: None,
+            probes: Vec::new(),
+            replayed: Replayed::default(),
+        };
+        for step in 0..=play.steps.len() {
+            walk.replayed.failure = walk.step(step)?;
+            if walk.replayed.failure.is_some() {
+                break;
+            }
+        }
+        let Walk { mut replayed, probes, .. } = walk;
+        // Each probe spoils the game, so they come last, though they stand before any failure.
+        for (step, position) in probes {
+            if let Some(failure) = probe_refusals(session, play, step, &position)? {
+                replayed.failure = Some(failure);
+                break;
+            }
+        }
+        Ok(replayed)
+    }
+}
+
+struct Walk<'a, 's> {
+    replay: Replay<'a>,
+    rules: &'s Rules,
+    feed: Feed<'s>,
+    cursor: Option<Cursor<'a>>,
+    trusts_hashes: bool,
+    /// The observation before this step, unless its hash spared it from being parsed.
+    before: Option<Observation>,
+    /// The steps passed so far that have `refuse` lines.
+    probes: Vec<(usize, Observation)>,
+    replayed: Replayed,
+}
+
+impl Walk<'_, '_> {
+    fn step(&mut self, step: usize) -> Result<Option<Failure>> {
+        let play = self.replay.play;
+        let assertions = play.assertions_at(step);
+        let stored = self.replay.expected.and_then(|expected| expected.hash(step));
+        let may_skip =
+            self.trusts_hashes && assertions.is_empty() && self.replay.observer.is_none();
+        let reply = match self.feed.next_hash() {
+            Ok(hash) if may_skip && stored == Some(hash) => {
+                self.replayed.compared += 1;
+                self.before = None;
+                return Ok(None);
+            }
+            hash => hash.and_then(|hash| Ok((hash, self.feed.observation()?))),
+        };
+        let before = self.observation_before(step)?;
+        let expected_start = self.replay.expected.and_then(|expected| expected.phases().first());
+        let place = |seen: Option<&Observation>| match (&before, play.action_at(step)) {
+            (Some(before), Some(action)) => Place::after(before, action, step),
+            _ => Place::start(expected_start.map(String::as_str).or(seen.map(Observation::phase))),
+        };
+        let (hash, observation) = match reply {
+            Ok(reply) => reply,
+            Err(stop) => {
+                return Ok(Some(Failure::stopped(place(None), stop)?.with_log(self.feed.log())));
+            }
+        };
+        self.replayed.compared += 1;
+        self.replayed.missed_a_hash |= stored.is_some_and(|stored| stored != hash);
+
+        let place = || place(Some(&observation));
+        if let Some(failure) = find_violation(play, step, &observation, self.rules, place) {
+            return Ok(Some(failure.with_log(self.feed.log())));
+        }
+        // A `refuse` line that no longer holds outranks a change in `legal`, which could be accepted.
+        if assertions.iter().any(|assertion| !assertion.is_expect()) {
+            self.probes.push((step, observation.clone()));
+        }
+        let difference = self.compare(step, &observation)?;
+        if !difference.is_empty() {
+            let failure = Failure::differing(Verdict::Diverged, place(), difference)
+                .with_log(self.feed.log());
+            return Ok(Some(Failure { sequel: Some(self.follow(step, &observation)?), ..failure }));
+        }
+        if let Some(observer) = &mut self.replay.observer {
+            observer(Seen { step, observation: &observation, hash })?;
+        }
+        self.before = Some(observation);
+        Ok(None)
+    }
+
+    fn observation_before(&mut self, step: usize) -> Result<Option<Observation>> {
+        match (self.before.take(), &mut self.cursor, step.checked_sub(1)) {
+            (None, Some(cursor), Some(previous)) => cursor.observation(previous).map(Some),
+            (parsed, ..) => Ok(parsed),
+        }
+    }
+
+    fn compare(&mut self, step: usize, actual: &Observation) -> Result<Difference> {
+        let Some(cursor) = &mut self.cursor else { return Ok(Difference::default()) };
+        let expected = cursor.seek(step)?;
+        // Deltas index into the sets in their stored order, which equal parts cannot disturb.
+        expected.share_with(&actual.compared);
+        Ok(self.rules.compare(expected, &actual.compared))
+    }
+
+    /// Plays on after a divergence, to learn what accepting it would take.
+    fn follow(&mut self, diverged: usize, observation: &Observation) -> Result<Sequel> {
+        let play = self.replay.play;
+        let mut trail = Trail::new(self.rules);
+        trail.push(&observation.compared);
+        for step in diverged + 1..=play.steps.len() {
+            let nowhere = || Place::start(None);
+            let failure = match self.feed.next_observation() {
+                Ok(observation) => {
+                    trail.push(&observation.compared);
+                    find_violation(play, step, &observation, self.rules, nowhere)
+                }
+                Err(stop) => Some(Failure::stopped(nowhere(), stop)?),
+            };
+            if let Some(failure) = failure {
+                return Ok(Sequel {
+                    trail: trail.finish(),
+                    obstacle: Some((step, failure.verdict())),
+                });
+            }
+        }
+        Ok(Sequel { trail: trail.finish(), obstacle: None })
+    }
+}
+
+/// Checks an observation's own invariants and the keys of its keyed lists.
+pub fn find_broken_invariant(
+    observation: &Observation,
+    rules: &Rules,
+    place: impl Fn() -> Place,
+) -> Option<Failure> {
+    if !observation.violations.is_empty() {
+        return Some(Failure::violating(place(), &observation.violations));
+    }
+    Some(Failure::violating(place(), &[rules.unusable_keys(&observation.compared)?]))
+}
+
+/// Checks invariants, then the step's `expect` lines.
+fn find_violation(
+    play: &Play,
+    step: usize,
+    observation: &Observation,
+    rules: &Rules,
+    place: impl Fn() -> Place,
+) -> Option<Failure> {
+    if let Some(failure) = find_broken_invariant(observation, rules, &place) {
+        return Some(failure);
+    }
+    let unmet =
+        play.assertions_at(step).iter().flat_map(|assertion| assertion.unmet(observation, rules));
+    let changes: Vec<_> = unmet.collect();
+    if changes.is_empty() {
+        return None;
+    }
+    let causes = changes
+        .iter()
+        .map(|change| Cause { pattern: generalise::name(&change.path), kind: Kind::Changed });
+    let difference = Difference { causes: causes.collect(), changes };
+    let mut failure = Failure::differing(Verdict::Violated, place(), difference);
+    failure.message.insert_str(0, "an expect line does not hold: ");
+    Some(failure)
+}
+
+/// Tries each `refuse` line of a step. The position is reached by replay each time: a refusal may
+/// spoil the game, and a save may lack the very thing that forbids the decision.
+fn probe_refusals(
+    session: &mut Session,
+    play: &Play,
+    step: usize,
+    position: &Observation,
+) -> Result<Option<Failure>> {
+    let engine = session.engine().clone();
+    for assertion in play.assertions_at(step) {
+        let Demand::Refuse { decision, because } = &assertion.demand else { continue };
+        let place = Place::after(position, &Action::Decision(decision.clone()), step);
+        let failure = match session.restore(&play.start, &play.steps[..step]) {
+            Err(stop) => Some(Failure::stopped(place, stop)?),
+            Ok(again) => match engine.rules.compare(&position.compared, &again.compared) {
+                difference if difference.is_empty() => {
+                    probe(session, place, decision, because.as_deref())?
+                }
+                difference => Some(Failure::differing(Verdict::Flaky, place, difference)),
+            },
+        };
+        if let Some(failure) = failure {
+            return Ok(Some(failure.with_log(session.log())));
+        }
+    }
+    Ok(None)
+}
+
+fn probe(
+    session: &mut Session,
+    place: Place,
+    decision: &Json,
+    because: Option<&str>,
+) -> Result<Option<Failure>> {
+    let because = because.unwrap_or_default();
+    let problem = match session.step(&Step::decision(decision.clone())) {
+        Err(Stop::Refused(why)) if why.contains(because) => return Ok(None),
+        Err(Stop::Refused(why)) => {
+            format!("was refused because {why:?}, which does not say {because:?}")
+        }
+        Err(stop) => return Failure::stopped(place, stop).map(Some),
+        Ok(_) => "was allowed".to_owned(),
+    };
+    let message = format!("a refuse line does not hold: {} {problem}", decision.canonical());
+    Ok(Some(Failure::new(Verdict::Violated, place, &message)))
+}

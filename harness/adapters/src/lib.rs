@@ -1,0 +1,10 @@
+//! The text of the Python and JavaScript helpers, which `quiver init` writes into a new project.
+//!
+//! This crate is internal to Quiver. It exists so that each helper has one copy in the repository,
+//! although a published crate can include only files from its own folder.
+
+/// `quiver_adapter.py`.
+pub const PYTHON: &str = include_str!("../python/quiver_adapter.py");
+
+/// `quiver-adapter.mjs`.
+pub const JAVASCRIPT: &str = include_str!("../javascript/quiver-adapter.mjs");

@@ -1,0 +1,36 @@
+// Connects Nim to Quiver: players take one to three stones, and whoever takes the last wins.
+import { Refused, serve } from "./quiver-adapter.mjs";
+
+const PLAYERS = ["first", "second"];
+
+class Nim {
+  stones = 0;
+  turn = 0;
+
+  /** @param {{stones?: number}} setup */
+  start({ stones = 21 }) { this.stones = stones; }
+
+  legal() { return [1, 2, 3].filter((take) => take <= this.stones).map((take) => ({ take })); }
+
+  /** @param {{take: number}} decision */
+  apply({ take }) {
+    if (!this.legal().some((allowed) => allowed.take === take)) {
+      throw new Refused("take one to three of the stones that are left");
+    }
+    this.stones -= take;
+    this.turn = 1 - this.turn;
+  }
+
+  observe() {
+    const seen = { state: { stones: this.stones }, legal: this.legal() };
+    if (this.stones === 0) return { ...seen, result: { winner: PLAYERS[1 - this.turn] } };
+    return { ...seen, to_act: [PLAYERS[this.turn]] };
+  }
+
+  save() { return JSON.stringify([this.stones, this.turn]); }
+
+  /** @param {Buffer} save */
+  load(save) { [this.stones, this.turn] = JSON.parse(save.toString()); }
+}
+
+await serve(Nim, { name: "nim", version: "1.0" });

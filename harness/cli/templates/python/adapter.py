@@ -1,0 +1,38 @@
+"""Connects Nim to Quiver: players take one to three stones, and whoever takes the last wins."""
+
+import json
+from typing import Any
+
+from quiver_adapter import Engine, Observation, Refused, Step, serve
+
+PLAYERS = ["first", "second"]
+
+
+class Nim(Engine):
+    name, version = "nim", "1.0"
+
+    def start(self, setup: Any, seed: int, step: Step) -> None:
+        self.stones, self.turn = setup.get("stones", 21), 0
+
+    def legal(self) -> list[dict[str, int]]:
+        return [{"take": take} for take in (1, 2, 3) if take <= self.stones]
+
+    def apply(self, decision: Any, step: Step) -> None:
+        if decision not in self.legal():
+            raise Refused("take one to three of the stones that are left")
+        self.stones, self.turn = self.stones - decision["take"], 1 - self.turn
+
+    def observe(self) -> Observation:
+        state = {"stones": self.stones}
+        if self.stones == 0:
+            return Observation(state, legal=[], result={"winner": PLAYERS[1 - self.turn]})
+        return Observation(state, legal=self.legal(), to_act=[PLAYERS[self.turn]])
+
+    def save(self) -> str:
+        return json.dumps([self.stones, self.turn], separators=(",", ":"))
+
+    def load(self, save: bytes) -> None:
+        self.stones, self.turn = json.loads(save)
+
+
+serve(Nim)

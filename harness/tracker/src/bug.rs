@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use crate::{
-    BugId, Change, Closing, Date, Details, Event, Kind, PinnedFailure, Resolution, Severity, Source,
+    BugId, Change, Closing, Date, Details, Event, Kind, Origin, PinnedFailure, Resolution,
+    Severity, Source,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,6 +108,13 @@ impl Bug {
 
     pub fn link(&self, case: &str) -> Option<&CaseLink> {
         self.cases.iter().find(|link| link.case == case)
+    }
+
+    /// The bug as imports alone would leave it. `None` if it was never imported.
+    pub(crate) fn as_imported(&self) -> Option<Bug> {
+        self.source.as_ref()?;
+        let imported = self.events.iter().filter(|event| event.origin == Origin::Import);
+        Some(Bug::from_events(self.id, imported.cloned().collect()))
     }
 
     /// Takes over a duplicate's cases, and its date if that is earlier.

@@ -176,4 +176,7 @@ pub struct PinnedFailure {
     pub signature: String,
     /// The values or the message.
     pub detail: String,
+    /// The audit that fails, for a case that passes a plain run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub check: Option<String>,
 }

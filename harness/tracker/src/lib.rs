@@ -7,9 +7,14 @@ mod bug;
 mod dates;
 mod error;
 mod event;
+pub mod export;
+pub mod figures;
 mod id;
+pub mod import;
 mod ledger;
+pub mod phase;
 mod release;
+pub mod spreadsheet;
 mod vocabulary;
 
 pub use bug::{Bug, CaseLink, StatusChange};

@@ -1,16 +1,12 @@
 //! The fixed words that describe a bug: its kind, its severity, and how it was closed.
 
-use std::fmt;
-use std::str::FromStr;
-
-use serde::{Deserialize, Serialize};
-
 /// Declares an enum whose values are stored, shown and typed by one name, with other spellings
 /// that people may also type.
-macro_rules! words {
+macro_rules! named_enum {
     ($(#[$doc:meta])* $type:ident { $($value:ident = $name:literal $(| $other:literal)*,)+ }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(serde::Serialize, serde::Deserialize)]
         pub enum $type {
             $(#[serde(rename = $name)] $value,)+
         }
@@ -23,13 +19,13 @@ macro_rules! words {
             }
         }
 
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(self.name())
             }
         }
 
-        impl FromStr for $type {
+        impl std::str::FromStr for $type {
             type Err = String;
 
             fn from_str(text: &str) -> Result<$type, String> {
@@ -41,8 +37,9 @@ macro_rules! words {
         }
     };
 }
+pub(crate) use named_enum;
 
-words! {
+named_enum! {
     /// What a player sees.
     Kind {
         Crash = "crash" | "crashes" | "hang" | "freeze",
@@ -51,7 +48,7 @@ words! {
     }
 }
 
-words! {
+named_enum! {
     /// How much it matters, from least to most.
     Severity {
         Low = "low" | "lowest" | "minor" | "trivial" | "tweak" | "text",
@@ -61,7 +58,7 @@ words! {
     }
 }
 
-words! {
+named_enum! {
     /// How a bug was closed.
     Resolution {
         Fixed = "fixed",

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Event, Release};
 
-pub(crate) const VERSION: u64 = 1;
+pub(crate) const FORMAT_VERSION: u64 = 1;
 const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "=======", ">>>>>>>", "|||||||"];
 
 #[derive(Serialize, Deserialize)]
@@ -28,7 +28,7 @@ impl Entries {
     }
 
     pub fn to_text(&self) -> String {
-        let mut text = line_of(&Header { quiver: VERSION, entries: Some(self.len()) });
+        let mut text = line_of(&Header { quiver: FORMAT_VERSION, entries: Some(self.len()) });
         text.extend(self.releases.iter().map(line_of));
         text.extend(self.events.iter().map(line_of));
         text
@@ -48,7 +48,7 @@ impl Entries {
         let (mut last, first) = lines.next().ok_or_else(|| damaged(1, "it is empty".to_owned()))?;
         let header: Header =
             serde_json::from_str(first).map_err(|error| damaged(last, explain(first, &error)))?;
-        if header.quiver > VERSION {
+        if header.quiver > FORMAT_VERSION {
             return Err(Error::Newer { path: path.to_owned(), version: header.quiver });
         }
 

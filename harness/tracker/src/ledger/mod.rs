@@ -12,7 +12,7 @@ mod writer;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-pub(crate) use format::Entries;
+pub(crate) use format::{Entries, FORMAT_VERSION};
 pub use store::LEDGER_FOLDER;
 pub use writer::Writer;
 

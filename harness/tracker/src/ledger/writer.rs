@@ -49,7 +49,8 @@ impl Writer {
         if details.title.as_deref().is_none_or(|title| title.trim().is_empty()) {
             return Err(Error::NoTitle);
         }
-        let id = self.unused_id(std::iter::repeat_with(BugId::random));
+        let mut ids = std::iter::repeat_with(BugId::random);
+        let id = ids.find(|id| self.ledger.get(*id).is_none()).expect("the ids never end");
         let date = details.reported.take().unwrap_or(self.today);
         self.record(id, date, Change::Opened(details));
         Ok(id)
@@ -179,16 +180,9 @@ impl Writer {
         if version.is_empty() {
             return Err(Error::NoVersion);
         }
-        let mut releases = self.ledger.releases.all().to_vec();
-        let highest = releases.iter().map(|release| release.number).max().unwrap_or(0);
-        let release = Release {
-            version,
-            date: date.unwrap_or(self.today),
-            number: highest.saturating_add(1),
-        };
-        releases.push(release.clone());
-        self.ledger.releases = Releases::new(releases);
-        self.pending.releases.push(release);
+        let highest = self.ledger.releases.all().iter().map(|release| release.number).max();
+        let number = highest.unwrap_or(0).saturating_add(1);
+        self.push_release(Release { version, date: date.unwrap_or(self.today), number });
         Ok(())
     }
 
@@ -200,8 +194,11 @@ impl Writer {
         Ok(self.ledger)
     }
 
-    pub(crate) fn unused_id(&self, mut candidates: impl Iterator<Item = BugId>) -> BugId {
-        candidates.find(|id| self.ledger.get(*id).is_none()).expect("the candidates never end")
+    /// Adds a release as it stands, unless its version is listed.
+    pub(crate) fn insert_release(&mut self, release: &Release) {
+        if self.ledger.releases.get(&release.version).is_none() {
+            self.push_release(release.clone());
+        }
     }
 
     /// Adds an event unchecked, after those that its bug has.
@@ -221,6 +218,11 @@ impl Writer {
     pub(crate) fn insert(&mut self, event: Event) {
         self.ledger.apply(event.clone());
         self.pending.events.push(event);
+    }
+
+    fn push_release(&mut self, release: Release) {
+        self.pending.releases.push(release.clone());
+        self.ledger.releases = Releases::new([self.ledger.releases.all(), &[release]].concat());
     }
 
     fn record(&mut self, bug: BugId, date: Date, change: Change) {

@@ -1,5 +1,11 @@
 //! Tests of the ledger, the importers and the figures, on real folders.
 
+mod counts;
+mod export;
+mod import_again;
+mod import_dates;
+mod import_layouts;
+mod import_refusals;
 mod ledger;
 mod merging;
 mod storage;

@@ -95,3 +95,16 @@ fn bugs_that_duplicate_each_other_leave_one_open() {
     let open: Vec<_> = ledger.bugs().filter(|bug| bug.is_open()).map(|bug| bug.reported).collect();
     assert_eq!(open, [on("2010-01-01")]);
 }
+
+#[test]
+fn importing_on_both_branches_gives_the_same_bugs() {
+    let file = "id,title,reported,closed\n7,Cargo,2024-01-01,2024-02-01\n8,Abort,2024-01-02,\n";
+    let later = format!("{file}9,Oil,2024-03-01,\n");
+    for theirs in [file, &later] {
+        let (project, alone) = (Project::new(), Project::new());
+        let merged =
+            merge(&project, || drop(project.import(file)), || drop(project.import(theirs)));
+        alone.import(theirs);
+        assert_eq!(merged, alone.ledger());
+    }
+}

@@ -1,8 +1,10 @@
 //! A scratch project, and short ways to fill its ledger.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use quiver_tracker::import::{Options, Summary};
 use quiver_tracker::*;
 
 pub struct Project(tempfile::TempDir);
@@ -66,5 +68,39 @@ pub fn failure(signature: &str) -> Option<PinnedFailure> {
         phase: "naval-combat".into(),
         signature: signature.into(),
         detail: "no port".into(),
+        check: None,
     })
+}
+
+impl Project {
+    pub fn import_with(
+        &self,
+        file: impl AsRef<[u8]>,
+        options: &Options,
+    ) -> Result<Summary, String> {
+        let mut outside = tempfile::NamedTempFile::new().unwrap();
+        outside.write_all(file.as_ref()).unwrap();
+        let mut writer = Writer::lock(self.path()).unwrap();
+        let summary =
+            import::import(&mut writer, outside.path(), options).map_err(|e| e.to_string())?;
+        writer.commit().unwrap();
+        Ok(summary)
+    }
+
+    pub fn import(&self, file: impl AsRef<[u8]>) -> Summary {
+        self.import_with(file, &options()).unwrap()
+    }
+
+    pub fn find(&self, id: &str) -> Bug {
+        self.ledger().find(id).unwrap().clone()
+    }
+}
+
+pub fn options() -> Options {
+    let phases = ["naval-movement", "naval-combat/search", "land-movement"];
+    Options { phases: phases.map(String::from).to_vec(), ..Options::default() }
+}
+
+pub fn is_noted(summary: &Summary, words: &str) -> bool {
+    summary.notes.iter().any(|note| note.contains(words))
 }

@@ -1,0 +1,120 @@
+//! Fixes by release and by month.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+
+use super::Period;
+use super::timeline::{Movement, Timeline};
+use crate::{Date, Month, Releases};
+
+const MONTHS_SHOWN: usize = 12;
+
+#[derive(Debug)]
+pub struct Fixes {
+    /// The period's releases. Each has all its fixes, whenever they were made.
+    pub releases: Vec<ReleaseRow>,
+    /// The period's fixes that no release had carried by its end.
+    pub awaiting_release: usize,
+    /// The period's fixes in versions that are not on the release list.
+    pub in_unlisted_versions: BTreeMap<String, usize>,
+    /// `None` if nothing was fixed in an earlier month.
+    pub earlier_average: Option<Average>,
+    /// The period's months and those just before, up to its last day.
+    pub by_month: Vec<MonthRow>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ReleaseRow {
+    pub version: String,
+    pub date: Date,
+    pub fixes: usize,
+}
+
+/// Over every month from that of the first fix to the last one before the period.
+#[derive(Debug, Serialize)]
+pub struct Average {
+    pub fixed_per_month: f64,
+    pub months: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct MonthRow {
+    pub month: Month,
+    pub opened: usize,
+    pub fixed: usize,
+}
+
+impl Fixes {
+    pub(super) fn of(timelines: &[Timeline], releases: &Releases, period: Period) -> Fixes {
+        let dates: HashMap<&str, Date> =
+            releases.all().iter().map(|release| (release.version.as_str(), release.date)).collect();
+        let mut by_version: HashMap<&str, usize> = HashMap::new();
+        let mut in_unlisted_versions = BTreeMap::new();
+        let mut awaiting_release = 0;
+        for step in timelines.iter().flat_map(|timeline| &timeline.steps) {
+            let day = step.day.filter(|_| step.movement == Movement::Fixed);
+            let version = step.closing.and_then(|closing| releases.version_of(closing, day));
+            if let Some(version) = version {
+                *by_version.entry(version).or_default() += 1;
+            }
+            if day.is_some_and(|day| period.contains(day)) {
+                match version.map(|version| (version, dates.get(version))) {
+                    Some((_, Some(date))) if *date <= period.to => {}
+                    Some((version, None)) => {
+                        *in_unlisted_versions.entry(version.to_owned()).or_default() += 1
+                    }
+                    _ => awaiting_release += 1,
+                }
+            }
+        }
+
+        let released = releases.all().iter().filter(|release| period.contains(release.date));
+        let rows = released.map(|release| ReleaseRow {
+            version: release.version.clone(),
+            date: release.date,
+            fixes: by_version.get(release.version.as_str()).copied().unwrap_or(0),
+        });
+        let months = every_month(timelines, period);
+        Fixes {
+            releases: rows.collect(),
+            awaiting_release,
+            in_unlisted_versions,
+            earlier_average: average_before(&months, period.from.month()),
+            by_month: latest(months, period),
+        }
+    }
+}
+
+/// From the first month in which anything happened to the period's end.
+fn every_month(timelines: &[Timeline], period: Period) -> Vec<MonthRow> {
+    let steps = timelines.iter().flat_map(|timeline| &timeline.steps);
+    let dated = steps.filter_map(|step| Some((step.day?, step.movement)));
+    let mut counts: BTreeMap<Month, (usize, usize)> =
+        BTreeMap::from([(period.from.month(), (0, 0))]);
+    for (day, movement) in dated.filter(|(day, _)| *day <= period.to) {
+        let (opened, fixed) = counts.entry(day.month()).or_default();
+        *opened += usize::from(movement == Movement::Opened);
+        *fixed += usize::from(movement == Movement::Fixed);
+    }
+    let first = counts.keys().next().copied().unwrap_or(period.from.month());
+    let row = |month| {
+        let (opened, fixed) = counts.get(&month).copied().unwrap_or_default();
+        MonthRow { month, opened, fixed }
+    };
+    first.through(period.to.month()).map(row).collect()
+}
+
+fn average_before(months: &[MonthRow], end: Month) -> Option<Average> {
+    let since_first_fix = months.iter().skip_while(|row| row.fixed == 0);
+    let earlier: Vec<usize> =
+        since_first_fix.take_while(|row| row.month < end).map(|row| row.fixed).collect();
+    let total: usize = earlier.iter().sum();
+    let months = earlier.len();
+    (months > 0).then(|| Average { fixed_per_month: total as f64 / months as f64, months })
+}
+
+fn latest(mut months: Vec<MonthRow>, period: Period) -> Vec<MonthRow> {
+    let before_period = months.partition_point(|row| row.month < period.from.month());
+    months.split_off(before_period.min(months.len().saturating_sub(MONTHS_SHOWN)))
+}

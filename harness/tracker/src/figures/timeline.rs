@@ -1,0 +1,63 @@
+//! The days on which a bug joined and left the count of open bugs.
+
+use super::Period;
+use crate::{Bug, Closing, Date, Resolution};
+
+pub struct Timeline<'a> {
+    pub bug: &'a Bug,
+    pub steps: Vec<Step<'a>>,
+}
+
+pub struct Step<'a> {
+    /// Never before the step before. `None` is before any day: a bug with no date counts as open
+    /// from the beginning.
+    pub day: Option<Date>,
+    pub movement: Movement,
+    pub closing: Option<&'a Closing>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Movement {
+    Opened,
+    Reopened,
+    Fixed,
+    ClosedOtherwise,
+    ClosedUndated,
+}
+
+impl Movement {
+    pub fn leaves_open(self) -> bool {
+        matches!(self, Movement::Opened | Movement::Reopened)
+    }
+}
+
+impl<'a> Timeline<'a> {
+    pub fn of(bug: &'a Bug) -> Timeline<'a> {
+        let mut day = bug.reported;
+        let mut steps = vec![Step { day, movement: Movement::Opened, closing: None }];
+        for change in &bug.status_changes {
+            day = day.max(change.date);
+            let movement = match &change.closing {
+                None => Movement::Reopened,
+                Some(_) if change.date.is_none() => Movement::ClosedUndated,
+                Some(closing) if closing.resolution == Resolution::Fixed => Movement::Fixed,
+                Some(_) => Movement::ClosedOtherwise,
+            };
+            steps.push(Step { day, movement, closing: change.closing.as_ref() });
+        }
+        Timeline { bug, steps }
+    }
+
+    pub fn is_open_after(&self, day: Date) -> bool {
+        let latest = self.steps.iter().rfind(|step| step.day <= Some(day));
+        latest.is_some_and(|step| step.movement.leaves_open())
+    }
+
+    pub fn during(&self, period: Period) -> impl Iterator<Item = &Step<'a>> {
+        self.steps.iter().filter(move |step| step.day.is_some_and(|day| period.contains(day)))
+    }
+
+    pub fn fixes_during(&self, period: Period) -> usize {
+        self.during(period).filter(|step| step.movement == Movement::Fixed).count()
+    }
+}

@@ -3,3 +3,5 @@
 #[doc(hidden)]
 pub mod atlas;
 pub mod checks;
+#[doc(hidden)]
+pub mod route;

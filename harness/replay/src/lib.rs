@@ -4,6 +4,7 @@
 //! This crate knows no game, no ledger and no terminal.
 
 pub mod accept;
+pub mod audit;
 pub mod bot;
 pub mod compare;
 pub mod corpus;
@@ -23,6 +24,7 @@ pub mod project;
 pub mod recording;
 pub mod replay;
 pub mod run;
+pub mod shrink;
 pub mod upkeep;
 
 pub use error::{Error, Result};

@@ -30,13 +30,22 @@ impl Jobs {
         items: &[T],
         work: impl Fn(&mut Sessions, &T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
+        self.map_with(items, work)
+    }
+
+    /// Like [`map`](Self::map), for workers that keep something other than sessions between items.
+    pub fn map_with<K: Default, T: Sync, R: Send>(
+        self,
+        items: &[T],
+        work: impl Fn(&mut K, &T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
         let next = AtomicUsize::new(0);
         let worker = || {
-            let (mut sessions, mut results) = (Sessions::default(), Vec::new());
+            let (mut kept, mut results) = (K::default(), Vec::new());
             loop {
                 let at = next.fetch_add(1, Ordering::Relaxed);
                 let Some(item) = items.get(at) else { return results };
-                let result = interrupt::check().and_then(|()| work(&mut sessions, item));
+                let result = interrupt::check().and_then(|()| work(&mut kept, item));
                 if result.is_err() {
                     next.store(items.len(), Ordering::Relaxed);
                 }

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
+use crate::audit::{Auditor, Check};
 use crate::corpus::{Case, CaseFile};
 use crate::engine::{Pace, Session};
 use crate::failure::{Failure, Place, UNKNOWN_PHASE, Verdict};
@@ -34,6 +35,7 @@ impl KnownFailure {
     pub fn describes(&self, failure: &Failure) -> bool {
         self.step == failure.step
             && self.verdict == failure.verdict().name()
+            && self.check == failure.signature.check
             && self.detail == failure.detail()
     }
 }
@@ -247,6 +249,9 @@ pub fn replay_case(
     known: Option<&KnownFailure>,
     pace: Pace,
 ) -> Result<Replayed> {
+    if let Some(check) = Check::named(known.and_then(|known| known.check.as_deref()))? {
+        return Auditor::new(&case.engine).replay(check, &case.play);
+    }
     let replay = Replay::of(&case.play).pace(pace);
     let compares = !case.expected.is_pending()
         && known.is_none_or(|known| known.verdict == Verdict::Diverged.name());

@@ -1,0 +1,112 @@
+//! Puts one play through a check.
+
+use std::sync::Arc;
+
+use super::trace::{Counts, Halt, Trace};
+use super::{Check, choices, lockstep, mirror, reload, repeat, undo};
+use crate::engine::{Hello, Session};
+use crate::failure::{Place, Verdict};
+use crate::replay::{Replay, Replayed};
+use crate::{Engine, Failure, Play, Result};
+
+/// The processes that checks need. A new auditor has only fresh ones, launched when first needed.
+pub struct Auditor {
+    main: Session,
+    others: Vec<Session>,
+}
+
+/// What came of one check on one play.
+#[derive(Debug, Default)]
+pub struct Audited {
+    /// Observations compared. With none, the check has shown nothing.
+    pub compared: usize,
+    /// Saves, undos, seats and mirrors that the engine refused.
+    pub refused: usize,
+    /// The check's failure, or else that of the plain game, whose signature names no check.
+    pub failure: Option<Failure>,
+}
+
+impl Auditor {
+    pub fn new(engine: &Arc<Engine>) -> Self {
+        Self { main: Session::new(engine), others: Vec::new() }
+    }
+
+    pub fn hello(&mut self) -> Result<Arc<Hello>> {
+        self.main.hello()
+    }
+
+    /// The process that plays the plain game.
+    pub fn session(&mut self) -> &mut Session {
+        &mut self.main
+    }
+
+    /// How a play fails under a check, or for `None` in a plain replay.
+    pub fn failure(&mut self, check: Option<Check>, play: &Play) -> Result<Option<Failure>> {
+        match check {
+            Some(check) => Ok(self.audit(check, play)?.failure),
+            None => Ok(Replay::of(play).run(&mut self.main)?.failure),
+        }
+    }
+
+    /// Puts an open bug's case through the check that it fails. Comparing nothing is no fix.
+    pub(crate) fn replay(&mut self, check: Check, play: &Play) -> Result<Replayed> {
+        let Audited { compared, failure, .. } = self.audit(check, play)?;
+        let unchecked = || {
+            let message = format!("the engine no longer offers what the check {check} needs");
+            Failure::new(Verdict::Refused, Place::start(None), &message)
+        };
+        let failure = failure.or_else(|| (compared == 0).then(unchecked));
+        Ok(Replayed { compared, failure, ..Replayed::default() })
+    }
+
+    /// A play that fails by itself is checked as far as it goes.
+    pub fn audit(&mut self, check: Check, play: &Play) -> Result<Audited> {
+        if !check.is_offered_by(&*self.hello()?) {
+            return Ok(Audited::default());
+        }
+        let Self { main, others } = self;
+        let mut fresh = (check == Check::Repeat).then(|| Session::new(main.engine()));
+        let main = fresh.as_mut().unwrap_or(main);
+        let trace = Trace::of(main, play)?;
+        let mut counts = Counts::default();
+        let engine = &trace.engine;
+        let checked = match check {
+            _ if trace.seen.is_empty() => Ok(()),
+            Check::Repeat => repeat::check(&trace, main, veteran(others, &trace)?, &mut counts),
+            Check::Reload => reload::check(&trace, main, hire(others, engine, 2), &mut counts),
+            Check::Undo => undo::check(&trace, main, &mut counts),
+            Check::Lockstep => {
+                let seats = lockstep::seats(&trace);
+                lockstep::check(&trace, &seats, hire(others, engine, seats.len()), &mut counts)
+            }
+            Check::Mirror => {
+                mirror::check(&trace, main, &mut hire(others, engine, 1)[0], &mut counts)
+            }
+            Check::Choices => choices::check(&trace, main, &mut counts),
+        };
+        let failure = match checked {
+            Ok(()) => trace.failure,
+            Err(Halt::Abort(error)) => return Err(error),
+            Err(Halt::Failed(mut failure)) => {
+                failure.signature.check = Some(check.name().into());
+                Some(*failure)
+            }
+        };
+        Ok(Audited { compared: counts.compared, refused: counts.refused, failure })
+    }
+}
+
+fn hire<'a>(others: &'a mut Vec<Session>, engine: &Arc<Engine>, count: usize) -> &'a mut [Session] {
+    others.resize_with(count.max(others.len()), || Session::new(engine));
+    &mut others[..count]
+}
+
+/// A process that has played other games.
+fn veteran<'a>(others: &'a mut Vec<Session>, trace: &Trace) -> Result<&'a mut Session> {
+    let is_new = others.is_empty();
+    let veteran = &mut hire(others, &trace.engine, 1)[0];
+    if is_new {
+        repeat::season(veteran, &trace.play.start)?;
+    }
+    Ok(veteran)
+}

@@ -1,0 +1,163 @@
+//! Audits many cases, and says how each check stands.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+use std::time::Instant;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Audited, Auditor, Check};
+use crate::Result;
+use crate::corpus::{Case, CaseFile};
+use crate::failure::{Failure, UNKNOWN_PHASE, Verdict};
+use crate::pool::Jobs;
+use crate::run::{KnownFailures, Outcome};
+
+pub struct Audit<'a> {
+    pub jobs: Jobs,
+    pub checks: &'a [Check],
+    pub known: &'a KnownFailures,
+    /// Hears of each case as it ends, with its first failure.
+    pub on_outcome: &'a (dyn Fn(&Outcome) + Sync),
+}
+
+#[derive(Debug, Default)]
+pub struct Report {
+    /// By engine and check.
+    pub tallies: BTreeMap<(String, Check), Tally>,
+    /// In order of name: one for each way in which a case fails, or one for a case that does not.
+    pub outcomes: Vec<Outcome>,
+}
+
+/// What one check did. The counts are of cases, except for `compared` and `refused`.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Tally {
+    pub offered: usize,
+    /// Cases in which something was compared.
+    pub checked: usize,
+    pub failed: usize,
+    /// Open bugs' own cases that fail as recorded.
+    pub known: usize,
+    pub compared: usize,
+    pub refused: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Passed,
+    Failed,
+    /// It fails only as open bugs say it does.
+    Known,
+    NotOffered,
+    /// The engine lists what the check needs, but refused it every time.
+    NothingCompared,
+}
+
+impl Tally {
+    pub fn standing(&self) -> Standing {
+        match self {
+            Self { failed: 1.., .. } => Standing::Failed,
+            Self { known: 1.., .. } => Standing::Known,
+            Self { checked: 1.., .. } => Standing::Passed,
+            Self { offered: 1.., .. } => Standing::NothingCompared,
+            _ => Standing::NotOffered,
+        }
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.offered += other.offered;
+        self.checked += other.checked;
+        self.failed += other.failed;
+        self.known += other.known;
+        self.compared += other.compared;
+        self.refused += other.refused;
+    }
+}
+
+impl Report {
+    /// One check, over all engines.
+    pub fn total(&self, check: Check) -> Tally {
+        let mut total = Tally::default();
+        let tallies = self.tallies.iter().filter(|((_, other), _)| *other == check);
+        tallies.for_each(|(_, tally)| total.add(tally));
+        total
+    }
+}
+
+impl Audit<'_> {
+    pub fn run(&self, cases: &[CaseFile]) -> Result<Report> {
+        let mut queue: Vec<_> = cases.iter().collect();
+        queue.sort_by_cached_key(|case| Reverse(case.size()));
+        let parts = self.jobs.map_with(&queue, |auditors: &mut HashMap<_, _>, file| {
+            let part = match file.load() {
+                Ok(case) => {
+                    let auditor = auditors.entry(case.engine.name.clone());
+                    self.audit(auditor.or_insert_with(|| Auditor::new(&case.engine)), &case)?
+                }
+                Err(error) => Report {
+                    outcomes: vec![Outcome::invalid(&file.name, &error)],
+                    ..Report::default()
+                },
+            };
+            (self.on_outcome)(&part.outcomes[0]);
+            Ok(part)
+        })?;
+        let mut report = Report::default();
+        for part in parts {
+            report.outcomes.extend(part.outcomes);
+            for (key, tally) in part.tallies {
+                report.tallies.entry(key).or_default().add(&tally);
+            }
+        }
+        report.outcomes.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(report)
+    }
+
+    fn audit(&self, auditor: &mut Auditor, case: &Case) -> Result<Report> {
+        let (began, hello) = (Instant::now(), auditor.hello()?);
+        let known = self.known.get(&case.file.name);
+        let is_known = |failure: &Failure| known.is_some_and(|known| known.describes(failure));
+        let (mut tallies, mut failures) = (BTreeMap::new(), Vec::<Failure>::new());
+        for &check in self.checks {
+            let Audited { compared, refused, failure } = auditor.audit(check, &case.play)?;
+            let own = failure.as_ref().filter(|failure| failure.signature.check.is_some());
+            let tally = Tally {
+                offered: check.is_offered_by(&hello).into(),
+                checked: (compared > 0).into(),
+                failed: own.is_some_and(|failure| !is_known(failure)).into(),
+                known: own.is_some_and(is_known).into(),
+                compared,
+                refused,
+            };
+            tallies.insert((case.engine.name.clone(), check), tally);
+            // A play that fails by itself does so under every check.
+            let is_new = |new: &Failure| !failures.iter().any(|old| old.is_repeated_by(new));
+            failures.extend(failure.filter(is_new));
+        }
+        let passed = Outcome {
+            start_phase: case.expected.phases().first().map_or(UNKNOWN_PHASE, |at| at).to_owned(),
+            decisions: case.play.steps.len(),
+            bug: known.map(|known| known.bug.clone()),
+            ..Outcome::new(&case.file.name)
+        };
+        let judge = |failure: Failure| {
+            let verdict = if is_known(&failure) { Verdict::Known } else { failure.verdict() };
+            Outcome { verdict, ..passed.clone().failing(failure) }
+        };
+        let mut outcomes: Vec<_> = failures.into_iter().map(judge).collect();
+        if outcomes.is_empty() {
+            outcomes.push(passed);
+        }
+        outcomes[0].compared = tallies.values().map(|tally| tally.compared).sum();
+        outcomes[0].seconds = began.elapsed().as_secs_f64();
+        Ok(Report { tallies, outcomes })
+    }
+}
+
+/// Draws `count` cases. Adding a case to the corpus changes the draw by at most that one.
+pub fn sample(mut cases: Vec<CaseFile>, count: usize, seed: u64) -> Vec<CaseFile> {
+    cases.sort_by_cached_key(|case| xxh3_64_with_seed(case.name.as_bytes(), seed));
+    cases.truncate(count);
+    cases.sort_by(|a, b| a.name.cmp(&b.name));
+    cases
+}

@@ -1,0 +1,92 @@
+//! The names of the checks, and what each needs of an engine.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::engine::{Capability, Hello};
+use crate::{Error, Failure, Play, Result};
+
+/// The member of a play's header that names the check under which it fails.
+const HEADER_MEMBER: &str = "check";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Check {
+    Repeat,
+    Reload,
+    Undo,
+    Lockstep,
+    Mirror,
+    /// What `explore` demands beyond a plain replay: there is always something to do, and whatever
+    /// the engine lists or suggests can be played.
+    Choices,
+}
+
+impl Check {
+    /// The checks of `quiver audit`.
+    pub const AUDITS: [Self; 5] =
+        [Self::Repeat, Self::Reload, Self::Undo, Self::Lockstep, Self::Mirror];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Repeat => "repeat",
+            Self::Reload => "reload",
+            Self::Undo => "undo",
+            Self::Lockstep => "lockstep",
+            Self::Mirror => "mirror",
+            Self::Choices => "choices",
+        }
+    }
+
+    /// What the engine must list in `can`.
+    pub fn needs(self) -> Option<Capability> {
+        match self {
+            Self::Repeat | Self::Choices => None,
+            Self::Reload => Some(Capability::Save),
+            Self::Undo => Some(Capability::Undo),
+            Self::Lockstep => Some(Capability::Seats),
+            Self::Mirror => Some(Capability::Mirror),
+        }
+    }
+
+    pub fn is_offered_by(self, hello: &Hello) -> bool {
+        self.needs().is_none_or(|capability| hello.can(capability))
+    }
+
+    /// Reads a name that a file holds. `None` stands for a plain replay.
+    pub fn named(name: Option<&str>) -> Result<Option<Self>> {
+        name.map(|name| name.parse().map_err(Error::Usage)).transpose()
+    }
+
+    /// The check that found a failure.
+    pub fn behind(failure: &Failure) -> Result<Option<Self>> {
+        Self::named(failure.signature.check.as_deref())
+    }
+
+    /// The check that a play's header names.
+    pub fn noted_in(play: &Play) -> Result<Option<Self>> {
+        Self::named(play.note(HEADER_MEMBER))
+    }
+
+    /// Names this check in a play's header, so that the file alone reproduces its failure.
+    pub fn note_in(self, play: &mut Play) {
+        play.notes.edit([(HEADER_MEMBER, Some(self.name().into()))]);
+    }
+}
+
+impl FromStr for Check {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let mut all = Self::AUDITS.into_iter().chain([Self::Choices]);
+        all.find(|check| check.name() == name).ok_or_else(|| {
+            let names = Self::AUDITS.map(Self::name).join(", ");
+            format!("there is no check {name:?}. Choose from {names}")
+        })
+    }
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

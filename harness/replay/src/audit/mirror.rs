@@ -1,0 +1,68 @@
+//! `mirror`: mirrored decisions from the mirrored start give mirrored observations.
+//!
+//! Everything is mirrored by the process that plays the original game, at the position that it
+//! belongs to. After a refusal the rest of the play goes unchecked.
+
+use super::trace::{Checking, Counts, Trace, follow, logged};
+use crate::engine::{Answer, Mirror, Session, Stop};
+use crate::observation::Arrival;
+use crate::play::{Action, Start, Step};
+use crate::{Json, Observation};
+
+const ORIGINAL: &str = "in a game that is being mirrored";
+
+pub(super) fn check(
+    trace: &Trace,
+    original: &mut Session,
+    twin: &mut Session,
+    counts: &mut Counts,
+) -> Checking {
+    for step in 0..trace.seen.len() {
+        let mirroring = trace.at(step, "mirroring");
+        let answer = if let Some(at) = step.checked_sub(1) {
+            let answer = counts.unless_refused(mirror_step(original, &trace.play.steps[at]));
+            let Some(mirrored) = mirroring.answer(answer)? else { break };
+            follow(original, trace.at(step, ORIGINAL))?;
+            twin.step(&mirrored)
+        } else {
+            follow(original, trace.at(step, ORIGINAL))?;
+            let answer = counts.unless_refused(mirror_start(original, &trace.play.start));
+            let Some(mirrored) = mirroring.answer(answer)? else { break };
+            twin.start(&mirrored)
+        };
+        let expected = counts.unless_refused(mirror_observation(original, &trace.seen[step]));
+        let Some(expected) = mirroring.answer(expected)? else { break };
+        counts.compared += 1;
+        logged(twin, trace.at(step, "with the sides swapped").gives(&expected.compared, answer))?;
+    }
+    Ok(())
+}
+
+fn mirror_start(session: &mut Session, start: &Start) -> Answer<Start> {
+    match start {
+        Start::Setup { setup, seed } => {
+            Ok(Start::Setup { setup: session.mirror(Mirror::Setup, setup)?, seed: *seed })
+        }
+        Start::Save(bytes) => {
+            let text = str::from_utf8(bytes)
+                .map_err(|_| Stop::Refused("only a save in UTF-8 can be mirrored".into()))?;
+            let mirrored = session.mirror(Mirror::Save, &text.into())?;
+            Ok(Start::Save(mirrored.label().as_bytes().into()))
+        }
+    }
+}
+
+fn mirror_step(session: &mut Session, step: &Step) -> Answer<Step> {
+    let action = match &step.action {
+        Action::Decision(decision) => Action::Decision(session.mirror(Mirror::Decision, decision)?),
+        Action::Undo => Action::Undo,
+    };
+    Ok(Step { action, ..step.clone() })
+}
+
+fn mirror_observation(session: &mut Session, observation: &Observation) -> Answer<Observation> {
+    let mirrored: Json = session.mirror(Mirror::Observation, &observation.compared)?;
+    Observation::from_reply(&mirrored, Arrival::Played).map_err(|problem| {
+        Stop::Crashed(format!("the engine broke the protocol: in the reply to mirror, {problem}"))
+    })
+}

@@ -1,0 +1,21 @@
+//! Checks that need no expectations: an engine is compared with itself.
+//!
+//! Each check plays the plain game once, as a [`Trace`], and then holds some other way of playing
+//! it to the same observations. The work of each is linear in the length of the play.
+
+mod auditor;
+mod cases;
+mod check;
+mod choices;
+mod lockstep;
+mod mirror;
+mod reload;
+mod repeat;
+mod trace;
+mod undo;
+
+pub use auditor::{Audited, Auditor};
+pub use cases::{Audit, Report, Standing, Tally, sample};
+pub use check::Check;
+pub use choices::note_bot;
+pub(crate) use trace::Trace;

@@ -1,0 +1,173 @@
+//! The plain game that a check compares with, and the ways in which a check ends early.
+
+use std::sync::Arc;
+
+use crate::engine::{Answer, Session, Stop};
+use crate::failure::{Failure, Place, Verdict};
+use crate::play::Step;
+use crate::replay::{Replay, Seen};
+use crate::{Engine, Error, Json, Observation, Play, Result};
+
+/// A play with its observations, as far as nothing was wrong with them.
+pub(crate) struct Trace {
+    pub play: Play,
+    pub seen: Vec<Observation>,
+    pub failure: Option<Failure>,
+    pub engine: Arc<Engine>,
+}
+
+/// Why a check ends early.
+pub(super) enum Halt {
+    Failed(Box<Failure>),
+    Abort(Error),
+}
+
+pub(super) type Checking<T = ()> = Result<T, Halt>;
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Abort(error)
+    }
+}
+
+impl From<Failure> for Halt {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure.into())
+    }
+}
+
+/// How much a check did.
+#[derive(Debug, Default)]
+pub(super) struct Counts {
+    pub compared: usize,
+    pub refused: usize,
+}
+
+impl Counts {
+    /// Turns the refusal of a request that the rules may refuse into `None`, and counts it.
+    pub fn unless_refused<T>(&mut self, answer: Answer<T>) -> Answer<Option<T>> {
+        let is_refused = matches!(answer, Err(Stop::Refused(_)));
+        self.refused += usize::from(is_refused);
+        if is_refused { Ok(None) } else { answer.map(Some) }
+    }
+}
+
+impl Trace {
+    pub fn of(session: &mut Session, play: &Play) -> Result<Self> {
+        let mut seen = Vec::new();
+        let mut observer = |step: Seen| {
+            seen.push(step.observation.clone());
+            Ok(())
+        };
+        let failure = Replay::of(play).observed_by(&mut observer).run(session)?.failure;
+        Ok(Self { play: play.clone(), seen, failure, engine: session.engine().clone() })
+    }
+
+    /// The same decisions with the engine's own dice, if the play stores any.
+    pub(super) fn without_rolls(&self, session: &mut Session) -> Result<Option<Self>> {
+        if self.steps().iter().all(|step| step.rolls.is_empty()) {
+            return Ok(None);
+        }
+        let steps = self.steps().iter().map(|step| Step::new(step.action.clone())).collect();
+        Self::of(session, &Play { steps, ..Play::new(self.play.start.clone()) }).map(Some)
+    }
+
+    /// The steps whose observations are in `seen`.
+    pub fn steps(&self) -> &[Step] {
+        &self.play.steps[..self.seen.len().saturating_sub(1)]
+    }
+
+    /// The step whose decision the plain game refused, if one ended it.
+    pub(super) fn refused_step(&self) -> Option<usize> {
+        let refusal = self.failure.as_ref().filter(|end| end.verdict() == Verdict::Refused);
+        refusal.map(|refusal| refusal.step).filter(|&step| step > 0)
+    }
+
+    /// Plays the plain game's request for a step: the start for step 0, else the decision.
+    pub(super) fn request(&self, session: &mut Session, step: usize) -> Answer<Observation> {
+        match step.checked_sub(1) {
+            None => session.start(&self.play.start),
+            Some(at) => session.step(&self.play.steps[at]),
+        }
+    }
+
+    /// A step of some other way of playing. `how` names that way, and begins any message.
+    pub(super) fn at<'a>(&'a self, step: usize, how: &'a str) -> Spot<'a> {
+        Spot { trace: self, step, how }
+    }
+}
+
+/// A step at which something is held to the plain game.
+#[derive(Clone, Copy)]
+pub(super) struct Spot<'a> {
+    trace: &'a Trace,
+    step: usize,
+    how: &'a str,
+}
+
+impl Spot<'_> {
+    /// The answer to a request that the plain game answered, so that a refusal is a failure too.
+    pub fn answer<T>(self, answer: Answer<T>) -> Checking<T> {
+        answer.map_err(|stop| match stop {
+            Stop::Refused(why) => self.fail(self.violation(&format!("refused: {why}"))),
+            stop => Failure::stopped(self.place(), stop).map_or_else(Halt::Abort, |f| self.fail(f)),
+        })
+    }
+
+    /// The answer must be the plain game's at this step.
+    pub fn agrees(self, answer: Answer<Observation>) -> Checking {
+        match (self.trace.seen.get(self.step), answer) {
+            (Some(plain), answer) => self.gives(&plain.compared, answer),
+            (None, Err(Stop::Refused(_))) => Ok(()),
+            (None, answer) => {
+                self.answer(answer)?;
+                Err(self.fail(self.violation("allowed a decision that the plain game refuses")))
+            }
+        }
+    }
+
+    /// The answer must be an observation with these compared members, and no violations.
+    pub fn gives(self, expected: &Json, answer: Answer<Observation>) -> Checking {
+        let actual = self.answer(answer)?;
+        let difference = self.trace.engine.rules.compare(expected, &actual.compared);
+        if !difference.is_empty() {
+            return Err(self.fail(Failure::differing(Verdict::Violated, self.place(), difference)));
+        }
+        if !actual.violations.is_empty() {
+            return Err(self.fail(Failure::violating(self.place(), &actual.violations)));
+        }
+        Ok(())
+    }
+
+    fn violation(self, message: &str) -> Failure {
+        Failure::new(Verdict::Violated, self.place(), message)
+    }
+
+    /// `how` stays out of the signature, since it names steps and seats.
+    fn fail(self, mut failure: Failure) -> Halt {
+        failure.message = format!("{}: {}", self.how, failure.message);
+        failure.into()
+    }
+
+    fn place(self) -> Place {
+        let Trace { play, seen, .. } = self.trace;
+        match play.action_at(self.step) {
+            Some(action) => Place::after(&seen[self.step - 1], action, self.step),
+            None => Place::start(seen.first().map(Observation::phase)),
+        }
+    }
+}
+
+/// Gives a failure the log of the process that showed it.
+pub(super) fn logged<T>(session: &mut Session, checked: Checking<T>) -> Checking<T> {
+    match checked {
+        Err(Halt::Failed(failure)) => Err(failure.with_log(session.log()).into()),
+        other => other,
+    }
+}
+
+/// Plays one step of the plain game in another process, which must agree with it.
+pub(super) fn follow(session: &mut Session, spot: Spot) -> Checking {
+    let answer = spot.trace.request(session, spot.step);
+    logged(session, spot.agrees(answer))
+}

@@ -1,0 +1,161 @@
+//! Finds the shortest play that still fails with the same signature.
+
+mod budget;
+mod passes;
+mod search;
+
+use std::sync::Arc;
+
+pub use budget::Budget;
+use budget::Meter;
+use search::{Processes, Search};
+
+use crate::audit::{Auditor, Check};
+use crate::engine::{Capability, Stop};
+use crate::play::Start;
+use crate::{Engine, Failure, Play, Result, Verdict};
+
+/// A play, and how it fails.
+#[derive(Debug, Clone)]
+pub struct Failing {
+    pub play: Play,
+    pub failure: Failure,
+}
+
+#[derive(Debug, Clone)]
+pub struct Shrunk {
+    /// The shortest play found from the original start.
+    pub whole: Failing,
+    /// Its end alone, from a save made shortly before the failure. Keep `whole` too: the save may
+    /// already hold the damage, and would then go on failing after the cause is fixed.
+    pub late: Option<Failing>,
+    pub ending: Ending,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// Nothing more could be dropped.
+    Minimal,
+    OutOfBudget,
+    /// This kind of failure is only cut after its failing step.
+    Cut,
+    /// A fresh process does not fail in this way, so the play is only cut.
+    Unrepeatable,
+}
+
+/// Shrinks a play. Each attempt goes through the check that the failure's signature names, or
+/// through a plain replay. The results are confirmed in fresh processes, and name the check in
+/// their headers.
+pub fn shrink(
+    engine: &Arc<Engine>,
+    play: &Play,
+    failure: &Failure,
+    budget: Budget,
+) -> Result<Shrunk> {
+    let check = Check::behind(failure)?;
+    let judge = Judge { engine, check, failure };
+    let mut play = play.clone();
+    if let Some(check) = check {
+        check.note_in(&mut play);
+    }
+    let cut = Failing { play: play.up_to(failure.step), failure: failure.clone() };
+    let only_cut = |whole, ending| Ok(Shrunk { whole, late: None, ending });
+    // These are known only by a case's expectations or files, which a play does not carry.
+    if matches!(failure.verdict(), Verdict::Diverged | Verdict::Flaky | Verdict::Invalid) {
+        return only_cut(cut, Ending::Cut);
+    }
+    // A check may need later steps: `lockstep` learns its seats from them.
+    let first = match judge.confirm(&cut.play)? {
+        None if play.steps.len() > failure.step => judge.confirm(&play)?,
+        confirmed => confirmed,
+    };
+    let Some(first) = first else { return only_cut(cut, Ending::Unrepeatable) };
+    if !judge.may_drop_decisions(&first.play)? {
+        return only_cut(first, Ending::Cut);
+    }
+    let mut meter = Meter::new(budget);
+    let whole = judge.drop_decisions(first, &mut meter)?;
+    let ending = if meter.is_spent() { Ending::OutOfBudget } else { Ending::Minimal };
+    Ok(Shrunk { late: judge.start_late(&whole)?, whole, ending })
+}
+
+/// Knows the failure to be kept.
+#[derive(Clone, Copy)]
+struct Judge<'a> {
+    engine: &'a Arc<Engine>,
+    check: Option<Check>,
+    failure: &'a Failure,
+}
+
+impl Judge<'_> {
+    fn is_same(&self, failure: &Failure) -> bool {
+        failure.signature == self.failure.signature
+    }
+
+    /// The play with its failure, if fresh processes give the one to be kept.
+    fn confirm(&self, play: &Play) -> Result<Option<Failing>> {
+        let failure = Auditor::new(self.engine).failure(self.check, play)?;
+        let same = failure.filter(|failure| self.is_same(failure));
+        Ok(same.map(|failure| Failing { play: play.clone(), failure }))
+    }
+
+    /// A refusal or an unmet assertion is about one position, and proves nothing at another.
+    fn may_drop_decisions(&self, play: &Play) -> Result<bool> {
+        let bare = without_assertions(play);
+        Ok(match self.failure.verdict() {
+            Verdict::Crashed | Verdict::TimedOut | Verdict::Violated if bare != *play => {
+                self.confirm(&bare)?.is_some()
+            }
+            Verdict::Crashed | Verdict::TimedOut | Verdict::Violated => true,
+            _ => self.check.is_some(),
+        })
+    }
+
+    fn drop_decisions(self, first: Failing, meter: &mut Meter) -> Result<Failing> {
+        // What one process has left from earlier attempts can make a play fail that is not at fault.
+        for processes in [Processes::Reused, Processes::Fresh] {
+            let mut search = Search::new(self, without_assertions(&first.play), processes, meter)?;
+            passes::run(&mut search)?;
+            let shortest = search.best();
+            if shortest.steps.len() == first.play.steps.len() {
+                break;
+            }
+            if let Some(confirmed) = self.confirm(&shortest)? {
+                return Ok(confirmed);
+            }
+        }
+        Ok(first)
+    }
+
+    /// Tries saves from one step before the failure, then two, four and so on.
+    fn start_late(&self, whole: &Failing) -> Result<Option<Failing>> {
+        const FURTHEST_BACK: usize = 64;
+        let Failing { play, failure } = whole;
+        let mut auditor = Auditor::new(self.engine);
+        if !auditor.hello()?.can(Capability::Save) {
+            return Ok(None);
+        }
+        let distances = (0..=FURTHEST_BACK.ilog2()).map(|power| 1 << power);
+        for distance in distances.take_while(|&distance| distance < failure.step) {
+            let (before, after) = play.steps.split_at(failure.step - distance);
+            let session = auditor.session();
+            let save = match session.restore(&play.start, before).and_then(|_| session.save()) {
+                Ok(save) => Start::Save(save),
+                Err(Stop::Abort(error)) => return Err(error),
+                Err(_) => continue,
+            };
+            let late = Play { steps: after.to_vec(), notes: play.notes.clone(), ..Play::new(save) };
+            if let Some(confirmed) = self.confirm(&late)? {
+                return Ok(Some(confirmed));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Assertions speak of positions that a shorter play no longer reaches.
+fn without_assertions(play: &Play) -> Play {
+    let mut bare = play.clone();
+    (0..=play.steps.len()).for_each(|step| bare.assertions_at_mut(step).clear());
+    bare
+}

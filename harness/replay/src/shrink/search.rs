@@ -1,0 +1,212 @@
+//! The shortest failing play so far, and attempts to better it.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Judge;
+use super::budget::Meter;
+use crate::audit::{Auditor, Check, Trace};
+use crate::engine::{Capability, Stop};
+use crate::play::{Action, Step};
+use crate::{Failure, Json, Play, Result, Verdict};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Processes {
+    Reused,
+    /// New ones for each attempt.
+    Fresh,
+}
+
+pub(super) struct Search<'a> {
+    judge: Judge<'a>,
+    auditor: Auditor,
+    processes: Processes,
+    meter: &'a mut Meter,
+    original: Play,
+    /// For each original step, a number for the phase and the deciders that it was made in.
+    situations: Vec<usize>,
+    /// The original steps that remain.
+    kept: Vec<usize>,
+    /// Digests of the attempts made.
+    tried: HashSet<u64>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        judge: Judge<'a>,
+        play: Play,
+        processes: Processes,
+        meter: &'a mut Meter,
+    ) -> Result<Self> {
+        let mut auditor = Auditor::new(judge.engine);
+        let waits = usize::from(judge.failure.verdict() == Verdict::TimedOut);
+        let trace =
+            Trace::of(auditor.session(), &play.up_to(play.steps.len().saturating_sub(waits)))?;
+        let mut numbers = HashMap::new();
+        let number = |at: usize| {
+            let situation = trace.seen.get(at).map(|seen| (seen.phase(), seen.to_act()));
+            let next = numbers.len();
+            *numbers.entry(situation).or_insert(next)
+        };
+        let mut search = Self {
+            judge,
+            auditor,
+            processes,
+            meter,
+            situations: (0..play.steps.len()).map(number).collect(),
+            kept: (0..play.steps.len()).collect(),
+            original: play,
+            tried: HashSet::new(),
+        };
+        search.pin_rolls(&trace)?;
+        Ok(search)
+    }
+
+    pub fn best(&self) -> Play {
+        self.play_of(&self.kept)
+    }
+
+    pub fn len(&self) -> usize {
+        self.kept.len()
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.meter.is_spent()
+    }
+
+    pub fn is_undo(&self, at: usize) -> bool {
+        self.original.steps[self.kept[at]].action == Action::Undo
+    }
+
+    /// Whether the same people decide in the same phase at two places, so that the steps between
+    /// are whole turns.
+    pub fn are_alike(&self, first: usize, second: usize) -> bool {
+        let situation = |at| self.kept.get(at).map(|&step: &usize| self.situations[step]);
+        situation(first) == situation(second)
+    }
+
+    /// Drops these runs of the remaining steps if the failure survives, and says whether it did.
+    pub fn drop_runs(&mut self, runs: &[Range<usize>]) -> Result<bool> {
+        let mut stays = vec![true; self.len()];
+        runs.iter().for_each(|run| stays[run.clone()].fill(false));
+        let kept = self.kept.iter().zip(stays).filter_map(|(&step, stays)| stays.then_some(step));
+        let kept: Vec<_> = kept.collect();
+        let Some(failure) = self.attempt(&kept)? else { return Ok(false) };
+        if self.judge.is_same(&failure) {
+            self.keep(kept, &failure)?;
+            return Ok(true);
+        }
+        if failure.verdict() != Verdict::Refused {
+            return Ok(false);
+        }
+        let Some(kept) = self.without_refused(&kept, failure.step)? else { return Ok(false) };
+        let same = self.attempt(&kept)?.filter(|failure| self.judge.is_same(failure));
+        same.map_or(Ok(false), |failure| self.keep(kept, &failure).map(|()| true))
+    }
+
+    /// Stores the dice of each step, so that dropping one does not change those of the others.
+    fn pin_rolls(&mut self, trace: &Trace) -> Result<()> {
+        if !self.auditor.hello()?.can(Capability::Rolls) {
+            return Ok(());
+        }
+        let mut pinned = self.original.clone();
+        for (step, seen) in pinned.steps.iter_mut().zip(trace.seen.iter().skip(1)) {
+            step.rolls = seen.roll_values();
+        }
+        // The reply that breaks an invariant is not in the trace, but its dice may be the cause.
+        if let Some(last) =
+            pinned.steps.get(trace.steps().len()).filter(|_| trace.failure.is_some())
+        {
+            let steps = [trace.steps(), std::slice::from_ref(last)].concat();
+            match self.auditor.session().restore(&pinned.start, &steps) {
+                Ok(seen) => pinned.steps[steps.len() - 1].rolls = seen.roll_values(),
+                Err(Stop::Abort(error)) => return Err(error),
+                Err(_) => {}
+            }
+        }
+        if pinned != self.original && self.judge.confirm(&pinned)?.is_some() {
+            self.original = pinned;
+        }
+        Ok(())
+    }
+
+    /// How these steps fail, unless they have been tried or the budget is spent.
+    fn attempt(&mut self, kept: &[usize]) -> Result<Option<Failure>> {
+        let bytes: Vec<u8> = kept.iter().flat_map(|step| step.to_le_bytes()).collect();
+        if self.is_spent() || !self.tried.insert(xxh3_64(&bytes)) {
+            return Ok(None);
+        }
+        if self.processes == Processes::Fresh {
+            self.auditor = Auditor::new(self.judge.engine);
+        }
+        let play = self.play_of(kept);
+        let failure = self.auditor.failure(self.judge.check, &play)?;
+        let played = failure.as_ref().map_or(kept.len(), |failure| failure.step);
+        self.meter.charge((played + 1) * cost_of_a_step(self.judge.check));
+        if failure.as_ref().is_some_and(|failure| failure.verdict() == Verdict::TimedOut) {
+            self.meter.charge_timeout(self.judge.engine.step_timeout);
+        }
+        Ok(failure)
+    }
+
+    fn keep(&mut self, kept: Vec<usize>, failure: &Failure) -> Result<()> {
+        self.kept = kept;
+        if failure.step < self.len() {
+            let cut = self.kept[..failure.step].to_vec();
+            if self.attempt(&cut)?.is_some_and(|failure| self.judge.is_same(&failure)) {
+                self.kept = cut;
+            }
+        }
+        Ok(())
+    }
+
+    /// Leaves out the decisions that depended on those dropped, the first of which is at the step
+    /// `refused`. It plays on after a refusal, which is safe only because the result is tried again.
+    fn without_refused(&mut self, kept: &[usize], refused: usize) -> Result<Option<Vec<usize>>> {
+        let Some(before) = refused.checked_sub(1) else { return Ok(None) };
+        let mut playable = kept[..before].to_vec();
+        let play = self.play_of(&playable);
+        let session = self.auditor.session();
+        let mut answer = session.restore(&play.start, &play.steps);
+        self.meter.charge(before);
+        for &at in &kept[refused..] {
+            let (Ok(position), step) = (&answer, &self.original.steps[at]) else { break };
+            let is_last = Some(&at) == kept.last();
+            if !is_last && position.legal().is_some_and(|legal| is_unlisted(step, legal)) {
+                continue;
+            }
+            self.meter.charge(1);
+            // The last step is left to the attempt, since it may be the one that hangs.
+            match (!is_last).then(|| session.step(step)) {
+                Some(Err(Stop::Refused(_))) => continue,
+                Some(next) => answer = next,
+                None => {}
+            }
+            playable.push(at);
+        }
+        match answer {
+            Err(Stop::Abort(error)) => Err(error),
+            _ => Ok(Some(playable)),
+        }
+    }
+
+    fn play_of(&self, kept: &[usize]) -> Play {
+        let steps = kept.iter().map(|&at| self.original.steps[at].clone()).collect();
+        Play { steps, ..self.original.up_to(0) }
+    }
+}
+
+fn is_unlisted(step: &Step, legal: &[Json]) -> bool {
+    matches!(&step.action, Action::Decision(decision) if !legal.contains(decision))
+}
+
+/// Roughly how many requests a check makes for each step of a play.
+fn cost_of_a_step(check: Option<Check>) -> usize {
+    match check {
+        None => 1,
+        Some(Check::Reload) => 16,
+        Some(_) => 4,
+    }
+}

@@ -1,7 +1,33 @@
-//! The reference wargame bundled with Quiver.
+//! The reference wargame bundled with Quiver: a two-sided grand-strategy game whose deep sequence
+//! of play is what a corpus of saved games is for. [`Wargame`] is its engine.
+//!
+//! | Module | Holds |
+//! | --- | --- |
+//! | `atlas` | What never changes: map, units and scenarios |
+//! | `game` | The state, and the machinery of routines, questions and dice |
+//! | `sequence`, `naval`, `air` | The rules, as one routine for each step of play |
+//! | `parts` | The register of those routines, with their phases, marks and invariants |
+//! | `engine`, `save` | The protocol's view of it all |
 
 #[doc(hidden)]
 pub mod atlas;
 pub mod checks;
 #[doc(hidden)]
 pub mod route;
+
+mod air;
+mod engine;
+#[cfg(test)]
+mod fixture;
+mod game;
+mod invariants;
+mod naval;
+mod parts;
+mod save;
+mod sequence;
+
+#[doc(hidden)]
+pub use engine::Setup;
+pub use engine::Wargame;
+#[doc(hidden)]
+pub use game::Decision;

@@ -1,0 +1,43 @@
+//! The invariants that belong to no one part (IN).
+
+use crate::game::{Game, Part, Place, Unit};
+
+pub const PART: Part = Part { invariants, ..Part::EMPTY };
+
+fn invariants(game: &Game, found: &mut Vec<String>) {
+    for unit in game.units() {
+        if let Some(fault) = misplacement(game, unit) {
+            found.push(format!("SQ5: {} {fault} ({})", unit.id(), unit.place));
+        }
+    }
+    for (power, budget) in &game.state.budgets {
+        for (activity, _) in budget.left.iter().filter(|(_, left)| **left < 0) {
+            found.push(format!("SQ4: the {activity} budget of {power} is below zero"));
+        }
+    }
+}
+
+/// What is wrong with where a unit is, if anything.
+pub fn misplacement(game: &Game, unit: Unit) -> Option<&'static str> {
+    let map = &game.atlas.map;
+    match unit.place {
+        Place::Hex(_) if unit.flew_from.is_some() => None,
+        Place::Hex(hex) => match map.land(hex) {
+            None => Some("is in a hex that is not land"),
+            Some(land) if unit.is_ship() && land.port.is_none() => Some("is ashore without a port"),
+            Some(_) => None,
+        },
+        Place::Sea(sea, _) if !map.seas.contains(sea) || !game.atlas.is_open(sea) => {
+            Some("is in a sea area outside the scenario")
+        }
+        Place::Sea(..) if !unit.is_ship() && !unit.is_aircraft() => {
+            Some("is at sea without a ship")
+        }
+        Place::Aboard(carrier) => {
+            let is_afloat =
+                game.atlas.units.contains(carrier) && game.unit(carrier).place.waypoint().is_some();
+            (!is_afloat).then_some("is aboard something that is not on the map")
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,107 @@
+//! The register of the game's parts: their frames, phases, marks and invariants.
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::{Game, Part, Routine};
+use crate::{air, invariants, naval, sequence};
+
+/// In order of play.
+const PARTS: &[Part] = &[
+    sequence::placement::PART,
+    sequence::initiative::PART,
+    sequence::impulses::PART,
+    sequence::war::PART,
+    sequence::action::PART,
+    air::port_attack::PART,
+    air::naval_air::PART,
+    naval::movement::PART,
+    naval::transport::PART,
+    naval::combat::PART,
+    air::dogfight::PART,
+    air::mission::PART,
+    air::en_route::PART,
+    air::landing::PART,
+    naval::unload::PART,
+    air::rebase::PART,
+    sequence::overstack::PART,
+    naval::return_to_base::PART,
+    sequence::victory::PART,
+    invariants::PART,
+];
+
+macro_rules! frames {
+    ($($name:ident($routine:ty),)+) => {
+        /// A routine in progress.
+        #[derive(Debug, Clone, Serialize, Deserialize)]
+        #[serde(rename_all = "kebab-case")]
+        pub enum Frame {
+            $($name($routine),)+
+        }
+
+        impl Frame {
+            pub fn routine(&self) -> &dyn Routine {
+                match self {
+                    $(Self::$name(routine) => routine,)+
+                }
+            }
+
+            pub fn routine_mut(&mut self) -> &mut dyn Routine {
+                match self {
+                    $(Self::$name(routine) => routine,)+
+                }
+            }
+        }
+
+        $(impl From<$routine> for Frame {
+            fn from(routine: $routine) -> Self {
+                Self::$name(routine)
+            }
+        })+
+    };
+}
+
+frames! {
+    Sequence(sequence::Sequence),
+    Placement(sequence::placement::Placement),
+    RemoveAir(sequence::placement::RemoveAir),
+    Initiative(sequence::initiative::Initiative),
+    DeclareWar(sequence::war::DeclareWar),
+    ChooseAction(sequence::action::ChooseAction),
+    Overstack(sequence::overstack::Overstack),
+    NavalMovement(naval::movement::NavalMovement),
+    Voyage(naval::voyage::Voyage),
+    PickArea(naval::combat::PickArea),
+    NavalCombat(naval::combat::NavalCombat),
+    Salvo(naval::salvo::HarbourSalvo),
+    Unload(naval::unload::Unload),
+    ReturnToBase(naval::return_to_base::ReturnToBase),
+    PickTarget(air::mission::PickTarget),
+    Mission(air::mission::Mission),
+    Frogmen(air::port_attack::Frogmen),
+    EnRoute(air::en_route::EnRoute),
+    Landing(air::landing::Landing),
+    NavalAir(air::naval_air::NavalAir),
+    AirRebase(air::rebase::AirRebase),
+}
+
+pub fn phases() -> Vec<String> {
+    PARTS.iter().flat_map(|part| part.phases).flat_map(|pattern| expand(pattern)).collect()
+}
+
+pub fn marks() -> Vec<String> {
+    PARTS.iter().flat_map(|part| part.marks).flat_map(|pattern| expand(pattern)).collect()
+}
+
+pub fn violations(game: &Game) -> Vec<String> {
+    let mut found = Vec::new();
+    PARTS.iter().for_each(|part| (part.invariants)(game, &mut found));
+    found
+}
+
+/// Spells out each `{one,other}` of a pattern, as a shell does.
+fn expand(pattern: &str) -> Vec<String> {
+    let parts =
+        pattern.split_once('{').and_then(|(head, rest)| Some((head, rest.split_once('}')?)));
+    let Some((head, (words, tail))) = parts else { return vec![pattern.to_owned()] };
+    words.split(',').flat_map(|word| expand(&format!("{head}{word}{tail}"))).collect()
+}

@@ -65,6 +65,18 @@ pub enum Terrain {
     Desert,
 }
 
+impl Land {
+    pub fn is_airfield(&self) -> bool {
+        self.city.is_some() || self.port.is_some()
+    }
+}
+
+impl std::fmt::Display for Colour {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
 impl std::fmt::Display for Terrain {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.serialize(f)

@@ -85,7 +85,9 @@ impl Atlas {
     pub fn first_controller(&self, hex: Hex) -> Option<CountryId> {
         let owner = &self.map.countries[self.map.land(hex)?.owner];
         let Scenario { occupied, conquered, .. } = &self.scenario;
-        let holder = occupied.get(&hex).or_else(|| conquered.get(&owner.id));
+        let holder = occupied.get(&hex).or(conquered.get(&owner.id));
+        let is_colony = matches!(owner.rank, Rank::Colony(_));
+        let holder = holder.or(conquered.get(&owner.sovereign()).filter(|_| is_colony));
         Some(holder.copied().unwrap_or_else(|| owner.sovereign()))
     }
 

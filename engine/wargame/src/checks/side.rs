@@ -65,6 +65,9 @@ impl<'a> Forces<'a> {
         if unit.kind.branch() == Branch::Naval && land.port.is_none() {
             return Err(format!("is in {hex}, which is not a port"));
         }
+        if unit.kind.branch() == Branch::Air && !land.is_airfield() {
+            return Err(format!("is in {hex}, which has no city or port to fly from"));
+        }
         Ok(())
     }
 

@@ -68,6 +68,7 @@ fn va2_ships_need_a_port_or_an_open_sea_and_cargo_needs_room() {
     let only = |entry| faults(&with_unit("ardia", entry)).join("; ");
     assert!(only(r#"model = "cruiser", at = "0404""#).ends_with("0404, which is not a port"));
     assert!(only(r#"model = "armour", at = "aboard ard-lnr1""#).ends_with("all that is aboard"));
+    assert!(only(r#"model = "fighter", at = "0403""#).ends_with("no city or port to fly from"));
     assert_eq!(only(r#"model = "infantry", at = "aboard ard-lnr1""#), "");
     let closed = with_unit("ardia", r#"model = "cruiser", at = "holm-gulf box 0""#);
     let closed = closed.edit(SCENARIO, "wars =", "closed_seas = [\"holm-gulf\"]\nwars =");

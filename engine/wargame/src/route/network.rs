@@ -1,5 +1,7 @@
 //! A map's land as a graph, with every step priced and every landmass numbered in advance.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::effort::EFFORTS;
 use super::{Ground, Passage, Route, Slopes};
 use crate::atlas::{Atlas, Direction, Hex};
@@ -44,6 +46,18 @@ impl Router {
     pub fn new(atlas: &Atlas) -> Self {
         let ground = |hex| atlas.map.land(hex).map(Ground::from);
         Self::over(atlas.map.columns, atlas.map.rows, (&atlas.rates).into(), ground)
+    }
+
+    /// The router of an atlas that lasts as long as the program. It is built when first needed.
+    pub fn of(atlas: &'static Atlas) -> &'static Self {
+        static BUILT: Mutex<Vec<(&Atlas, &Router)>> = Mutex::new(Vec::new());
+        let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&(_, router)) = built.iter().find(|(known, _)| std::ptr::eq(*known, atlas)) {
+            return router;
+        }
+        let router = Box::leak(Box::new(Self::new(atlas)));
+        built.push((atlas, router));
+        router
     }
 
     /// A router for any grid. `ground` gives `None` for water.

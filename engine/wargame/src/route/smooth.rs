@@ -47,21 +47,37 @@ impl Router {
         straight
     }
 
+    /// Gives up at the first hex off the road: a long route tries thousands of lines.
     fn road_line(&self, from: Hex, to: Hex, passage: &impl Passage) -> Option<Vec<Hex>> {
         let is_road = |hex: Hex| self.index(hex).is_some_and(|index| self.nodes[index].road);
         if !(is_road(from) && is_road(to)) {
             return None;
         }
-        let line = from.line_to(to);
-        let usable = line.iter().copied().all(is_road) && self.effort(&line, passage).is_some();
-        usable.then_some(line)
+        let (mut line, mut here) = (vec![from], from);
+        while here != to {
+            let nearer = here.neighbours().filter(|next| next.distance(to) < here.distance(to));
+            let next = nearer.min_by_key(|&next| stray(next, from, to));
+            here = next.filter(|&next| is_road(next) && passage(here, next))?;
+            line.push(here);
+        }
+        Some(line)
     }
 }
 
-/// Four times the square of the distance between two hexes' centres, as the crow flies.
-fn gap(from: Hex, to: Hex) -> i32 {
+/// From one hex's centre to another's, in half columns and in rows.
+fn offset(from: Hex, to: Hex) -> (i32, i32) {
     let half_columns = |hex: Hex| 2 * i32::from(hex.column) + i32::from(hex.row % 2);
-    let across = half_columns(from) - half_columns(to);
-    let down = i32::from(from.row) - i32::from(to.row);
+    (half_columns(to) - half_columns(from), i32::from(to.row) - i32::from(from.row))
+}
+
+/// Grows with the distance between two hexes as the crow flies.
+fn gap(from: Hex, to: Hex) -> i32 {
+    let (across, down) = offset(from, to);
     across * across + 3 * down * down
+}
+
+/// Grows with the distance of `hex` from the straight line between two others.
+fn stray(hex: Hex, from: Hex, to: Hex) -> i32 {
+    let ((across, down), (line_across, line_down)) = (offset(from, hex), offset(from, to));
+    (across * line_down - down * line_across).abs()
 }

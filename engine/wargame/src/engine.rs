@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
-use quiver_protocol::{Capability, Engine, Hello, Observation, Rejection, Result, Step};
+use quiver_protocol::{Capability, Engine, Hello, Observation, Picture, Rejection, Result, Step};
 use serde::{Deserialize, Serialize};
 
 use crate::atlas::{Atlas, CountryId, Options, Side};
 use crate::game::{Decision, Game, Play, Question};
+use crate::picture::{self, Scene};
 use crate::sequence::{Sequence, victory};
 use crate::{parts, save};
 
@@ -73,7 +74,7 @@ impl Engine for Wargame {
     fn hello() -> Hello {
         use Capability::*;
         Hello::new("wargame", env!("CARGO_PKG_VERSION"))
-            .can([Save, Undo, Rolls, Seats])
+            .can([Save, Undo, Picture, Rolls, Seats])
             .phases(parts::phases())
             .marks(parts::marks())
     }
@@ -134,6 +135,10 @@ impl Engine for Wargame {
             earlier.ok_or_else(|| Rejection::refused("there is no decision to take back"))?;
         self.question = self.game.question();
         Ok(())
+    }
+
+    fn picture(&self) -> Result<Picture> {
+        Ok(Picture::Svg(picture::draw(&Scene::of(&self.game, self.question.as_ref()))))
     }
 
     /// Every machine plays the same game (SQ3). A seat only limits whom the bot advises.

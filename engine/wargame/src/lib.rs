@@ -23,6 +23,7 @@ mod game;
 mod invariants;
 mod naval;
 mod parts;
+mod picture;
 mod save;
 mod sequence;
 

@@ -1,1 +1,17 @@
-//! Regression testing and bug tracking for turn-based games.
+//! Regression testing and bug tracking for turn-based games: the `quiver` command.
+
+mod builtin;
+mod commands;
+mod context;
+mod known;
+mod output;
+mod results;
+mod terminal;
+
+use std::process::ExitCode;
+
+/// The whole of the `quiver` binary. Internal, with no promise of stability.
+#[doc(hidden)]
+pub fn main() -> ExitCode {
+    builtin::serve_if_asked().unwrap_or_else(|| commands::main().into())
+}

@@ -43,7 +43,7 @@ fn too_large(limit: usize) -> String {
 }
 
 /// Drops a byte-order mark, and turns the UTF-16 that PowerShell and Notepad write into UTF-8.
-pub(crate) fn without_bom(bytes: &[u8]) -> Vec<u8> {
+pub fn without_bom(bytes: &[u8]) -> Vec<u8> {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
         String::from_utf16_lossy(&units).into_bytes()

@@ -8,6 +8,7 @@ pub mod audit;
 pub mod bot;
 pub mod compare;
 pub mod corpus;
+pub mod doctor;
 pub mod engine;
 mod error;
 pub mod expected;

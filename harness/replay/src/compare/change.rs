@@ -17,7 +17,8 @@ pub struct Change {
     pub actual: Option<Json>,
 }
 
-pub(crate) fn even_null<'de, D: Deserializer<'de>>(member: D) -> Result<Option<Json>, D::Error> {
+/// For `deserialize_with`: a member that is present is `Some`, even if it is null.
+pub fn even_null<'de, D: Deserializer<'de>>(member: D) -> Result<Option<Json>, D::Error> {
     Json::deserialize(member).map(Some)
 }
 

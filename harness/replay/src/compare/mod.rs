@@ -12,8 +12,7 @@ mod tests;
 mod trail;
 mod walk;
 
-pub(crate) use change::even_null;
-pub use change::{Cause, Change, Difference, Kind};
+pub use change::{Cause, Change, Difference, Kind, even_null};
 pub use rules::{Rules, RulesTable};
 pub(crate) use trail::Trail;
 pub use walk::{Choice, Found};

@@ -1,0 +1,70 @@
+//! `quiver doctor`
+
+use anyhow::Result;
+use quiver_replay::doctor::{Finding, Status, examine};
+use serde::Serialize;
+
+use crate::context::Context;
+use crate::output::{Exit, Report};
+use crate::terminal::{Screen, Tone, plural};
+
+/// Check the configuration and the adapter, and say how to mend what is wrong
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  quiver doctor --engine skirmish")]
+pub struct Args {}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        let project = context.project()?;
+        let mut findings = Vec::new();
+        for engine in context.engines(&project)? {
+            findings.extend(examine(&project, &engine)?);
+        }
+        context.finish(&Diagnosis { findings })
+    }
+}
+
+#[derive(Serialize)]
+struct Diagnosis {
+    findings: Vec<Finding>,
+}
+
+impl Diagnosis {
+    fn count(&self, status: Status) -> usize {
+        self.findings.iter().filter(|finding| finding.status == status).count()
+    }
+}
+
+impl Report for Diagnosis {
+    fn show(&self, screen: &mut Screen) {
+        for findings in self.findings.chunk_by(|a, b| a.engine == b.engine) {
+            screen.toned(Tone::Strong, &findings[0].engine);
+            for finding in findings {
+                let (tone, sign) = match finding.status {
+                    Status::Passed => (Tone::Good, '✓'),
+                    Status::NotOffered => (Tone::Faint, '–'),
+                    Status::Warning => (Tone::Warning, '!'),
+                    Status::Failed => (Tone::Bad, '✗'),
+                };
+                let (first, rest) =
+                    finding.message.split_once('\n').unwrap_or((&finding.message, ""));
+                screen.spans(&[
+                    (tone, &format_args!("  {sign} {:<12}", finding.check)),
+                    (Tone::Plain, &first),
+                ]);
+                screen.block("                │ ", rest);
+                screen.block("                ", finding.remedy.as_deref().unwrap_or_default());
+            }
+        }
+        let (failed, warnings) = (self.count(Status::Failed), self.count(Status::Warning));
+        screen.blank();
+        screen.toned(
+            if failed > 0 { Tone::Bad } else { Tone::Good },
+            format_args!("{}, {}", plural(failed, "problem"), plural(warnings, "warning")),
+        );
+    }
+
+    fn exit(&self) -> Exit {
+        Exit::failed_if(self.count(Status::Failed) > 0)
+    }
+}

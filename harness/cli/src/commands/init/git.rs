@@ -1,0 +1,55 @@
+//! Teaches git about a project's files.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::Result;
+use quiver_replay::Error;
+
+use crate::terminal::shell_word;
+
+/// Nothing in the corpus has its line endings converted, except the plays, which are only text.
+const ATTRIBUTES: &[&str] = &[
+    "saved-games/** -text",
+    "saved-games/**/*.jsonl text eol=lf",
+    "saved-games/**/*.save.zst binary",
+    "saved-games/**/*.expected.zst -text -merge diff=quiver",
+];
+
+const IGNORED: &[&str] = &[".quiver/"];
+
+/// Adds what `.gitattributes` and `.gitignore` lack, and names the files changed.
+pub fn write_rules() -> Result<Vec<String>> {
+    let mut written = Vec::new();
+    for (file, lines) in [(".gitattributes", ATTRIBUTES), (".gitignore", IGNORED)] {
+        if append_missing(Path::new(file), lines).map_err(Error::io("write", file.as_ref()))? {
+            written.push(file.to_owned());
+        }
+    }
+    Ok(written)
+}
+
+fn append_missing(path: &Path, lines: &[&str]) -> std::io::Result<bool> {
+    let text = std::fs::read(path)
+        .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+        .unwrap_or_default();
+    let missing = lines.iter().filter(|&&line| !text.lines().any(|present| present.trim() == line));
+    let addition: String = missing.map(|line| format!("{line}\n")).collect();
+    if addition.is_empty() {
+        return Ok(false);
+    }
+    let separator = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+    let mut file = std::fs::File::options().create(true).append(true).open(path)?;
+    write!(file, "{separator}{addition}").map(|()| true)
+}
+
+/// Points git's `quiver` diff driver at this program. Git keeps that in each clone, not in commits.
+pub fn configure_diff() -> bool {
+    let program = std::env::current_exe()
+        .map_or("quiver".into(), |path| path.to_string_lossy().replace('\\', "/"));
+    let mut git = Command::new("git");
+    git.args(["config", "--local", "diff.quiver.textconv"])
+        .arg(format!("{} textconv", shell_word(&program)));
+    git.stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|status| status.success())
+}

@@ -1,0 +1,109 @@
+//! The command line. Each command is a module with its `Args` and a `run` that ends in a report.
+
+mod accept;
+mod add;
+mod doctor;
+mod init;
+mod record;
+mod review;
+mod run;
+mod show;
+mod textconv;
+mod upkeep;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use quiver_replay::{Error, interrupt};
+
+use crate::context::Context;
+use crate::output::{Exit, print_json};
+use crate::terminal::{Screen, Tone};
+
+/// Regression testing and bug tracking for turn-based games
+#[derive(Parser)]
+#[command(name = "quiver", bin_name = "quiver", version, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    context: Context,
+}
+
+const AFTER_HELP: &str = "\
+Example:
+  quiver init --demo && quiver run
+
+Exit codes:
+  0 all is well, 1 something failed its check, 2 quiver could not do the job,
+  3 nothing was selected or compared";
+
+#[derive(Subcommand)]
+enum Command {
+    Init(init::Args),
+    Doctor(doctor::Args),
+    Record(record::Args),
+    Add(add::Args),
+    Run(run::Args),
+    Show(show::Args),
+    Review(review::Args),
+    Accept(accept::Args),
+    Cut(upkeep::CutArgs),
+    Resave(upkeep::ResaveArgs),
+    #[command(hide = true)]
+    Textconv(textconv::Args),
+}
+
+fn dispatch(Cli { command, context }: Cli) -> Result<Exit> {
+    context.enter()?;
+    let context = &context;
+    match command {
+        Command::Init(args) => args.run(context),
+        Command::Doctor(args) => args.run(context),
+        Command::Record(args) => args.run(context),
+        Command::Add(args) => args.run(context),
+        Command::Run(args) => args.run(context),
+        Command::Show(args) => args.run(context),
+        Command::Review(args) => args.run(context),
+        Command::Accept(args) => args.run(context),
+        Command::Cut(args) => args.run(context),
+        Command::Resave(args) => args.run(context),
+        Command::Textconv(args) => args.run(),
+    }
+}
+
+pub fn main() -> Exit {
+    let wants_json = std::env::args_os().any(|argument| argument == "--json");
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() && wants_json => {
+            return complain(error.to_string().trim(), true);
+        }
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { Exit::Unable } else { Exit::Fine };
+        }
+    };
+    // Without a handler Ctrl-C still ends quiver, and engines exit when their input closes.
+    let _ = ctrlc::set_handler(interrupt::request);
+    let json = cli.context.json;
+    dispatch(cli).unwrap_or_else(|error| {
+        let exit = complain(&format!("{error:#}"), json);
+        if matches!(error.downcast_ref(), Some(Error::Interrupted)) {
+            Exit::Interrupted
+        } else {
+            exit
+        }
+    })
+}
+
+fn complain(message: &str, json: bool) -> Exit {
+    let message = message.trim_start_matches("error: ");
+    if json {
+        let _ = print_json(&serde_json::json!({ "error": message }));
+    }
+    let (first, rest) = message.split_once('\n').unwrap_or((message, ""));
+    let mut screen = Screen::stderr();
+    screen.spans(&[(Tone::Bad, &"error: "), (Tone::Plain, &first)]);
+    screen.block("│ ", rest);
+    Exit::Unable
+}

@@ -1,0 +1,65 @@
+//! What every output says of a group: its cause, its phases, and what to run next.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use quiver_replay::Verdict;
+use quiver_replay::run::Group;
+
+use crate::terminal::shell_word;
+
+/// The cause, in one line.
+pub fn headline(group: &Group) -> String {
+    const MOST_CAUSES: usize = 3;
+    let failure = group.cases[0].1;
+    let causes = &failure.signature.causes;
+    if causes.is_empty() {
+        return failure.message.lines().next().unwrap_or_default().to_owned();
+    }
+    let mut parts: Vec<_> = causes.iter().take(MOST_CAUSES).map(ToString::to_string).collect();
+    if causes.len() > MOST_CAUSES {
+        parts.push(format!("and {} more", causes.len() - MOST_CAUSES));
+    }
+    parts.join(", ")
+}
+
+/// Each phase with its number of cases, the commonest first.
+pub fn phases_of<'a>(group: &Group<'a>) -> Vec<(&'a str, usize)> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for (_, failure) in &group.cases {
+        *counts.entry(&failure.phase).or_default() += 1;
+    }
+    let mut phases: Vec<_> = counts.into_iter().collect();
+    phases.sort_by_key(|&(_, count)| Reverse(count));
+    phases
+}
+
+/// A command, and when to run it. An invalid case has none: its message gives the remedy.
+pub fn next_command(group: &Group) -> Option<(String, &'static str)> {
+    let (outcome, failure) = group.cases[0];
+    let case = shell_word(&outcome.name);
+    let play = shell_word(&format!("saved-games/{}.jsonl", outcome.name));
+    let obstacle =
+        failure.sequel.as_ref().and_then(|sequel| sequel.obstacle).map(|(_, verdict)| verdict);
+    Some(match (outcome.verdict, obstacle, &outcome.bug) {
+        (Verdict::Invalid, ..) => return None,
+        (Verdict::UnexpectedPass, _, Some(bug)) => {
+            (format!("quiver bug close {}", shell_word(bug)), "if it is fixed")
+        }
+        (Verdict::Flaky, ..) => (format!("quiver audit {case}"), "to find what varies"),
+        (_, _, Some(bug)) => (
+            format!("quiver bug edit {} --case {case}", shell_word(bug)),
+            "if this is how that bug now fails",
+        ),
+        (Verdict::Diverged, Some(Verdict::Refused), _) => {
+            (format!("quiver cut {case}"), "if the rule is meant; then run again and accept")
+        }
+        (Verdict::Diverged, None, _) => {
+            (format!("quiver accept --group {}", group.id), "if the change is meant")
+        }
+        (Verdict::Refused, ..) if failure.step > 0 => {
+            (format!("quiver cut {case}"), "if the rule is meant")
+        }
+        _ => (format!("quiver repro {play}"), "to shrink it and file a bug"),
+    })
+}

@@ -1,0 +1,139 @@
+//! The results of a run, which the terminal, JSON and every other output are made from.
+
+mod advice;
+mod stored;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use quiver_replay::corpus::Shard;
+use quiver_replay::project::SCRATCH_FOLDER;
+use quiver_replay::run::{Group, Outcome, groups};
+use quiver_replay::{Error, Project, Verdict, files, limits};
+use serde::{Deserialize, Serialize, Serializer};
+
+pub use advice::{headline, next_command, phases_of};
+use stored::{Detail, Stored};
+
+use crate::output::{Exit, Report, write_file};
+use crate::terminal::{self, Screen};
+
+const LAST_RUN: &str = "last-run.json";
+
+#[derive(Debug, Default)]
+pub struct Results {
+    /// In order of name.
+    pub outcomes: Vec<Outcome>,
+    /// The closed bugs whose cases fail again, by case.
+    pub fixed: BTreeMap<String, FixedBug>,
+    pub shard: Option<Shard>,
+    /// How many cases were selected, before sharding.
+    pub selected: usize,
+    pub seconds: f64,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct FixedBug {
+    pub bug: String,
+    pub title: String,
+    /// Absent until the next release.
+    pub version: Option<String>,
+}
+
+impl Results {
+    pub fn new(outcomes: Vec<Outcome>) -> Self {
+        Self { selected: outcomes.len(), outcomes, ..Self::default() }
+    }
+
+    pub fn groups(&self) -> Vec<Group<'_>> {
+        groups(&self.outcomes)
+    }
+
+    /// The group whose id starts with `id`.
+    pub fn group(&self, id: &str) -> Result<Group<'_>> {
+        let mut groups = self.groups();
+        let all: Vec<_> = groups.iter().map(|group| group.id.clone()).collect();
+        groups.retain(|group| !id.is_empty() && group.id.starts_with(id));
+        match (groups.pop(), groups.is_empty()) {
+            (Some(group), true) => Ok(group),
+            _ if all.is_empty() => anyhow::bail!(
+                "the last run had no failures, so there is no group {id:?}. Run `quiver run` again"
+            ),
+            _ => anyhow::bail!(
+                "{id:?} is not one group of the last run. Choose from {}",
+                all.join(", ")
+            ),
+        }
+    }
+
+    pub fn compared(&self) -> usize {
+        self.outcomes.iter().map(|outcome| outcome.compared).sum()
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.outcomes.iter().filter(|outcome| outcome.verdict == verdict).count()
+    }
+
+    /// Cases that passed without making a decision.
+    pub fn load_only(&self) -> usize {
+        self.outcomes
+            .iter()
+            .filter(|outcome| outcome.verdict == Verdict::Passed && outcome.decisions == 0)
+            .count()
+    }
+
+    pub fn failed(&self) -> usize {
+        self.outcomes.iter().filter(|outcome| outcome.verdict.fails_the_run()).count()
+    }
+
+    /// Keeps them for `review` and `accept`.
+    pub fn save_as_last_run(&self, project: &Project) -> Result<()> {
+        let path = project.scratch_folder("")?.join(LAST_RUN);
+        write_file(&path, serde_json::to_vec(&Stored::new(self, Detail::All))?)
+    }
+
+    pub fn last_run_path(project: &Project) -> PathBuf {
+        project.root.join(SCRATCH_FOLDER).join(LAST_RUN)
+    }
+
+    /// Reads the file named, or else the last run's.
+    pub fn open(project: &Project, file: Option<&Path>) -> Result<Self> {
+        let last_run = Self::last_run_path(project);
+        if file.is_none() && !last_run.exists() {
+            anyhow::bail!("there are no results yet. Run `quiver run` first");
+        }
+        Self::read(file.unwrap_or(&last_run))
+    }
+
+    /// Reads a `last-run.json`, or what `run --json` printed.
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = files::without_bom(&files::read(path, limits::EXPECTED_BYTES)?);
+        let stored =
+            Stored::parse(&bytes).map_err(|problem| Error::bad_file(path, None, problem))?;
+        Ok(stored.into())
+    }
+}
+
+impl Serialize for Results {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Stored::new(self, Detail::Repeatable).serialize(serializer)
+    }
+}
+
+impl Report for Results {
+    fn show(&self, screen: &mut Screen) {
+        terminal::show_results(screen, self);
+    }
+
+    fn exit(&self) -> Exit {
+        let is_empty_shard = self.outcomes.is_empty() && self.selected > 0;
+        match self.failed() {
+            0 if self.compared() > 0 || self.count(Verdict::Known) > 0 || is_empty_shard => {
+                Exit::Fine
+            }
+            0 => Exit::Nothing,
+            _ => Exit::Failed,
+        }
+    }
+}

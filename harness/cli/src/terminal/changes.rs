@@ -1,0 +1,132 @@
+//! The fields that differ.
+
+use std::time::Duration;
+
+use quiver_replay::Json;
+use quiver_replay::compare::Change;
+use similar::{ChangeTag, TextDiff};
+
+use super::{Screen, Tone, clip, plural};
+
+const BRIEF_CHANGES: usize = 6;
+const BRIEF_LINES: usize = 12;
+const BRIEF_CHARACTERS: usize = 100;
+const DIFF_TIME: Duration = Duration::from_millis(500);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Length {
+    Brief,
+    Full,
+}
+
+impl Length {
+    pub(super) fn limit(self, brief: usize) -> usize {
+        if self == Self::Brief { brief } else { usize::MAX }
+    }
+}
+
+/// Shows changes, `more` being how many others there are. Says whether anything was left out.
+pub fn show_changes(screen: &mut Screen, changes: &[Change], more: usize, length: Length) -> bool {
+    let shown = changes.len().min(length.limit(BRIEF_CHANGES));
+    let mut is_cut = false;
+    for change in &changes[..shown] {
+        let text = |side: &'_ Option<Json>| side.as_ref().and_then(Json::as_str).map(str::to_owned);
+        is_cut |= match (text(&change.expected), text(&change.actual)) {
+            (Some(old), Some(new)) if old.contains('\n') || new.contains('\n') => {
+                screen.line(format_args!("    {}:", change.path));
+                show_line_diff(screen, &old, &new, length)
+            }
+            _ => show_values(screen, change, length),
+        };
+    }
+    let hidden = changes.len() - shown + more;
+    if hidden > 0 {
+        screen.toned(Tone::Faint, format_args!("    … and {}", plural(hidden, "more change")));
+    }
+    is_cut || hidden > 0
+}
+
+fn show_values(screen: &mut Screen, change: &Change, length: Length) -> bool {
+    let longest = length.limit(BRIEF_CHARACTERS);
+    let whole = [&change.expected, &change.actual].map(|side| side.as_ref().map(Json::canonical));
+    let path = clip(&change.path, longest.saturating_mul(2));
+    let (tone, verb, value) = match &whole {
+        [Some(old), Some(new)] => {
+            let [old_part, new_part] = around_the_difference(old, new, longest);
+            screen.spans(&[
+                (Tone::Plain, &format_args!("    {path}: ")),
+                (Tone::Bad, &old_part),
+                (Tone::Plain, &" → "),
+                (Tone::Good, &new_part),
+            ]);
+            return old_part != *old || new_part != *new;
+        }
+        [Some(old), None] => (Tone::Bad, "removed", old),
+        [None, new] => (Tone::Good, "added", new.as_ref().unwrap_or(&change.path)),
+    };
+    // An item of a set is named by its value, which need not be said twice.
+    let item = change
+        .actual
+        .as_ref()
+        .or(change.expected.as_ref())
+        .map(|item| quiver_replay::json::escape_segment(&item.label()));
+    let set = item.and_then(|item| {
+        change.path.strip_suffix(&format!("/{item}")).filter(|_| item.parse::<usize>().is_err())
+    });
+    let part = clip(value, longest);
+    screen.spans(&[
+        (Tone::Plain, &format_args!("    {}: ", set.unwrap_or(&path))),
+        (tone, &format_args!("{verb} {part}")),
+    ]);
+    part != *value
+}
+
+/// Cuts two long texts so that the place where they part stays in view.
+fn around_the_difference(old: &str, new: &str, longest: usize) -> [String; 2] {
+    let common = old.chars().zip(new.chars()).take_while(|(a, b)| a == b).count();
+    let fits = old.chars().count().max(new.chars().count()) <= longest;
+    let skipped = if fits { 0 } else { common.saturating_sub(longest / 4) };
+    [old, new].map(|text| {
+        let rest: String = text.chars().skip(skipped).collect();
+        format!("{}{}", if skipped > 0 { "…" } else { "" }, clip(&rest, longest))
+    })
+}
+
+fn show_line_diff(screen: &mut Screen, old: &str, new: &str, length: Length) -> bool {
+    const CONTEXT_LINES: usize = 1;
+    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(old, new);
+    let operations = diff.grouped_ops(CONTEXT_LINES).concat();
+    let lines: Vec<_> =
+        operations.iter().flat_map(|operation| diff.iter_changes(operation)).collect();
+    let shown = lines.len().min(length.limit(BRIEF_LINES));
+    for line in &lines[..shown] {
+        let (tone, sign) = match line.tag() {
+            ChangeTag::Equal => (Tone::Faint, ' '),
+            ChangeTag::Delete => (Tone::Bad, '-'),
+            ChangeTag::Insert => (Tone::Good, '+'),
+        };
+        let text = clip(line.value().trim_end_matches('\n'), length.limit(2 * BRIEF_CHARACTERS));
+        screen.spans(&[(Tone::Faint, &"    │ "), (tone, &format_args!("{sign} {text}"))]);
+    }
+    if shown < lines.len() {
+        screen.toned(
+            Tone::Faint,
+            format_args!("    │ … and {}", plural(lines.len() - shown, "more line")),
+        );
+    }
+    shown < lines.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cut_keeps_the_difference_in_view() {
+        let long = "x".repeat(500);
+        assert_eq!(
+            around_the_difference(&format!("{long}a{long}"), &format!("{long}b"), 8),
+            ["…xxaxxxxx…", "…xxb"]
+        );
+    }
+}

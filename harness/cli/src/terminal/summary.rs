@@ -1,0 +1,123 @@
+//! A whole run: the groups, the cases by phase, and the verdict.
+
+use std::collections::BTreeMap;
+
+use quiver_replay::Verdict;
+use quiver_replay::run::Outcome;
+
+use super::failures::show_title;
+use super::{Length, Screen, Tone, plural, show_group, thousands};
+use crate::output::{Exit, Report};
+use crate::results::Results;
+
+const GROUPS_IN_FULL: usize = 10;
+const GROUPS_BY_TITLE: usize = 30;
+const MOST_ROWS: usize = 45;
+
+pub fn show_results(screen: &mut Screen, results: &Results) {
+    if results.outcomes.is_empty() {
+        return screen.line(match results.exit() {
+            Exit::Nothing => "No case was selected. Check the filters, or make cases with `quiver record --games 20`.",
+            _ => "This shard has no cases.",
+        });
+    }
+    // The failures come last, beside the verdict, since that is where a reader of a log looks.
+    show_phases(screen, &results.outcomes);
+    screen.blank();
+    show_groups(screen, results);
+    show_verdict(screen, results);
+}
+
+fn show_groups(screen: &mut Screen, results: &Results) {
+    let groups = results.groups();
+    for group in groups.iter().take(GROUPS_IN_FULL) {
+        show_group(screen, results, group, Length::Brief);
+        screen.blank();
+    }
+    if let Some(rest) = groups.get(GROUPS_IN_FULL..).filter(|rest| !rest.is_empty()) {
+        rest.iter().take(GROUPS_BY_TITLE).for_each(|group| show_title(screen, group));
+        screen.line(format_args!("`quiver review` shows all {} groups.", groups.len()));
+        screen.blank();
+    }
+    for outcome in results
+        .outcomes
+        .iter()
+        .filter(|outcome| outcome.verdict == Verdict::Known)
+        .take(GROUPS_IN_FULL)
+    {
+        screen.toned(
+            Tone::Warning,
+            format_args!(
+                "known: {} (bug {})",
+                outcome.name,
+                outcome.bug.as_deref().unwrap_or_default()
+            ),
+        );
+    }
+}
+
+#[derive(Default)]
+struct Row {
+    passed: usize,
+    known: usize,
+    failed: usize,
+    steps: usize,
+}
+
+/// Rolls subphases up until the table fits a screen.
+fn show_phases(screen: &mut Screen, outcomes: &[Outcome]) {
+    const DEEPEST: usize = 4;
+    let mut tables = (1..=DEEPEST).rev().map(|depth| rows(outcomes, depth));
+    let rows = tables.find(|rows| rows.len() <= MOST_ROWS).unwrap_or_else(|| rows(outcomes, 1));
+    let figure = |count| if count == 0 { "·".to_owned() } else { thousands(count) };
+    let mut above = "";
+    let lines = rows.into_iter().map(|((engine, phase), row)| {
+        let engine = if std::mem::replace(&mut above, engine) == engine { "" } else { engine };
+        [engine.to_owned(), phase]
+            .into_iter()
+            .chain([row.passed, row.known, row.failed, row.steps].map(figure))
+            .collect()
+    });
+    screen.table(&["engine", "phase", "passed", "known", "failed", "steps"], 2, lines);
+}
+
+fn rows(outcomes: &[Outcome], depth: usize) -> BTreeMap<(&str, String), Row> {
+    let mut rows: BTreeMap<_, Row> = BTreeMap::new();
+    for outcome in outcomes {
+        let phase = outcome.phase().split('/').take(depth).collect::<Vec<_>>().join("/");
+        let row = rows.entry((outcome.engine(), phase)).or_default();
+        row.steps += outcome.compared;
+        match outcome.verdict {
+            Verdict::Passed => row.passed += 1,
+            Verdict::Known => row.known += 1,
+            _ => row.failed += 1,
+        }
+    }
+    rows
+}
+
+fn show_verdict(screen: &mut Screen, results: &Results) {
+    let mut failing: BTreeMap<Verdict, usize> = BTreeMap::new();
+    for outcome in results.outcomes.iter().filter(|outcome| outcome.verdict != Verdict::Passed) {
+        *failing.entry(outcome.verdict).or_default() += 1;
+    }
+    let mut counts =
+        vec![format!("{} passed", thousands(results.count(Verdict::Passed) - results.load_only()))];
+    if results.load_only() > 0 {
+        counts.push(format!("{} load-only", thousands(results.load_only())));
+    }
+    counts
+        .extend(failing.iter().map(|(verdict, &count)| format!("{} {verdict}", thousands(count))));
+    let (tone, word) = if results.exit() == Exit::Fine {
+        (Tone::Good, "✓ ok")
+    } else {
+        (Tone::Bad, "✗ FAILED")
+    };
+    let figures = format!(
+        ": {}; {} compared in {:.2} s",
+        counts.join(", "),
+        plural(results.compared(), "step"),
+        results.seconds
+    );
+    screen.spans(&[(tone, &word), (Tone::Plain, &figures)]);
+}

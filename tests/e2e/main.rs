@@ -1,0 +1,9 @@
+//! Runs the real binary in temporary projects.
+
+mod accept;
+mod bad_input;
+mod doctor;
+mod git;
+mod record;
+mod support;
+mod verdicts;

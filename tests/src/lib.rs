@@ -1,1 +1,0 @@
-//! End-to-end tests of Quiver, and the deliberately faulty engines they use.

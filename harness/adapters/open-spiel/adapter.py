@@ -6,6 +6,7 @@ a decision is the list of their actions.
 
 import collections
 import itertools
+import json
 import math
 import random
 from importlib import metadata
@@ -59,6 +60,16 @@ class OpenSpiel(Engine):
     def joint_actions(self) -> list[dict[str | None, int]]:
         return [self.actions(player) for player in range(self.game.num_players())]
 
+    def takes_structs(self) -> bool:
+        """Whether actions are JSON objects, which have no numbers and cannot be listed."""
+        only_structs = getattr(self.game.get_type(), "action_structs_only", False)
+        return only_structs and not self.state.is_chance_node() and not self.state.is_terminal()
+
+    def struct(self, decision: Any) -> Any:
+        members = vars(getattr(pyspiel, self.game.get_type().short_name))
+        [kind] = [kind for name, kind in members.items() if name.endswith("ActionStruct")]
+        return kind(json.dumps(decision))
+
     def apply(self, decision: Any, step: Step) -> None:
         player, made = self.state.current_player(), None
         if self.state.is_terminal():
@@ -72,6 +83,10 @@ class OpenSpiel(Engine):
             if not isinstance(decision, list) or len(decision) != len(each):
                 raise Refused(f"a simultaneous move is a list of {len(each)} actions")
             self.state.apply_actions(list(map(pick, each, decision)))
+        elif self.takes_structs():
+            status = self.state.apply_action_struct(self.struct(decision))
+            if not status.ok():
+                raise Refused(status.message())
         else:
             made = player, pick(self.actions(player), decision)
             self.state.apply_action(made[1])
@@ -102,7 +117,8 @@ class OpenSpiel(Engine):
         player = self.state.current_player()
         if self.state.is_chance_node():
             return "chance", ["chance"], list(self.actions(player))
-        return "play", [f"player-{player}"], list(self.actions(player))
+        legal = None if self.takes_structs() else list(self.actions(player))
+        return "play", [f"player-{player}"], legal
 
     def observe(self) -> Observation:
         phase, to_act, legal = self.turn()
@@ -118,6 +134,9 @@ class OpenSpiel(Engine):
             return generator.choices(list(actions), [odds[n] for n in actions.values()])[0]
         if self.state.is_simultaneous_node():
             return [generator.choice(list(actions)) for actions in self.joint_actions()]
+        if self.takes_structs():
+            action = self.state.get_action_struct_sampler(seed % 2**31).sample_action_struct()
+            return action and json.loads(action.to_json())
         _, _, legal = self.turn()
         return generator.choice(legal) if legal else None
 

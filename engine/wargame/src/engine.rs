@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 
 use quiver_protocol::{Capability, Engine, Hello, Observation, Picture, Rejection, Result, Step};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::atlas::{Atlas, CountryId, Options, Side};
 use crate::game::{Decision, Game, Play, Question};
 use crate::picture::{self, Scene};
 use crate::sequence::{Sequence, victory};
-use crate::{parts, save};
+use crate::{mirror, parts, save};
 
 const DEFAULT_SCENARIO: &str = "skirmish";
 
@@ -74,7 +75,7 @@ impl Engine for Wargame {
     fn hello() -> Hello {
         use Capability::*;
         Hello::new("wargame", env!("CARGO_PKG_VERSION"))
-            .can([Save, Undo, Picture, Rolls, Seats])
+            .can([Save, Undo, Mirror, Picture, Rolls, Seats])
             .phases(parts::phases())
             .marks(parts::marks())
     }
@@ -117,7 +118,7 @@ impl Engine for Wargame {
             .phase(question.map_or(victory::PHASE, |question| &question.phase))
             .to_act(question.map(|question| question.decider.as_str()))
             .legal(question.into_iter().flat_map(Question::legal))
-            .result(outcome.map(|outcome| serde_json::json!(outcome)))
+            .result(outcome.map(|outcome| json!(outcome)))
             .violations(self.violations())
     }
 
@@ -139,6 +140,14 @@ impl Engine for Wargame {
 
     fn picture(&self) -> Result<Picture> {
         Ok(Picture::Svg(picture::draw(&Scene::of(&self.game, self.question.as_ref()))))
+    }
+
+    fn mirror(
+        current: Option<&Self>,
+        what: quiver_protocol::Mirror,
+        value: Value,
+    ) -> Result<Value> {
+        mirror::mirror(current.map(|current| &current.game), what, value)
     }
 
     /// Every machine plays the same game (SQ3). A seat only limits whom the bot advises.

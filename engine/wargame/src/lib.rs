@@ -5,9 +5,9 @@
 //! | --- | --- |
 //! | `atlas` | What never changes: map, units and scenarios |
 //! | `game` | The state, and the machinery of routines, questions and dice |
-//! | `sequence`, `naval`, `air` | The rules, as one routine for each step of play |
+//! | `sequence`, `naval`, `air`, `land` | The rules, as one routine for each step of play |
 //! | `parts` | The register of those routines, with their phases, marks and invariants |
-//! | `engine`, `save` | The protocol's view of it all |
+//! | `engine`, `save`, `mirror` | The protocol's view of it all |
 
 #[doc(hidden)]
 pub mod atlas;
@@ -21,6 +21,8 @@ mod engine;
 mod fixture;
 mod game;
 mod invariants;
+mod land;
+mod mirror;
 mod naval;
 mod parts;
 mod picture;

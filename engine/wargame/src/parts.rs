@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Game, Part, Routine};
-use crate::{air, invariants, naval, sequence};
+use crate::{air, invariants, land, naval, sequence};
 
 /// In order of play.
 const PARTS: &[Part] = &[
@@ -18,11 +18,19 @@ const PARTS: &[Part] = &[
     naval::transport::PART,
     naval::combat::PART,
     air::dogfight::PART,
+    land::bombing::PART,
+    land::rail::PART,
+    land::movement::PART,
     air::mission::PART,
     air::en_route::PART,
     air::landing::PART,
     naval::unload::PART,
+    land::assault::PART,
+    land::attack::PART,
+    land::support::PART,
+    land::battle::PART,
     air::rebase::PART,
+    land::reorganise::PART,
     sequence::overstack::PART,
     naval::return_to_base::PART,
     sequence::victory::PART,
@@ -72,7 +80,7 @@ frames! {
     Voyage(naval::voyage::Voyage),
     PickArea(naval::combat::PickArea),
     NavalCombat(naval::combat::NavalCombat),
-    Salvo(naval::salvo::HarbourSalvo),
+    HarbourSalvo(naval::salvo::HarbourSalvo),
     Unload(naval::unload::Unload),
     ReturnToBase(naval::return_to_base::ReturnToBase),
     PickTarget(air::mission::PickTarget),
@@ -82,6 +90,14 @@ frames! {
     Landing(air::landing::Landing),
     NavalAir(air::naval_air::NavalAir),
     AirRebase(air::rebase::AirRebase),
+    RailMovement(land::rail::RailMovement),
+    LandMovement(land::movement::LandMovement),
+    Invasion(land::assault::Invasion),
+    DeclareAttacks(land::attack::DeclareAttacks),
+    ResolveAttacks(land::attack::ResolveAttacks),
+    Support(land::support::Support),
+    Battle(land::battle::Battle),
+    Reorganise(land::reorganise::Reorganise),
 }
 
 pub fn phases() -> Vec<String> {

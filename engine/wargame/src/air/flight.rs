@@ -31,20 +31,20 @@ pub fn is_within(game: &Game, from: Place, to: Hex, range: u8) -> bool {
     distance(game, from, to).is_some_and(|distance| distance <= range.into())
 }
 
-/// The friendly cities and ports within `range`, where aircraft can land.
+/// Aircraft land in friendly cities and ports.
+pub fn is_airfield(game: &Game, hex: Hex, country: CountryId) -> bool {
+    game.atlas.map.land(hex).is_some_and(|land| land.city.is_some() || land.port.is_some())
+        && game.is_friendly(hex, country)
+}
+
 pub fn airfields(
     game: &Game,
     country: CountryId,
     from: Place,
     range: u8,
 ) -> impl Iterator<Item = Hex> {
-    let map = &game.atlas.map;
-    map.sites.iter().copied().filter(move |&hex| {
-        map.land(hex).is_some_and(|land| land.city.is_some() || land.port.is_some())
-            && (from.sea().is_some() || is_within(game, from, hex, range))
-            && game.is_friendly(hex, country)
-            && (from.hex().is_some() || is_within(game, from, hex, range))
-    })
+    let sites = game.atlas.map.sites.iter().copied();
+    sites.filter(move |&hex| is_within(game, from, hex, range) && is_airfield(game, hex, country))
 }
 
 /// Fighters that could reach `hex` to meet aircraft of `raider`. Scrambling halves their range.

@@ -44,15 +44,9 @@ impl Routine for PickTarget {
     fn ask(&self, game: &Game) -> Question {
         let Self { purpose, power } = *self;
         let mut question = Question::optional(purpose.caller().phase("target"), power);
-        let planes = leaders(game, purpose, power);
-        let mut targets = if planes.is_empty() { Vec::new() } else { purpose.targets(game, power) };
-        targets.sort_unstable();
-        targets.dedup();
         let ruling = game.can_afford(power, Activity::AirMission).and(flight::weather_allows(game));
-        for hex in targets {
-            if planes.iter().any(|&plane| purpose.reaches(game, plane, hex)) {
-                question.rule(Choice::Target { hex }, ruling);
-            }
+        for hex in purpose.targets(game, power, &leaders(game, purpose, power)) {
+            question.rule(Choice::Target { hex }, ruling);
         }
         question
     }

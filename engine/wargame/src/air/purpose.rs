@@ -4,21 +4,30 @@ use serde::{Deserialize, Serialize};
 
 use super::{flight, port_attack};
 use crate::atlas::{CountryId, Hex, Kind, UnitId};
-use crate::game::{Caller, Game, Place, Play, Status, Unit};
+use crate::game::{Caller, Game, Place, Play, Unit};
+use crate::land::{assault, bombing, support};
 use crate::naval::transport;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Purpose {
     PortAttack,
+    CarpetBombing,
+    GroundStrike,
     AirTransport,
+    Paradrop,
+    GroundSupport,
 }
 
 impl Purpose {
     pub fn caller(self) -> Caller {
         match self {
             Self::PortAttack => Caller::PortAttack,
+            Self::CarpetBombing => Caller::CarpetBombing,
+            Self::GroundStrike => Caller::GroundStrike,
             Self::AirTransport => Caller::AirTransport,
+            Self::Paradrop => Caller::Paradrop,
+            Self::GroundSupport => Caller::GroundSupport,
         }
     }
 
@@ -26,12 +35,14 @@ impl Purpose {
     pub fn factor(self, plane: Unit) -> u8 {
         match self {
             Self::PortAttack => plane.factors().air_to_sea,
-            Self::AirTransport => (plane.kind() == Kind::AirTransport).into(),
+            Self::CarpetBombing => plane.factors().strategic,
+            Self::GroundStrike | Self::GroundSupport => plane.factors().tactical,
+            Self::AirTransport | Self::Paradrop => (plane.kind() == Kind::AirTransport).into(),
         }
     }
 
     pub fn carries_cargo(self) -> bool {
-        self == Self::AirTransport
+        matches!(self, Self::AirTransport | Self::Paradrop)
     }
 
     /// The units that could board `plane` for this mission.
@@ -43,6 +54,7 @@ impl Purpose {
                     Kind::Paratroops | Kind::InfantryDivision | Kind::Engineer | Kind::Supply
                 )
             }
+            Self::Paradrop => kind == Kind::Paratroops,
             _ => false,
         };
         game.units_at(plane.place).filter(move |&unit| {
@@ -73,15 +85,29 @@ impl Purpose {
         }
     }
 
-    /// The hexes worth flying to, whatever the range. They may repeat.
-    pub fn targets(self, game: &Game, power: CountryId) -> Vec<Hex> {
-        match self {
+    /// The hexes that one of `planes` could usefully fly to, in order.
+    pub fn targets(self, game: &Game, power: CountryId, planes: &[Unit]) -> Vec<Hex> {
+        let is_reached = |&hex: &Hex| planes.iter().any(|&plane| self.reaches(game, plane, hex));
+        let map = &game.atlas.map;
+        let mut targets = match self {
+            _ if planes.is_empty() => Vec::new(),
             Self::PortAttack => port_attack::targets(game, power),
-            Self::AirTransport => {
-                let anywhere = Place::Hex(Hex::new(0, 0));
-                flight::airfields(game, power, anywhere, u8::MAX).collect()
+            Self::CarpetBombing | Self::GroundStrike => bombing::targets(game, power),
+            Self::AirTransport => map
+                .sites
+                .iter()
+                .copied()
+                .filter(|&hex| flight::is_airfield(game, hex, power))
+                .collect(),
+            Self::Paradrop => {
+                map.hexes().filter(is_reached).filter(|&hex| game.is_hostile(hex, power)).collect()
             }
-        }
+            Self::GroundSupport => game.state.attacks.iter().map(|attack| attack.hex).collect(),
+        };
+        targets.sort_unstable();
+        targets.dedup();
+        targets.retain(is_reached);
+        targets
     }
 
     /// Applies the mission's effect, for the bombers that came through.
@@ -89,11 +115,18 @@ impl Purpose {
         let strength = play.each(bombers).map(|plane| i32::from(self.factor(plane))).sum();
         match self {
             Self::PortAttack => port_attack::strike(play, power, target, strength),
+            Self::CarpetBombing => bombing::carpet(play, power, target, strength),
+            Self::GroundStrike => bombing::strike(play, power, target, strength),
+            Self::GroundSupport => support::add_factors(play, target, power, strength),
             Self::AirTransport => {
-                for &plane in bombers {
-                    transport::unload_all(play, plane, target);
-                    play.set(plane, Status::Moved);
-                }
+                bombers.iter().for_each(|&plane| transport::unload_all(play, plane, target))
+            }
+            Self::Paradrop => {
+                let is_aboard =
+                    |unit: Unit| bombers.iter().any(|&plane| unit.place == Place::Aboard(plane));
+                play.ids(is_aboard)
+                    .into_iter()
+                    .for_each(|unit| assault::land(play, power, unit, target));
             }
         }
     }

@@ -73,4 +73,15 @@ pub enum Choice {
     Land { unit: UnitId, hex: Hex },
     Board { unit: UnitId, carrier: UnitId },
     Raid { unit: UnitId, hex: Hex },
+
+    // On land.
+    Rail { to: Hex },
+    March { to: Hex },
+    Invade { unit: UnitId, hex: Hex },
+    Attack { unit: UnitId, hex: Hex },
+    Resolve { hex: Hex },
+    Support { unit: UnitId },
+    Retreat { unit: UnitId, hex: Hex },
+    Advance { unit: UnitId },
+    Reorganise { unit: UnitId },
 }

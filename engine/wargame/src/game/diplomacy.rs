@@ -73,7 +73,16 @@ impl Game {
 
     /// The country that controls a land hex.
     pub fn controller(&self, hex: Hex) -> Option<CountryId> {
-        self.atlas.first_controller(hex)
+        self.state.control.get(&hex).copied().or_else(|| self.atlas.first_controller(hex))
+    }
+
+    /// Changes who controls a hex, and nothing that follows from it.
+    pub fn set_controller(&mut self, hex: Hex, country: CountryId) {
+        if self.atlas.first_controller(hex) == Some(country) {
+            self.state.control.remove(&hex);
+        } else {
+            self.state.control.insert(hex, country);
+        }
     }
 
     pub fn is_friendly(&self, hex: Hex, to: CountryId) -> bool {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Choice, Counter, Game, Place, Play, Question, Ruling};
-use crate::atlas::{CountryId, UnitId};
+use super::{Activity, Choice, Counter, Game, Place, Play, Question, Ruling, require};
+use crate::atlas::{CountryId, Hex, UnitId};
 use crate::naval::transport;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub struct Move {
     pub paid: Option<Activity>,
     /// Each unit that the move touched, as it was before.
     pub before: BTreeMap<UnitId, Counter>,
+    /// Each hex that the move took, and who held it before.
+    pub captured: BTreeMap<Hex, CountryId>,
     pub bar: Option<Bar>,
 }
 
@@ -44,13 +46,18 @@ impl Game {
     pub fn offer_take_backs(&self, question: &mut Question) {
         let decider = question.decider;
         for made in self.state.moves.iter().filter(|made| made.power == decider) {
-            let ruling = made.may_take_back().and_then(|()| self.has_room_to_undo(made));
+            let ruling = made.may_take_back().and_then(|()| self.is_independent(made));
             question.rule(Choice::TakeBack { number: made.number }, ruling);
         }
     }
 
-    /// A later move may have filled the deck that a plane left.
-    fn has_room_to_undo(&self, made: &Move) -> Ruling {
+    /// A later move may have used the ground that this one took, or the deck that a plane left.
+    fn is_independent(&self, made: &Move) -> Ruling {
+        let is_latest = self.state.moves.last().is_some_and(|latest| latest.number == made.number);
+        require(
+            is_latest || made.paid != Some(Activity::LandMove),
+            "LD2: later land moves must be undone first",
+        )?;
         made.before.iter().try_for_each(|(&id, before)| match before.place {
             Place::Aboard(ship) if !made.before.contains_key(&ship) => {
                 transport::may_carry(self, self.unit(ship), self.unit(id))
@@ -64,7 +71,14 @@ impl Play<'_> {
     /// Opens the record of a move, and pays for it.
     pub fn begin_move(&mut self, power: CountryId, paid: Option<Activity>) {
         let number = self.state.moves.last().map_or(1, |last| last.number.saturating_add(1));
-        self.state.moves.push(Move { number, power, paid, before: BTreeMap::new(), bar: None });
+        self.state.moves.push(Move {
+            number,
+            power,
+            paid,
+            before: BTreeMap::new(),
+            captured: BTreeMap::new(),
+            bar: None,
+        });
         if let Some(activity) = paid {
             self.spend(power, activity);
         }
@@ -78,6 +92,12 @@ impl Play<'_> {
         let Some(latest) = self.state.moves.last_mut() else { return };
         for (id, counter) in touched {
             latest.before.entry(id).or_insert(counter);
+        }
+    }
+
+    pub fn remember_control(&mut self, hex: Hex) {
+        if let Some((holder, latest)) = self.controller(hex).zip(self.state.moves.last_mut()) {
+            latest.captured.entry(hex).or_insert(holder);
         }
     }
 
@@ -100,6 +120,9 @@ impl Play<'_> {
         let made = self.state.moves.remove(position);
         for (unit, counter) in made.before {
             self.restore(unit, counter);
+        }
+        for (hex, holder) in made.captured {
+            self.set_controller(hex, holder);
         }
         if let Some(activity) = made.paid {
             self.refund(made.power, activity);

@@ -50,7 +50,12 @@ pub enum Caller {
     PortAttack,
     NavalCombat,
     InterceptionCombat,
+    CarpetBombing,
+    GroundStrike,
     AirTransport,
+    Paradrop,
+    GroundSupport,
+    ForcedRebase,
     EnRoute,
     ReturnToBase,
 }

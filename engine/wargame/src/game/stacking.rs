@@ -41,7 +41,7 @@ pub fn overstacks(game: &Game) -> impl Iterator<Item = (Hex, Branch)> + use<> {
     let map = &game.atlas.map;
     let mut taken = vec![[0_u8; COUNTED.len()]; map.cell_count()];
     let mut found = Vec::new();
-    for unit in game.units().filter(|unit| unit.flew_from.is_none()) {
+    for unit in game.units().filter(|unit| unit.is_settled()) {
         let Some(hex) = unit.place.hex() else { continue };
         let column = COUNTED.iter().position(|&branch| branch == unit.branch());
         let (Some(cell), Some(column)) = (map.position(hex), column) else { continue };

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::diplomacy::war_between;
 use super::{Budget, Move, Units};
 use crate::atlas::{Atlas, CountryId, Date, Hex, Options, Side, Weather};
+use crate::land::Attack;
 use crate::parts::Frame;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -26,7 +27,11 @@ pub struct State {
     pub aligned: BTreeMap<CountryId, CountryId>,
     /// What the phasing powers have left to spend (SQ4).
     pub budgets: BTreeMap<CountryId, Budget>,
+    /// The hexes whose controller is not the one that the scenario began with.
+    pub control: BTreeMap<Hex, CountryId>,
     pub units: Units,
+    /// The land attacks declared and not yet over (LD4).
+    pub attacks: Vec<Attack>,
     /// The warning of NM12: hexes that must lose units unless they empty before the phase ends.
     pub overstacked: BTreeSet<Hex>,
     /// The moves of this phase, for taking back.
@@ -58,6 +63,8 @@ impl State {
             aligned: scenario.aligned.clone(),
             budgets: BTreeMap::new(),
             units: Units::new(atlas, options),
+            control: BTreeMap::new(),
+            attacks: Vec::new(),
             overstacked: BTreeSet::new(),
             moves: Vec::new(),
             stack: Vec::new(),

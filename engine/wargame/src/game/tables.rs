@@ -23,6 +23,7 @@ pub struct Tables {
     pub surprise: Surprise,
     pub air_to_air: AirToAir,
     pub anti_aircraft: AntiAircraft,
+    pub land: Land,
 }
 
 #[derive(Deserialize)]
@@ -64,4 +65,25 @@ pub struct AntiAircraft {
     pub city: i32,
     pub aborted: i32,
     pub destroyed: i32,
+}
+
+#[derive(Deserialize)]
+pub struct Land {
+    pub supply_range: u8,
+    pub reorganise_range: u8,
+    pub supply_unit_reorganises: u8,
+    pub carpet_bombing: i32,
+    pub best_odds: i32,
+    pub results: Vec<CombatResult>,
+}
+
+#[derive(Deserialize)]
+pub struct CombatResult {
+    pub from: i32,
+    /// The units that each side loses.
+    pub attacker: u8,
+    pub defender: u8,
+    pub retreat: bool,
+    /// Whether the attackers are disorganised.
+    pub disorganises: bool,
 }

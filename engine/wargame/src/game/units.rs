@@ -44,6 +44,11 @@ impl Counter {
         self.status.0 &= !status.bit();
     }
 
+    /// Whether it counts as being in its hex: it is neither flying over it nor assaulting it.
+    pub fn is_settled(&self) -> bool {
+        self.flew_from.is_none() && !self.is(Status::Assaulting)
+    }
+
     /// Whether it can still act in this impulse.
     pub fn is_fresh(&self) -> bool {
         self.status.is_empty()
@@ -59,10 +64,12 @@ pub enum Status {
     Disorganised,
     /// A ship on its way to the repair pool.
     Damaged,
+    /// An invader or paratroops in an enemy hex, until the battle for it is over.
+    Assaulting,
 }
 
 impl Status {
-    const ALL: [Self; 3] = [Self::Moved, Self::Disorganised, Self::Damaged];
+    const ALL: [Self; 4] = [Self::Moved, Self::Disorganised, Self::Damaged, Self::Assaulting];
 
     fn bit(self) -> u8 {
         1 << self as u8
@@ -236,9 +243,9 @@ impl Game {
         self.units().filter(move |unit| unit.place == place)
     }
 
-    /// The units that stand in a hex, without aircraft flying over it.
+    /// The units that are settled in a hex.
     pub fn units_in(&self, hex: Hex) -> impl Iterator<Item = Unit<'_>> {
-        self.units_at(Place::Hex(hex)).filter(|unit| unit.flew_from.is_none())
+        self.units_at(Place::Hex(hex)).filter(|unit| unit.is_settled())
     }
 
     pub fn units_in_sea(&self, sea: SeaId) -> impl Iterator<Item = Unit<'_>> {

@@ -13,6 +13,9 @@ use serde::{Deserialize, Serialize};
 use crate::air::mission::{self, Purpose};
 use crate::air::{naval_air::NavalAir, port_attack::Frogmen, rebase::AirRebase};
 use crate::game::{Choice, Flow, Game, Play, Question, Routine};
+use crate::land::{
+    assault::Invasion, attack, movement::LandMovement, rail::RailMovement, reorganise::Reorganise,
+};
 use crate::naval::{combat, movement::NavalMovement, return_to_base, unload::Unload};
 
 /// A step's name, as saves hold it, and what begins it.
@@ -39,9 +42,17 @@ const IMPULSE: &[Step] = &[
     ("naval-air", |play| play.call_for_phasing(NavalAir::new)),
     ("naval-movement", |play| play.call_for_phasing(NavalMovement::new)),
     ("naval-combat", combat::begin),
+    ("carpet-bombing", |play| mission::begin(play, Purpose::CarpetBombing)),
+    ("ground-strike", |play| mission::begin(play, Purpose::GroundStrike)),
+    ("rail-movement", |play| play.call_for_phasing(RailMovement::new)),
+    ("land-movement", |play| play.call_for_phasing(LandMovement::new)),
     ("air-transport", |play| mission::begin(play, Purpose::AirTransport)),
     ("unload", |play| play.call_for_phasing(Unload::new)),
+    ("invasion", |play| play.call_for_phasing(Invasion::new)),
+    ("paradrop", |play| mission::begin(play, Purpose::Paradrop)),
+    ("land-combat", attack::begin),
     ("air-rebase", |play| play.call_for_phasing(AirRebase::new)),
+    ("reorganise", |play| play.call_for_phasing(Reorganise::new)),
 ];
 
 /// Works through one of the tables. It never asks anything itself.

@@ -20,7 +20,7 @@ fn excess(game: &Game) -> Vec<Unit<'_>> {
         stack.is_some_and(|stack| stacks.contains(&stack))
     };
     let counted = game.units().filter(|unit| stacking::size(unit.kind()) > 0);
-    counted.filter(|unit| unit.flew_from.is_none()).filter(is_crowded).collect()
+    counted.filter(|unit| unit.is_settled()).filter(is_crowded).collect()
 }
 
 impl Routine for Overstack {

@@ -42,7 +42,6 @@ impl Voyage {
 
     /// After the combat, the group is whatever has been neither sunk nor sent home.
     pub(super) fn regroup(&mut self, play: &mut Play) -> Flow {
-        self.ships.retain(|&ship| play.unit(ship).place.waypoint() == Some(self.at));
         if self.ships.is_empty() {
             play.mark("interception/none-came-through");
             return Flow::Finished;

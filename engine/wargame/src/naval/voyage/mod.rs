@@ -261,9 +261,12 @@ fn enlist(play: &mut Play, ship: UnitId) {
 
 impl Routine for Voyage {
     fn advance(&mut self, play: &mut Play) -> Flow {
+        // Any digression may have sunk ships of the group, or sent them home.
+        self.ships.retain(|&ship| play.unit(ship).place.waypoint() == Some(self.at));
         match &self.stage {
-            Stage::UnderWay => self.follow_route(play),
             Stage::FightingThrough => self.regroup(play),
+            _ if self.ships.is_empty() => Flow::Finished,
+            Stage::UnderWay => self.follow_route(play),
             Stage::Course(costs) if !costs.is_empty() => Flow::Ask,
             Stage::Course(_) | Stage::PortCall if self.ask(play).choices().next().is_none() => {
                 self.strand(play)

@@ -1,5 +1,7 @@
 //! The save format: JSON with a version, the setup, the state, the generator and a checksum (SQ7).
 
+mod migrate;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
@@ -7,14 +9,15 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::atlas::{Atlas, DataError, Options, UnitId};
 use crate::game::{Dice, Game, State};
 use crate::invariants::misplacement;
+use migrate::MIGRATIONS;
 
-const FORMAT: u64 = 1;
+const FORMAT: usize = MIGRATIONS.len() + 1;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Serialize, Deserialize)]
 struct Save {
-    format: u64,
+    format: usize,
     scenario: String,
     options: Options,
     dice: Dice,
@@ -30,9 +33,11 @@ pub enum BadSave {
     #[error(
         "SQ7: this save has format {0}, and this wargame reads up to {FORMAT}: use a newer one"
     )]
-    Newer(u64),
+    Newer(usize),
     #[error("this save was damaged or edited: its checksum is wrong")]
     Checksum,
+    #[error("this save does not hold what format {0} should")]
+    Malformed(usize),
     #[error("this save's scenario cannot be read: {0}")]
     Scenario(#[from] DataError),
     #[error("this save does not fit its scenario, at the unit {0}")]
@@ -54,13 +59,17 @@ pub fn write(game: &Game) -> serde_json::Result<String> {
 pub fn read(bytes: &[u8]) -> Result<Game, BadSave> {
     let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
     let mut save: Value = serde_json::from_slice(bytes)?;
-    let format = save["format"].as_u64().filter(|&format| format > 0).ok_or(BadSave::NoFormat)?;
+    let format = save["format"].as_u64().and_then(|format| usize::try_from(format).ok());
+    let format = format.filter(|&format| format > 0).ok_or(BadSave::NoFormat)?;
     if format > FORMAT {
         return Err(BadSave::Newer(format));
     }
     let stated = save.as_object_mut().and_then(|members| members.remove("checksum"));
     if stated != Some(checksum(&mut save).into()) {
         return Err(BadSave::Checksum);
+    }
+    for migrate in &MIGRATIONS[format - 1..] {
+        migrate(&mut save["state"]).ok_or(BadSave::Malformed(format))?;
     }
     let Save { scenario, options, dice, mut state, .. } = serde_json::from_value(save)?;
     let atlas = Atlas::bundled(&scenario)?;

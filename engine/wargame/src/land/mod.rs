@@ -1,0 +1,17 @@
+//! The war on land (LD).
+
+pub mod assault;
+pub mod attack;
+pub mod battle;
+pub mod bombing;
+mod capture;
+mod front;
+pub mod movement;
+mod odds;
+pub mod rail;
+pub mod reorganise;
+pub mod support;
+
+pub use attack::Attack;
+pub use capture::capture;
+pub use front::Front;

@@ -5,6 +5,7 @@ mod commands;
 mod context;
 mod known;
 mod output;
+mod pages;
 mod results;
 mod terminal;
 

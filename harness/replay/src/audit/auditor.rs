@@ -26,6 +26,13 @@ pub struct Audited {
     pub failure: Option<Failure>,
 }
 
+impl Audited {
+    /// The failure, if it is the check's.
+    pub fn own_failure(&self) -> Option<&Failure> {
+        self.failure.as_ref().filter(|failure| failure.signature.check.is_some())
+    }
+}
+
 impl Auditor {
     pub fn new(engine: &Arc<Engine>) -> Self {
         Self { main: Session::new(engine), others: Vec::new() }

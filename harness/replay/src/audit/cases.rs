@@ -64,7 +64,15 @@ impl Tally {
         }
     }
 
-    fn add(&mut self, other: &Self) {
+    /// Counts one play.
+    pub(crate) fn count(&mut self, audited: &Audited) {
+        self.checked += usize::from(audited.compared > 0);
+        self.failed += usize::from(audited.own_failure().is_some());
+        self.compared += audited.compared;
+        self.refused += audited.refused;
+    }
+
+    pub fn add(&mut self, other: &Self) {
         self.offered += other.offered;
         self.checked += other.checked;
         self.failed += other.failed;
@@ -119,20 +127,17 @@ impl Audit<'_> {
         let is_known = |failure: &Failure| known.is_some_and(|known| known.describes(failure));
         let (mut tallies, mut failures) = (BTreeMap::new(), Vec::<Failure>::new());
         for &check in self.checks {
-            let Audited { compared, refused, failure } = auditor.audit(check, &case.play)?;
-            let own = failure.as_ref().filter(|failure| failure.signature.check.is_some());
-            let tally = Tally {
-                offered: check.is_offered_by(&hello).into(),
-                checked: (compared > 0).into(),
-                failed: own.is_some_and(|failure| !is_known(failure)).into(),
-                known: own.is_some_and(is_known).into(),
-                compared,
-                refused,
-            };
+            let audited = auditor.audit(check, &case.play)?;
+            let mut tally =
+                Tally { offered: check.is_offered_by(&hello).into(), ..Tally::default() };
+            tally.count(&audited);
+            if audited.own_failure().is_some_and(is_known) {
+                (tally.failed, tally.known) = (0, 1);
+            }
             tallies.insert((case.engine.name.clone(), check), tally);
             // A play that fails by itself does so under every check.
             let is_new = |new: &Failure| !failures.iter().any(|old| old.is_repeated_by(new));
-            failures.extend(failure.filter(is_new));
+            failures.extend(audited.failure.filter(is_new));
         }
         let passed = Outcome {
             start_phase: case.expected.phases().first().map_or(UNKNOWN_PHASE, |at| at).to_owned(),

@@ -10,13 +10,19 @@ use crate::failure::{Failure, Place, Verdict};
 use crate::json::Object;
 use crate::play::{Action, Step};
 use crate::replay::find_broken_invariant;
-use crate::{Json, Observation, Result};
+use crate::{Json, Observation, Play, Result};
 
 const BOT: &str = "bot";
 
 /// Notes in a line or a header that the bot was asked with this seed.
-pub fn note_bot(notes: &mut Object, seed: i128) {
+pub(crate) fn note_bot(notes: &mut Object, seed: i128) {
     notes.edit([(BOT, Some(seed.into()))]);
+}
+
+/// Removes those notes from a play that does not need them.
+pub(crate) fn forget_bot(play: &mut Play) {
+    play.notes.edit([(BOT, None)]);
+    play.steps.iter_mut().for_each(|step| step.notes.edit([(BOT, None)]));
 }
 
 /// Asks the bot at the position of a step.

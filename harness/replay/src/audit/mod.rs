@@ -17,5 +17,5 @@ mod undo;
 pub use auditor::{Audited, Auditor};
 pub use cases::{Audit, Report, Standing, Tally, sample};
 pub use check::Check;
-pub use choices::note_bot;
+pub(crate) use choices::{ask_bot, dead_end, forget_bot, note_bot};
 pub(crate) use trace::Trace;

@@ -1,0 +1,146 @@
+//! Counts the cases in each phase and at each mark, by replaying them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::corpus::CaseFile;
+use crate::engine::{Hello, Session};
+use crate::observation::is_within;
+use crate::play::Start;
+use crate::pool::{Jobs, Sessions};
+use crate::replay::{Replay, Seen};
+use crate::run::{KnownFailures, Outcome};
+use crate::{Engine, Error, Observation, Play, Result};
+
+/// What the corpus covers of one engine.
+#[derive(Debug, Clone)]
+pub struct Coverage {
+    pub engine: Arc<Engine>,
+    pub hello: Arc<Hello>,
+    /// The cases that pass.
+    pub cases: Vec<(CaseFile, Footprint)>,
+    /// The cases that fail, and so count for nothing.
+    pub failing: Vec<Outcome>,
+}
+
+/// Where one play goes.
+#[derive(Debug, Clone, Default)]
+pub struct Footprint {
+    pub start_phase: String,
+    pub starts_from_save: bool,
+    pub phases: BTreeSet<String>,
+    pub marks: BTreeSet<String>,
+}
+
+/// How many cases start in a phase, and how many are in it at any step.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Count {
+    pub starts: usize,
+    pub visits: usize,
+}
+
+impl Footprint {
+    pub(crate) fn of<'a>(play: &Play, seen: impl IntoIterator<Item = &'a Observation>) -> Self {
+        let starts_from_save = matches!(play.start, Start::Save(_));
+        let mut footprint = Self { starts_from_save, ..Self::default() };
+        seen.into_iter().for_each(|observation| footprint.add(observation));
+        footprint
+    }
+
+    fn add(&mut self, observation: &Observation) {
+        if self.phases.is_empty() {
+            self.start_phase = observation.phase().to_owned();
+        }
+        self.phases.insert(observation.phase().to_owned());
+        self.marks.extend(observation.marks.iter().cloned());
+    }
+}
+
+impl Coverage {
+    /// Replays those of `cases` that belong to the engine. Open bugs' own cases are left out: they
+    /// are held to no observations, so they guard nothing yet.
+    pub fn measure(
+        engine: &Arc<Engine>,
+        cases: &[CaseFile],
+        known: &KnownFailures,
+        jobs: Jobs,
+    ) -> Result<Self> {
+        let counts =
+            |case: &&CaseFile| case.engine_name() == engine.name && !known.contains_key(&case.name);
+        let own: Vec<_> = cases.iter().filter(counts).collect();
+        let hello = Session::new(engine).hello()?;
+        let mut coverage =
+            Self { engine: engine.clone(), hello, cases: Vec::new(), failing: Vec::new() };
+        for (file, walked) in own.iter().zip(jobs.map(&own, |sessions, file| walk(sessions, file))?)
+        {
+            match walked {
+                Ok(footprint) => coverage.cases.push(((*file).clone(), footprint)),
+                Err(outcome) => coverage.failing.push(*outcome),
+            }
+        }
+        Ok(coverage)
+    }
+
+    /// The declared phases in order of play, then any others that were seen.
+    pub fn phases(&self) -> Vec<(&str, Count)> {
+        let names = in_order(&self.hello.phases, self.footprints().flat_map(|case| &case.phases));
+        names.into_iter().map(|phase| (phase, self.count(|other| other == phase))).collect()
+    }
+
+    /// The cases in a phase or any of its subphases, each counted once.
+    pub fn within(&self, phase: &str) -> Count {
+        self.count(|other| is_within(other, phase))
+    }
+
+    /// The declared marks, then any others that were seen, with the cases that reach each.
+    pub fn marks(&self) -> Vec<(&str, usize)> {
+        let mut cases: BTreeMap<&str, usize> = BTreeMap::new();
+        let reached = || self.footprints().flat_map(|case| &case.marks);
+        reached().for_each(|mark| *cases.entry(mark).or_default() += 1);
+        let names = in_order(&self.hello.marks, reached());
+        names.into_iter().map(|mark| (mark, cases.get(mark).copied().unwrap_or(0))).collect()
+    }
+
+    fn footprints(&self) -> impl Iterator<Item = &Footprint> {
+        self.cases.iter().map(|(_, footprint)| footprint)
+    }
+
+    fn count(&self, counts: impl Fn(&str) -> bool) -> Count {
+        let visits = |case: &&Footprint| case.phases.iter().any(|phase| counts(phase));
+        Count {
+            starts: self.footprints().filter(|case| counts(&case.start_phase)).count(),
+            visits: self.footprints().filter(visits).count(),
+        }
+    }
+}
+
+fn in_order<'a>(declared: &'a [String], seen: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
+    let mut listed = BTreeSet::new();
+    let all = declared.iter().chain(seen.collect::<BTreeSet<_>>());
+    all.map(String::as_str).filter(|&name| listed.insert(name)).collect()
+}
+
+fn walk(sessions: &mut Sessions, file: &CaseFile) -> Result<Result<Footprint, Box<Outcome>>> {
+    let invalid = |error: &Error| Ok(Err(Outcome::invalid(&file.name, error).into()));
+    let case = match file.load() {
+        Ok(case) if case.expected.is_pending() => {
+            let problem = "has no expectations yet and belongs to no open bug";
+            return invalid(&Error::bad_file(file.play_name().as_ref(), None, problem));
+        }
+        Ok(case) => case,
+        Err(error) => return invalid(&error),
+    };
+    let mut footprint = Footprint::of(&case.play, []);
+    let mut observer = |seen: Seen| {
+        footprint.add(seen.observation);
+        Ok(())
+    };
+    let replay = Replay::of(&case.play).against(&case.expected).observed_by(&mut observer);
+    match replay.run(sessions.get(&case.engine)) {
+        Err(error @ Error::Unreadable { .. }) => invalid(&error),
+        replayed => Ok(match replayed?.failure {
+            Some(failure) => Err(Outcome::new(&file.name).failing(failure).into()),
+            None => Ok(footprint),
+        }),
+    }
+}

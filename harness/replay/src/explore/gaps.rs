@@ -1,0 +1,197 @@
+//! What the corpus lacks, and the fewest cases that supply it.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::findings::Lead;
+use super::goal::Goal;
+use super::needs::Needs;
+use super::trail::{Cell, Origin, Route, Trail, mix};
+use super::{Explorer, Starts};
+use crate::audit::{Trace, forget_bot};
+use crate::bot::{self, Random};
+use crate::coverage::{Coverage, Footprint};
+use crate::engine::{Session, Stop};
+use crate::observation::is_within;
+use crate::play::Start;
+use crate::recording::Recording;
+use crate::{Failure, Play, Result};
+
+/// Goals for which examples are kept, in case an engine puts numbers in its phases or marks.
+const MOST_GOALS: usize = 2000;
+/// Examples kept beyond those needed, since some will not make a case.
+const SPARE_EXAMPLES: usize = 2;
+
+/// A new case, and the gap for which it was made.
+#[derive(Debug)]
+pub struct Addition {
+    pub goal: Goal,
+    pub recording: Recording,
+}
+
+pub(super) struct Gaps<'a> {
+    explorer: &'a Explorer<'a>,
+    coverage: &'a Coverage,
+    needs: Needs,
+    /// The best first, each with the number that it is ranked by.
+    examples: BTreeMap<Goal, Vec<(u64, Route)>>,
+}
+
+struct Candidate {
+    goal: Goal,
+    play: Play,
+    footprint: Footprint,
+}
+
+impl<'a> Gaps<'a> {
+    pub fn new(explorer: &'a Explorer, coverage: &'a Coverage) -> Self {
+        let mut gaps = Self {
+            explorer,
+            coverage,
+            needs: Needs::new(explorer, coverage),
+            examples: BTreeMap::new(),
+        };
+        let lacking: Vec<_> =
+            Goal::declared_in(&coverage.hello).filter(|goal| gaps.needs.lack(goal) > 0).collect();
+        gaps.examples.extend(lacking.into_iter().map(|goal| (goal, Vec::new())));
+        gaps
+    }
+
+    /// The names of the declared gaps that no outing has reached.
+    pub fn unseen(&self) -> Vec<&str> {
+        let unseen = self.examples.iter().filter(|(_, examples)| examples.is_empty());
+        unseen.map(|(goal, _)| goal.name()).collect()
+    }
+
+    pub fn has_reached_its_target(&self) -> bool {
+        let is_met = |(goal, examples): (_, &Vec<_>)| examples.len() >= self.needs.lack(goal);
+        let Some(target) = self.explorer.target else { return false };
+        self.examples.keys().any(|goal| is_within(goal.name(), target))
+            && self.examples.iter().all(is_met)
+    }
+
+    /// Cases from saves are a fair sample of all that were seen, and whole plays are the shortest.
+    pub fn offer(&mut self, goal: Goal, route: Route, outing: usize) {
+        let lack = self.needs.lack(&goal);
+        if lack == 0 || (self.examples.len() >= MOST_GOALS && !self.examples.contains_key(&goal)) {
+            return;
+        }
+        let rank = match self.needs.starts {
+            Starts::FromSaves => mix(outing as u64, goal.name()),
+            Starts::FromSetups => route.trail.length as u64,
+        };
+        let examples = self.examples.entry(goal).or_default();
+        examples.insert(examples.partition_point(|(other, _)| *other <= rank), (rank, route));
+        examples.truncate(lack + SPARE_EXAMPLES);
+    }
+
+    /// Gives the new cases, the gaps that remain, and any failures met in making the cases.
+    pub fn fill(&self) -> Result<(Vec<Addition>, Vec<Goal>, Vec<Lead>)> {
+        let (engine, jobs) = (&self.coverage.engine, self.explorer.jobs);
+        let goals: Vec<_> = self.examples.iter().collect();
+        let made = jobs.map(&goals, |sessions, (goal, examples)| {
+            self.candidates(sessions.get(engine), goal, examples)
+        })?;
+        let (candidates, leads): (Vec<_>, Vec<_>) = made.into_iter().unzip();
+        let mut leads: Vec<_> = leads.into_iter().flatten().collect();
+        let chosen = self.fewest(candidates.into_iter().flatten().collect());
+        let recordings =
+            jobs.map(&chosen, |sessions, case| Recording::of(sessions.get(engine), &case.play))?;
+
+        let (mut needs, mut additions) = (self.needs.clone(), Vec::new());
+        for (Candidate { goal, play, footprint }, recording) in chosen.into_iter().zip(recordings) {
+            match recording {
+                Ok(recording) => {
+                    needs.add(&footprint);
+                    additions.push(Addition { goal, recording });
+                }
+                Err(failure) => leads.push(lead(*failure, &play)),
+            }
+        }
+        let missing = self.examples.keys().filter(|goal| needs.lack(goal) > 0).cloned().collect();
+        Ok((additions, missing, leads))
+    }
+
+    /// Takes each candidate that helps, then gives back each that later ones made needless.
+    fn fewest(&self, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+        let (mut needs, mut digests) = (self.needs.clone(), HashSet::new());
+        candidates.retain(|case| {
+            let helps = needs.is_helped_by(&case.footprint) && digests.insert(case.play.digest());
+            helps.then(|| needs.add(&case.footprint)).is_some()
+        });
+        candidates.retain(|case| {
+            needs.remove(&case.footprint);
+            needs.is_helped_by(&case.footprint).then(|| needs.add(&case.footprint)).is_some()
+        });
+        candidates
+    }
+
+    fn candidates(
+        &self,
+        session: &mut Session,
+        goal: &Goal,
+        examples: &[(u64, Route)],
+    ) -> Result<(Vec<Candidate>, Vec<Lead>)> {
+        let (mut candidates, mut leads) = (Vec::<Candidate>::new(), Vec::new());
+        for (number, (_, route)) in (0..).zip(examples) {
+            if candidates.len() >= self.needs.lack(goal) {
+                break;
+            }
+            let mut play = self.opening(session, goal, route)?;
+            let mut random = Random::new(mix(self.explorer.seed, goal.name()), number);
+            let further = match play.start {
+                Start::Save(_) => self.explorer.steps.saturating_sub(play.steps.len()),
+                Start::Setup { .. } => self.explorer.steps,
+            };
+            if let Some(failure) = bot::play_on(session, &mut play, further, &mut random)? {
+                leads.push(lead(failure.clone(), &play));
+                play = play.up_to(failure.step.saturating_sub(1));
+            }
+            let trace = Trace::of(session, &play)?;
+            let footprint = Footprint::of(&play, &trace.seen);
+            let is_fit = trace.failure.is_none() && footprint.reaches(goal);
+            if is_fit && candidates.iter().all(|other| other.play != play) {
+                let note = format!("found by explore for {goal}, from {}", route.trail.origin.name);
+                play.notes.edit([("note", Some(note.as_str().into()))]);
+                candidates.push(Candidate { goal: goal.clone(), play, footprint });
+            }
+        }
+        Ok((candidates, leads))
+    }
+
+    /// A play that ends at the goal: from a save in the phase or just before the mark, or else whole.
+    fn opening(&self, session: &mut Session, goal: &Goal, route: &Route) -> Result<Play> {
+        let kept = usize::from(matches!(goal, Goal::Mark(_)));
+        let mut play = None;
+        if self.needs.starts == Starts::FromSaves && route.trail.length > kept {
+            let way = route.shortcut();
+            let (before, last) = way.steps.split_at(way.steps.len().saturating_sub(kept));
+            match session.restore(&way.start, before).and_then(|_| session.save()) {
+                Ok(save) => {
+                    play = Some(Play { steps: last.into(), ..Play::new(Start::Save(save)) })
+                }
+                Err(Stop::Abort(error)) => return Err(error),
+                Err(_) => {}
+            }
+        }
+        let mut play = play.unwrap_or_else(|| route.trail.to_play());
+        forget_bot(&mut play);
+        Ok(play)
+    }
+}
+
+impl Footprint {
+    fn reaches(&self, goal: &Goal) -> bool {
+        match goal {
+            Goal::Mark(mark) => self.marks.contains(mark),
+            Goal::Phase(phase) => self.phases.contains(phase),
+        }
+    }
+}
+
+fn lead(failure: Failure, play: &Play) -> Lead {
+    let origin = Origin { start: play.start.clone(), name: String::new(), setup: None };
+    let mut trail = Trail::new(origin);
+    let base = Cell::new(trail.clone(), None).into();
+    play.steps.iter().for_each(|step| trail.push(step.into()));
+    Lead::new(failure, Route { base, trail })
+}

@@ -1,0 +1,148 @@
+//! A guided search for failures, and for the phases and marks that have no case.
+//!
+//! The `archive` holds a position for each `feature` seen so far. The `planner` picks the rarest,
+//! and an `outing` returns to one and plays on. Outings run in rounds: those of a round all read the
+//! same archive and are merged in the order planned, so no result depends on the number of workers.
+//! At the end, `findings` confirms and shrinks the failures, and `gaps` makes the missing cases.
+
+mod archive;
+mod choice;
+mod feature;
+mod findings;
+mod gaps;
+mod goal;
+mod needs;
+mod outing;
+mod planner;
+mod search;
+mod trail;
+mod words;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+pub use findings::Finding;
+pub use gaps::Addition;
+pub use goal::Goal;
+use search::Search;
+
+use crate::audit::{Check, Tally};
+use crate::coverage::Coverage;
+use crate::pool::Jobs;
+use crate::shrink::Budget;
+use crate::{Error, Result, interrupt};
+
+pub struct Explorer<'a> {
+    pub jobs: Jobs,
+    /// With a number of decisions, the result depends only on the seed and the corpus.
+    pub budget: Budget,
+    pub seed: u64,
+    /// The audits that outings are put through.
+    pub checks: &'a [Check],
+    /// A phase or mark, or the parent of several: the only gaps to fill.
+    pub target: Option<&'a str>,
+    /// How many cases each phase should have.
+    pub per_phase: usize,
+    /// How far an added case plays on.
+    pub steps: usize,
+    pub starts: Starts,
+    pub on_progress: &'a (dyn Fn(&Progress) + Sync),
+}
+
+/// Where added cases start.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Starts {
+    /// At the gap, if the engine can save there.
+    FromSaves,
+    /// From a setup, which proves that legal play gets there.
+    FromSetups,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Progress {
+    pub stage: Stage,
+    /// Those replayed to return to a position are counted too.
+    pub decisions: usize,
+    pub phases: usize,
+    pub marks: usize,
+    pub features: usize,
+    pub failures: usize,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Stage {
+    #[default]
+    ReadingCorpus,
+    Searching,
+    Shrinking,
+    Recording,
+}
+
+#[derive(Debug)]
+pub struct Explored {
+    pub progress: Progress,
+    pub findings: Vec<Finding>,
+    /// Confirmed, but not yet stored.
+    pub additions: Vec<Addition>,
+    /// The gaps that remain.
+    pub missing: Vec<Goal>,
+    pub audits: BTreeMap<Check, Tally>,
+    pub was_interrupted: bool,
+}
+
+impl Explorer<'_> {
+    /// Explores one engine. After Ctrl-C it hurries to keep what it has found; a second one ends it.
+    pub fn explore(&self, coverage: &Coverage) -> Result<Explored> {
+        let mut search = Search::new(self, coverage);
+        let mut patience = Patience::Whole;
+        patience.absorb(search.run())?;
+
+        search.announce(Stage::Recording);
+        let (additions, missing, leads) = patience.retry(|_| search.gaps.fill())?;
+        leads.into_iter().for_each(|lead| search.leads.add(lead));
+
+        search.announce(Stage::Shrinking);
+        let findings = patience.retry(|patience| {
+            search.leads.settle(&coverage.engine, self.jobs, self.budget_to_shrink(patience))
+        })?;
+        Ok(Explored {
+            progress: search.progress(Stage::Shrinking),
+            findings,
+            additions,
+            missing,
+            audits: search.audits,
+            was_interrupted: patience == Patience::Interrupted,
+        })
+    }
+
+    /// For each finding.
+    fn budget_to_shrink(&self, patience: Patience) -> Budget {
+        match (patience, self.budget) {
+            (Patience::Interrupted, _) => Budget::Time(Duration::from_secs(1)),
+            (_, Budget::Time(_)) => Budget::Time(Duration::from_secs(10)),
+            (_, Budget::Decisions(_)) => Budget::Decisions(50_000),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Patience {
+    Whole,
+    Interrupted,
+}
+
+impl Patience {
+    /// Turns the first Ctrl-C into `None`.
+    fn absorb<T>(&mut self, result: Result<T>) -> Result<Option<T>> {
+        if *self == Self::Whole && matches!(result, Err(Error::Interrupted)) {
+            *self = Self::Interrupted;
+            interrupt::clear();
+            return Ok(None);
+        }
+        result.map(Some)
+    }
+
+    fn retry<T>(&mut self, work: impl Fn(Self) -> Result<T>) -> Result<T> {
+        self.absorb(work(*self))?.map_or_else(|| work(*self), Ok)
+    }
+}

@@ -6,7 +6,9 @@ mod context;
 mod known;
 mod output;
 mod pages;
+mod phases;
 mod results;
+mod status;
 mod terminal;
 
 use std::process::ExitCode;

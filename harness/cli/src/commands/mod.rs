@@ -2,9 +2,12 @@
 
 mod accept;
 mod add;
+mod bug;
 mod doctor;
 mod init;
 mod record;
+mod release;
+mod report;
 mod review;
 mod run;
 mod show;
@@ -49,6 +52,9 @@ enum Command {
     Accept(accept::Args),
     Cut(upkeep::CutArgs),
     Resave(upkeep::ResaveArgs),
+    Bug(bug::Args),
+    Release(release::Args),
+    Report(report::Args),
     #[command(hide = true)]
     Textconv(textconv::Args),
 }
@@ -67,6 +73,9 @@ fn dispatch(Cli { command, context }: Cli) -> Result<Exit> {
         Command::Accept(args) => args.run(context),
         Command::Cut(args) => args.run(context),
         Command::Resave(args) => args.run(context),
+        Command::Bug(args) => args.run(context),
+        Command::Release(args) => args.run(context),
+        Command::Report(args) => args.run(context),
         Command::Textconv(args) => args.run(),
     }
 }

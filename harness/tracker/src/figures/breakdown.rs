@@ -5,10 +5,8 @@ use std::fmt;
 
 use super::Period;
 use super::timeline::Timeline;
-use crate::phase::lineage;
+use crate::phase::{UNKNOWN, lineage};
 use crate::{Bug, Date, Month};
-
-const UNKNOWN: &str = "unknown";
 
 /// When a bug was first reported: a whole year, or a month of the period's last year.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Period;
 use super::timeline::{Movement, Timeline};
-use crate::{Date, Month, Releases};
+use crate::{Date, Ledger, Month, Release, Releases};
 
 const MONTHS_SHOWN: usize = 12;
 
@@ -45,45 +45,50 @@ pub struct MonthRow {
     pub fixed: usize,
 }
 
+/// Every release, earliest first.
+pub fn fixes_by_release(ledger: &Ledger) -> Vec<ReleaseRow> {
+    release_rows(&Timeline::of_all(ledger), ledger.releases())
+}
+
 impl Fixes {
     pub(super) fn of(timelines: &[Timeline], releases: &Releases, period: Period) -> Fixes {
-        let dates: HashMap<&str, Date> =
-            releases.all().iter().map(|release| (release.version.as_str(), release.date)).collect();
-        let mut by_version: HashMap<&str, usize> = HashMap::new();
         let mut in_unlisted_versions = BTreeMap::new();
         let mut awaiting_release = 0;
-        for step in timelines.iter().flat_map(|timeline| &timeline.steps) {
-            let day = step.day.filter(|_| step.movement == Movement::Fixed);
-            let version = step.closing.and_then(|closing| releases.version_of(closing, day));
-            if let Some(version) = version {
-                *by_version.entry(version).or_default() += 1;
-            }
-            if day.is_some_and(|day| period.contains(day)) {
-                match version.map(|version| (version, dates.get(version))) {
-                    Some((_, Some(date))) if *date <= period.to => {}
-                    Some((version, None)) => {
-                        *in_unlisted_versions.entry(version.to_owned()).or_default() += 1
-                    }
-                    _ => awaiting_release += 1,
+        let steps = timelines.iter().flat_map(|timeline| timeline.during(period));
+        for fix in steps.filter(|step| step.movement == Movement::Fixed) {
+            match fix.version(releases).map(|version| (version, releases.get(version))) {
+                Some((_, Some(release))) if release.date <= period.to => {}
+                Some((version, None)) => {
+                    *in_unlisted_versions.entry(version.to_owned()).or_default() += 1
                 }
+                _ => awaiting_release += 1,
             }
         }
-
-        let released = releases.all().iter().filter(|release| period.contains(release.date));
-        let rows = released.map(|release| ReleaseRow {
-            version: release.version.clone(),
-            date: release.date,
-            fixes: by_version.get(release.version.as_str()).copied().unwrap_or(0),
-        });
+        let mut rows = release_rows(timelines, releases);
+        rows.retain(|row| period.contains(row.date));
         let months = every_month(timelines, period);
         Fixes {
-            releases: rows.collect(),
+            releases: rows,
             awaiting_release,
             in_unlisted_versions,
             earlier_average: average_before(&months, period.from.month()),
             by_month: latest(months, period),
         }
     }
+}
+
+fn release_rows(timelines: &[Timeline], releases: &Releases) -> Vec<ReleaseRow> {
+    let mut fixes: HashMap<&str, usize> = HashMap::new();
+    let steps = timelines.iter().flat_map(|timeline| &timeline.steps);
+    for version in steps.filter_map(|step| step.version(releases)) {
+        *fixes.entry(version).or_default() += 1;
+    }
+    let row = |release: &Release| ReleaseRow {
+        version: release.version.clone(),
+        date: release.date,
+        fixes: fixes.get(release.version.as_str()).copied().unwrap_or(0),
+    };
+    releases.all().iter().map(row).collect()
 }
 
 /// From the first month in which anything happened to the period's end.

@@ -10,7 +10,7 @@ mod timeline;
 use std::collections::BTreeMap;
 
 pub use breakdown::{Age, AgeRow, PhaseRow};
-pub use fixes::{Average, Fixes, MonthRow, ReleaseRow};
+pub use fixes::{Average, Fixes, MonthRow, ReleaseRow, fixes_by_release};
 
 use crate::{Bug, Change, Date, Kind, Ledger, Month};
 use timeline::{Movement, Timeline};
@@ -77,8 +77,7 @@ pub struct Flow {
 impl<'a> Figures<'a> {
     /// `phases` are those the project knows, in order of play.
     pub fn of(ledger: &'a Ledger, period: Period, phases: &[String]) -> Figures<'a> {
-        let timelines: Vec<Timeline> =
-            ledger.bugs().filter(|bug| !bug.is_duplicate()).map(Timeline::of).collect();
+        let timelines = Timeline::of_all(ledger);
         let still_open = timelines.iter().filter(|timeline| timeline.is_open_after(period.to));
         let mut open: Vec<&Bug> = still_open.map(|timeline| timeline.bug).collect();
         open.sort_by_key(|bug| (bug.reported.is_none(), bug.reported));

@@ -1,7 +1,7 @@
 //! The days on which a bug joined and left the count of open bugs.
 
 use super::Period;
-use crate::{Bug, Closing, Date, Resolution};
+use crate::{Bug, Closing, Date, Ledger, Releases, Resolution};
 
 pub struct Timeline<'a> {
     pub bug: &'a Bug,
@@ -31,8 +31,20 @@ impl Movement {
     }
 }
 
+impl<'a> Step<'a> {
+    /// The version that carries this step's fix, if it is a fix and the version is known.
+    pub fn version(&self, releases: &'a Releases) -> Option<&'a str> {
+        releases.version_of(self.closing?, self.day.filter(|_| self.movement == Movement::Fixed))
+    }
+}
+
 impl<'a> Timeline<'a> {
-    pub fn of(bug: &'a Bug) -> Timeline<'a> {
+    /// Duplicates count nowhere, and so have none.
+    pub fn of_all(ledger: &'a Ledger) -> Vec<Timeline<'a>> {
+        ledger.bugs().filter(|bug| !bug.is_duplicate()).map(Timeline::of).collect()
+    }
+
+    fn of(bug: &'a Bug) -> Timeline<'a> {
         let mut day = bug.reported;
         let mut steps = vec![Step { day, movement: Movement::Opened, closing: None }];
         for change in &bug.status_changes {

@@ -24,6 +24,8 @@ pub enum ImportError {
         "it is JSON, but holds no list of bugs; `quiver bug import --help` shows how to export one"
     )]
     NotAList,
+    #[error("it is not a list of releases; give it just the columns `version` and `date`")]
+    NotReleases,
     #[error("it was written by a newer quiver (format {0}); upgrade quiver to import it")]
     Newer(u64),
     #[error("line {line}: {problem}")]

@@ -28,7 +28,7 @@ pub use error::ImportError;
 pub use options::{Options, Types};
 pub use phases::Phases;
 pub use status::Meaning;
-pub use table::{MAX_FILE_BYTES, MAX_UNPACKED_BYTES};
+pub use table::{MAX_FILE_BYTES, MAX_UNPACKED_BYTES, decode_text};
 pub use tool::Tool;
 
 use crate::{BugId, Date, Writer};
@@ -99,6 +99,9 @@ fn add_releases(
     options: &Options,
     notes: &mut Notes,
 ) -> Result<(), ImportError> {
+    if !columns.is_release_list(table) {
+        return Err(ImportError::NotReleases);
+    }
     let rows: Vec<_> = table.rows.iter().filter(|row| !row.is_blank()).collect();
     let days = Days::settle(&rows, columns, Tool::ReleaseList, options, notes)?;
     let mut releases: Vec<(&str, Date)> = Vec::new();

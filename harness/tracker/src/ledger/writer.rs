@@ -186,9 +186,13 @@ impl Writer {
         Ok(())
     }
 
+    pub fn has_changes(&self) -> bool {
+        self.pending.len() > 0
+    }
+
     /// Stores every change in one new file, releases the lock, and gives the ledger as it now is.
     pub fn commit(self) -> Result<Ledger, Error> {
-        if self.pending.len() > 0 {
+        if self.has_changes() {
             store::add(&self.project, &self.pending)?;
         }
         Ok(self.ledger)

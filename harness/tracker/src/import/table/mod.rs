@@ -97,6 +97,11 @@ fn find_headings(rows: &[Row], options: &Options) -> Option<(usize, usize)> {
         .min_by_key(|(fields, position)| (Reverse(*fields), *position))
 }
 
+/// Text in whichever encoding it was saved. `None` if it is not text.
+pub fn decode_text(bytes: &[u8]) -> Option<String> {
+    encoding::decode(bytes, &Options::default(), &mut Notes::default()).ok()
+}
+
 fn read_bounded(path: &Path) -> Result<Vec<u8>, ImportError> {
     let file = File::open(path).map_err(ImportError::Unreadable)?;
     let stated = file.metadata().map_err(ImportError::Unreadable)?.len();

@@ -1,0 +1,98 @@
+//! `quiver bug`: the ledger.
+
+mod close;
+mod edit;
+mod export;
+mod import;
+mod list;
+mod reopen;
+mod show;
+
+use anyhow::Result;
+use quiver_replay::Project;
+use quiver_tracker::export::Facts;
+use quiver_tracker::{BugId, Writer};
+use serde::Serialize;
+
+pub use import::{Mode, import_files};
+
+use crate::context::Context;
+use crate::output::{Exit, Report};
+use crate::terminal::Screen;
+
+/// Keep the ledger of bugs
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  quiver bug new 'Cargo stays aboard in port' --phase naval-movement
+  quiver bug list
+
+An ID is a bug's id, the start of it, or the id that it was imported with.")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    New(edit::NewArgs),
+    List(list::Args),
+    Show(show::Args),
+    Edit(edit::Args),
+    Close(close::Args),
+    Reopen(reopen::Args),
+    Duplicate(reopen::DuplicateArgs),
+    Import(import::Args),
+    Export(export::Args),
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        match self.command {
+            Command::New(args) => args.run(context),
+            Command::List(args) => args.run(context),
+            Command::Show(args) => args.run(context),
+            Command::Edit(args) => args.run(context),
+            Command::Close(args) => args.run(context),
+            Command::Reopen(args) => args.run(context),
+            Command::Duplicate(args) => args.run(context),
+            Command::Import(args) => args.run(context),
+            Command::Export(args) => args.run(context),
+        }
+    }
+}
+
+/// Takes the project's lock, and reads its ledger.
+pub fn writer(project: &Project) -> Result<Writer> {
+    // The lock's folder must be one that git ignores.
+    project.scratch_folder("")?;
+    Ok(Writer::lock(&project.root)?)
+}
+
+/// Stores a writer's changes, and says what became of one bug.
+fn commit(context: &Context, writer: Writer, id: BugId, verb: &str) -> Result<Exit> {
+    let changed = writer.has_changes();
+    let ledger = writer.commit()?;
+    let facts = Facts::of(ledger.find(id.as_str())?, &ledger);
+    context.finish(&Changed { verb, bug: id, changed, facts })
+}
+
+#[derive(Serialize)]
+struct Changed<'a> {
+    #[serde(skip)]
+    verb: &'a str,
+    bug: BugId,
+    changed: bool,
+    #[serde(flatten)]
+    facts: Facts<'a>,
+}
+
+impl Report for Changed<'_> {
+    fn show(&self, screen: &mut Screen) {
+        let verb = if self.changed { self.verb } else { "Nothing to change in" };
+        screen.line(format_args!("{verb} {}: {}", self.bug, self.facts.title));
+        if let Some(closing) = show::closing(&self.facts) {
+            screen.line(format_args!("It is {closing}."));
+        }
+    }
+}

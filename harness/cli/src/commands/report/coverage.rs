@@ -1,0 +1,42 @@
+//! Coverage from what the cases recorded. A report replays nothing, so that it is quick and needs
+//! no working engine.
+
+use anyhow::Result;
+use quiver_replay::Project;
+use quiver_tracker::phase::is_within;
+
+use crate::phases::{self, EnginePhases};
+use crate::status::{Coverage, PhaseCoverage};
+
+pub fn count(project: &Project, engines: &[EnginePhases]) -> Result<Coverage> {
+    let mut coverage = Coverage::default();
+    if engines.is_empty() {
+        coverage
+            .remarks
+            .push("The project has no engine, so there are no coverage figures.".to_owned());
+    }
+    for EnginePhases { engine, phases, launched } in engines {
+        if !launched {
+            coverage.remarks.push(format!(
+                "The engine {engine} did not launch in time, so only the phases in its cases are known."
+            ));
+        }
+        let cases = phases::visits_of_cases(project, engine)?;
+        if cases.is_empty() {
+            coverage.remarks.push(format!("The engine {engine} has no cases yet."));
+            continue;
+        }
+        let mut phases = phases.clone();
+        phases::extend_with(&mut phases, cases.iter().flatten());
+        for phase in phases {
+            let is_here = |visited: &String| is_within(visited, &phase);
+            coverage.phases.push(PhaseCoverage {
+                engine: engine.clone(),
+                starts: cases.iter().filter(|visited| visited.first().is_some_and(is_here)).count(),
+                visits: cases.iter().filter(|visited| visited.iter().any(is_here)).count(),
+                phase,
+            });
+        }
+    }
+    Ok(coverage)
+}

@@ -1,0 +1,61 @@
+//! The count of open bugs from day to day, with a mark for each release.
+
+use quiver_tracker::Date;
+use quiver_tracker::figures::Figures;
+
+use super::Chart;
+use super::canvas::{Canvas, HALF_TEXT, Scale, shortened};
+use crate::status::wording;
+use crate::terminal::inert;
+
+const PLOT_TOP: f64 = 20.0;
+const PLOT_BOTTOM: f64 = 200.0;
+const LINE: f64 = 16.0;
+const LEFT: f64 = 10.0;
+const RIGHT: f64 = 97.0;
+const LONGEST_VERSION: usize = 14;
+const LETTER_WIDTH: f64 = 7.0;
+/// Versions any nearer would overlap on a phone. The table of releases names them all.
+const VERSIONS_APART: f64 = 2.8;
+
+pub fn over_time(figures: &Figures) -> Chart {
+    let (from, to) = (figures.period.from, figures.period.to);
+    let days = (to.days_since(from) + 1) as f64;
+    let start_of = |day: Date| LEFT + (RIGHT - LEFT) * day.days_since(from) as f64 / days;
+    let highest = figures.open_by_day.iter().map(|(_, open)| *open).max().unwrap_or(0);
+    let scale = Scale::new(highest, PLOT_TOP..PLOT_BOTTOM);
+
+    let mut canvas = Canvas::default();
+    scale.draw(&mut canvas);
+    let marks = figures.fixes.releases.iter().map(|release| {
+        let middle = (start_of(release.date) + start_of(release.date.plus_days(1))) / 2.0;
+        (middle, shortened(&inert(&release.version), LONGEST_VERSION))
+    });
+    let dates_baseline = mark_releases(&mut canvas, marks) + LINE;
+    let label = if from.year() == to.year() { wording::short_day } else { wording::day };
+    canvas.text("start quiet", (LEFT, dates_baseline), &label(from));
+    canvas.text("end quiet", (RIGHT, dates_baseline), &label(to));
+
+    let height = dates_baseline + LINE / 2.0;
+    let points =
+        figures.open_by_day.iter().map(|(day, open)| (start_of(*day), scale.height_of(*open)));
+    let last = (RIGHT, scale.height_of(figures.open));
+    canvas.steps("trend", &points.chain([last]).collect::<Vec<_>>(), height);
+    canvas.text("end strong", (RIGHT, last.1 - 2.0 * HALF_TEXT), &figures.open.to_string());
+    canvas.into_chart("over-time", "Open bugs over time, with releases marked", height)
+}
+
+/// Gives how far down the versions reach.
+fn mark_releases(canvas: &mut Canvas, marks: impl Iterator<Item = (f64, String)>) -> f64 {
+    let top = PLOT_BOTTOM + 2.0 * HALF_TEXT;
+    let (mut named_at, mut bottom) = (0.0, PLOT_BOTTOM);
+    for (x, version) in marks {
+        canvas.line("release", (x, PLOT_TOP), (x, PLOT_BOTTOM + HALF_TEXT));
+        if x - named_at >= VERSIONS_APART {
+            canvas.hanging_text("small", (x, top), &version);
+            named_at = x;
+            bottom = bottom.max(top + LETTER_WIDTH * version.chars().count() as f64);
+        }
+    }
+    bottom
+}

@@ -1,0 +1,79 @@
+//! The sections on releases and fixes.
+
+use quiver_tracker::figures::Figures;
+
+use super::span;
+use crate::status::charts;
+use crate::status::document::{Column, Need, Row, Section, Table};
+use crate::status::wording::{self, counted};
+use crate::terminal::inert;
+
+pub fn releases(figures: &Figures) -> Section {
+    let fixes = &figures.fixes;
+    let carried = fixes.releases.iter().map(|release| release.fixes).sum();
+    let mut sentences = vec![match fixes.releases.len() {
+        0 => format!("There was no release in this {}.", span(figures)),
+        count => format!(
+            "{} carried {}.",
+            counted(count, "release", "releases"),
+            counted(carried, "fix", "fixes")
+        ),
+    }];
+    if fixes.awaiting_release > 0 {
+        let waiting = counted(fixes.awaiting_release, "fix awaits", "fixes await");
+        sentences.push(format!("{waiting} the next release."));
+    }
+    if !fixes.in_unlisted_versions.is_empty() {
+        let versions = fixes.in_unlisted_versions.iter();
+        let versions: Vec<_> =
+            versions.map(|(name, count)| format!("{} ({count})", inert(name))).collect();
+        sentences.push(format!(
+            "Fixes in versions that are not on the release list: {}.",
+            versions.join(", ")
+        ));
+    }
+    sentences.extend(against_average(figures));
+
+    let columns =
+        [Column::of_text("Version"), Column::of_text("Date"), Column::of_numbers("Fixes")];
+    let rows = (fixes.releases.iter())
+        .map(|row| Row::of([row.version.clone(), row.date.to_string(), row.fixes.to_string()]));
+    Section {
+        heading: "Releases",
+        sentences,
+        table: Table::of(columns, rows),
+        ..Section::default()
+    }
+}
+
+fn against_average(figures: &Figures) -> Option<String> {
+    let total =
+        format!("The {}'s total is {}", span(figures), counted(figures.flow.fixed, "fix", "fixes"));
+    match &figures.fixes.earlier_average {
+        None if figures.flow.fixed == 0 => None,
+        None => Some(format!("{total}; no earlier month has any to compare.")),
+        Some(average) if average.months == 1 => {
+            Some(format!("{total}, against {} in the month before.", average.fixed_per_month))
+        }
+        Some(average) => Some(format!(
+            "{total}, against an average of {:.1} a month over the {} months before.",
+            average.fixed_per_month, average.months
+        )),
+    }
+}
+
+pub fn by_month(figures: &Figures) -> Option<Section> {
+    let months = &figures.fixes.by_month;
+    let columns =
+        [Column::of_text("Month"), Column::of_numbers("Opened"), Column::of_numbers("Fixed")];
+    let rows = (months.iter()).map(|row| {
+        Row::of([wording::month(row.month), row.opened.to_string(), row.fixed.to_string()])
+    });
+    months.iter().any(|row| row.opened + row.fixed > 0).then(|| Section {
+        heading: "Opened and fixed by month",
+        chart: Some(charts::by_month(months)),
+        table: Table::of(columns, rows),
+        need: Need::WithCharts,
+        ..Section::default()
+    })
+}

@@ -1,0 +1,45 @@
+//! Plain text, for a terminal or an e-mail.
+
+use tabled::builder::Builder;
+use tabled::settings::object::Columns;
+use tabled::settings::{Alignment, Padding, Style};
+
+use crate::status::document::{Align, Document, Table};
+
+pub fn render(document: &Document) -> String {
+    let mut blocks = vec![underlined(&document.title, "="), document.summary.join("\n")];
+    blocks.extend(document.prose.clone());
+    for section in document.sections_without_charts() {
+        blocks.push(underlined(section.heading, "-"));
+        blocks.push(section.sentences.join("\n"));
+        blocks.extend(section.table.as_ref().map(aligned));
+    }
+    paragraphs(blocks)
+}
+
+/// The blocks that are not empty, with a blank line between each two.
+pub(super) fn paragraphs(mut blocks: Vec<String>) -> String {
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n") + "\n"
+}
+
+/// A table for a fixed-width font.
+pub(super) fn aligned(table: &Table) -> String {
+    let mut builder = Builder::new();
+    builder.push_record(table.columns.iter().map(|column| column.heading.as_str()));
+    for row in &table.rows {
+        let mut cells = row.cells.clone();
+        cells[0].insert_str(0, &"  ".repeat(row.depth));
+        builder.push_record(cells);
+    }
+    let mut grid = builder.build();
+    grid.with(Style::empty()).with(Padding::new(0, 2, 0, 0));
+    for (index, _) in table.columns.iter().enumerate().filter(|(_, c)| c.align == Align::Right) {
+        grid.modify(Columns::one(index), Alignment::right());
+    }
+    grid.to_string().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+}
+
+fn underlined(heading: &str, rule: &str) -> String {
+    format!("{heading}\n{}", rule.repeat(heading.chars().count()))
+}

@@ -1,0 +1,39 @@
+//! The status report.
+//!
+//! The figures become one [`Document`] of sentences, tables and charts, and each format for people
+//! only lays that out. So the formats cannot disagree, and each escapes text in one place.
+
+mod charts;
+mod compose;
+mod document;
+pub mod formats;
+mod wording;
+
+use quiver_tracker::figures::Figures;
+use serde::Serialize;
+
+pub use document::Document;
+
+/// Everything that a report is made from.
+pub struct Report<'a> {
+    pub figures: Figures<'a>,
+    pub coverage: Coverage,
+    /// The author's own words, in Markdown.
+    pub prose: Option<String>,
+}
+
+/// How many cases reach each phase today.
+#[derive(Default)]
+pub struct Coverage {
+    pub phases: Vec<PhaseCoverage>,
+    /// Sentences on any figures that are missing.
+    pub remarks: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct PhaseCoverage {
+    pub engine: String,
+    pub phase: String,
+    pub starts: usize,
+    pub visits: usize,
+}

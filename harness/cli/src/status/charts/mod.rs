@@ -14,7 +14,7 @@ pub use heat_map::heat_map;
 pub use months::by_month;
 pub use over_time::over_time;
 
-pub const STYLE: &str = include_str!("charts.css");
+pub const STYLE: &str = include_str!("../../../templates/status/charts.css");
 const FILE_WIDTH: f64 = 720.0;
 
 pub struct Chart {
@@ -31,6 +31,10 @@ impl Chart {
     /// For a page that has [`STYLE`].
     pub fn inline(&self) -> String {
         self.svg(&self.least_width.map_or("100%".to_owned(), |width| width.to_string()), "")
+    }
+
+    pub fn scrolls(&self) -> bool {
+        self.least_width.is_some()
     }
 
     pub fn file(&self) -> String {

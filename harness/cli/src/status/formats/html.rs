@@ -4,11 +4,14 @@ use anyhow::Result;
 use askama::Template;
 
 use super::prose;
+use crate::pages::Page;
 use crate::status::charts;
 use crate::status::document::{Align, Document};
 
+const STYLE: &str = include_str!("../../../templates/status/page.css");
+
 #[derive(Template)]
-#[template(path = "status.html")]
+#[template(path = "status/body.html")]
 struct Body<'a> {
     document: &'a Document,
     prose: Option<String>,
@@ -16,5 +19,6 @@ struct Body<'a> {
 
 pub fn render(document: &Document) -> Result<String> {
     let body = Body { document, prose: document.prose.as_deref().map(prose::to_html) }.render()?;
-    Ok(format!("<!doctype html><meta charset=\"utf-8\"><style>{}</style>{body}", charts::STYLE))
+    Page { title: &document.title, body: &body, styles: &[STYLE, charts::STYLE], scripts: &[] }
+        .render()
 }

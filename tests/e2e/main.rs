@@ -4,6 +4,7 @@ mod accept;
 mod bad_input;
 mod doctor;
 mod git;
+mod init;
 mod record;
 mod support;
 mod verdicts;

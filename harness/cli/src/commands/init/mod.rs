@@ -1,6 +1,8 @@
 //! `quiver init`
 
+mod demo;
 mod git;
+mod template;
 
 use std::io::Write;
 use std::path::Path;
@@ -10,14 +12,24 @@ use quiver_replay::Error;
 use quiver_replay::project::{CONFIG_FILE, CORPUS_FOLDER};
 use serde::Serialize;
 
+use self::template::{Language, Template};
 use crate::context::Context;
 use crate::output::{Exit, Report};
-use crate::terminal::{Screen, Tone};
+use crate::terminal::{Screen, Tone, plural};
 
 /// Start a project here, or set up git in a fresh clone of one
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  quiver init")]
-pub struct Args {}
+#[command(
+    after_help = "Examples:\n  quiver init --demo\n  quiver init --language python\n  quiver init"
+)]
+pub struct Args {
+    /// Make a project to try things in: a bundled game, with cases and a tester's file
+    #[arg(long, conflicts_with = "language")]
+    demo: bool,
+    /// Write a small working adapter to start from
+    #[arg(long, value_enum, ignore_case = true)]
+    language: Option<Language>,
+}
 
 const BLANK_CONFIG: &str = r#"# Name your engine, then check it with `quiver doctor`.
 #
@@ -31,14 +43,25 @@ const BLANK_CONFIG: &str = r#"# Name your engine, then check it with `quiver doc
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let mut started = Started { written: Vec::new(), git_diff: false };
-        if create(Path::new(CONFIG_FILE), BLANK_CONFIG)? {
-            started.written.push(CONFIG_FILE.into());
+        let mut started = Started::default();
+        match self.language.map(Template::adapter).or(self.demo.then(Template::demo)) {
+            Some(template) => {
+                started.written = template.write()?;
+                started.build = template.build_command().map(str::to_owned);
+            }
+            None if create(Path::new(CONFIG_FILE), BLANK_CONFIG)? => {
+                started.written.push(CONFIG_FILE.into());
+                started.needs_engine = true;
+            }
+            None => {}
         }
         std::fs::create_dir_all(CORPUS_FOLDER)
             .map_err(Error::io("create", CORPUS_FOLDER.as_ref()))?;
         started.written.extend(git::write_rules()?);
         started.git_diff = git::configure_diff();
+        if self.demo {
+            started.added = demo::record(&context.project()?)?;
+        }
         context.finish(&started)
     }
 }
@@ -54,21 +77,43 @@ fn create(path: &Path, content: &str) -> Result<bool> {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Started {
     written: Vec<String>,
     /// Whether `git diff` now shows expectations as text.
     git_diff: bool,
+    /// The demo's cases.
+    added: Vec<String>,
+    /// The command that builds the adapter.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    build: Option<String>,
+    #[serde(skip)]
+    needs_engine: bool,
+}
+
+impl Started {
+    fn next(&self) -> String {
+        match &self.build {
+            _ if !self.added.is_empty() => "run `quiver run`".into(),
+            _ if self.needs_engine => {
+                "name your engine in quiver.toml, and run `quiver doctor`".into()
+            }
+            Some(build) => format!("build the adapter with `{build}`, and run `quiver doctor`"),
+            None => "run `quiver doctor`".into(),
+        }
+    }
 }
 
 impl Report for Started {
     fn show(&self, screen: &mut Screen) {
         self.written.iter().for_each(|file| screen.line(format_args!("wrote {file}")));
+        if !self.added.is_empty() {
+            screen.line(format_args!("recorded {}", plural(self.added.len(), "case")));
+        }
         screen.line(match self.git_diff {
             true => "git diff shows expectations as text.",
             false => "This is no git repository. After `git init`, run `quiver init` again so that git diff shows expectations.",
         });
-        screen
-            .toned(Tone::Strong, "Next: name your engine in quiver.toml, and run `quiver doctor`.");
+        screen.toned(Tone::Strong, format_args!("Next: {}.", self.next()));
     }
 }

@@ -111,6 +111,12 @@ impl Table {
         self
     }
 
+    /// The position now, without the routines in progress, to begin another in.
+    pub fn position(&self) -> Position {
+        let position = Position { game: self.game().clone(), rolls: Vec::new() };
+        position.with(|game| game.state.stack.clear())
+    }
+
     pub fn game(&self) -> &Game {
         &self.engine.game
     }
@@ -149,7 +155,9 @@ impl Table {
         for (name, text) in words.filter_map(|word| word.split_once('=')) {
             match name {
                 "dice" => step = Step::with_rolls(text.split(',').map(id)),
-                "box" | "move" => drop(members.insert(name.to_owned(), id::<u8>(text).into())),
+                "box" | "cost" | "move" => {
+                    drop(members.insert(name.to_owned(), id::<u8>(text).into()))
+                }
                 _ => drop(members.insert(name.to_owned(), text.into())),
             }
         }

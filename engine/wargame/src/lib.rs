@@ -5,7 +5,7 @@
 //! | --- | --- |
 //! | `atlas` | What never changes: map, units and scenarios |
 //! | `game` | The state, and the machinery of routines, questions and dice |
-//! | `sequence`, `naval`, `air`, `land` | The rules, as one routine for each step of play |
+//! | `sequence`, `naval`, `air`, `land`, `economy`, `politics` | The rules, as one routine for each step of play |
 //! | `parts` | The register of those routines, with their phases, marks and invariants |
 //! | `engine`, `save`, `mirror` | The protocol's view of it all |
 
@@ -16,6 +16,7 @@ pub mod checks;
 pub mod route;
 
 mod air;
+mod economy;
 mod engine;
 #[cfg(test)]
 mod fixture;
@@ -26,6 +27,7 @@ mod mirror;
 mod naval;
 mod parts;
 mod picture;
+mod politics;
 mod save;
 mod sequence;
 

@@ -3,11 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Game, Part, Routine};
-use crate::{air, invariants, land, naval, sequence};
+use crate::{air, economy, invariants, land, naval, politics, sequence};
 
 /// In order of play.
 const PARTS: &[Part] = &[
     sequence::placement::PART,
+    economy::arrival::PART,
+    economy::lending::PART,
     sequence::initiative::PART,
     sequence::impulses::PART,
     sequence::war::PART,
@@ -18,8 +20,10 @@ const PARTS: &[Part] = &[
     naval::transport::PART,
     naval::combat::PART,
     air::dogfight::PART,
+    economy::bombing::PART,
     land::bombing::PART,
     land::rail::PART,
+    economy::evacuation::PART,
     land::movement::PART,
     air::mission::PART,
     air::en_route::PART,
@@ -33,6 +37,12 @@ const PARTS: &[Part] = &[
     land::reorganise::PART,
     sequence::overstack::PART,
     naval::return_to_base::PART,
+    economy::planning::PART,
+    economy::production::PART,
+    politics::peace::PART,
+    politics::relocation::PART,
+    economy::demolition::PART,
+    economy::factory::PART,
     sequence::victory::PART,
     invariants::PART,
 ];
@@ -98,6 +108,14 @@ frames! {
     Support(land::support::Support),
     Battle(land::battle::Battle),
     Reorganise(land::reorganise::Reorganise),
+    Arrival(economy::arrival::Arrival),
+    Lending(economy::lending::Lending),
+    Evacuation(economy::evacuation::Evacuation),
+    Planning(economy::planning::Planning),
+    Production(economy::production::Production),
+    Demolition(economy::demolition::Demolition),
+    Peace(politics::peace::Peace),
+    Relocation(politics::relocation::Relocation),
 }
 
 pub fn phases() -> Vec<String> {

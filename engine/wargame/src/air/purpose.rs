@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{flight, port_attack};
 use crate::atlas::{CountryId, Hex, Kind, UnitId};
+use crate::economy;
 use crate::game::{Caller, Game, Place, Play, Unit};
 use crate::land::{assault, bombing, support};
 use crate::naval::transport;
@@ -12,6 +13,7 @@ use crate::naval::transport;
 #[serde(rename_all = "kebab-case")]
 pub enum Purpose {
     PortAttack,
+    StrategicBombing,
     CarpetBombing,
     GroundStrike,
     AirTransport,
@@ -23,6 +25,7 @@ impl Purpose {
     pub fn caller(self) -> Caller {
         match self {
             Self::PortAttack => Caller::PortAttack,
+            Self::StrategicBombing => Caller::StrategicBombing,
             Self::CarpetBombing => Caller::CarpetBombing,
             Self::GroundStrike => Caller::GroundStrike,
             Self::AirTransport => Caller::AirTransport,
@@ -35,7 +38,7 @@ impl Purpose {
     pub fn factor(self, plane: Unit) -> u8 {
         match self {
             Self::PortAttack => plane.factors().air_to_sea,
-            Self::CarpetBombing => plane.factors().strategic,
+            Self::StrategicBombing | Self::CarpetBombing => plane.factors().strategic,
             Self::GroundStrike | Self::GroundSupport => plane.factors().tactical,
             Self::AirTransport | Self::Paradrop => (plane.kind() == Kind::AirTransport).into(),
         }
@@ -92,6 +95,7 @@ impl Purpose {
         let mut targets = match self {
             _ if planes.is_empty() => Vec::new(),
             Self::PortAttack => port_attack::targets(game, power),
+            Self::StrategicBombing => economy::bombing::targets(game, power),
             Self::CarpetBombing | Self::GroundStrike => bombing::targets(game, power),
             Self::AirTransport => map
                 .sites
@@ -115,6 +119,7 @@ impl Purpose {
         let strength = play.each(bombers).map(|plane| i32::from(self.factor(plane))).sum();
         match self {
             Self::PortAttack => port_attack::strike(play, power, target, strength),
+            Self::StrategicBombing => economy::bombing::bomb(play, target, strength),
             Self::CarpetBombing => bombing::carpet(play, power, target, strength),
             Self::GroundStrike => bombing::strike(play, power, target, strength),
             Self::GroundSupport => support::add_factors(play, target, power, strength),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Waypoint};
-use crate::atlas::{CountryId, Hex, SeaId, Side, UnitId};
+use crate::atlas::{Colour, CountryId, Hex, Kind, SeaId, Side, UnitId};
 use crate::naval::{CombatType, Surprise};
 
 /// A choice, and the major power that makes it (SQ3).
@@ -84,4 +84,27 @@ pub enum Choice {
     Retreat { unit: UnitId, hex: Hex },
     Advance { unit: UnitId },
     Reorganise { unit: UnitId },
+
+    // The economy.
+    LendResource { hex: Hex, to: CountryId },
+    LendPoint { to: CountryId },
+    /// Opens the plan of deliveries for changes.
+    Revise,
+    Withhold { resource: Hex, factory: Hex },
+    Deliver { resource: Hex, factory: Hex },
+    Repair { unit: UnitId },
+    RepairFactory { hex: Hex, colour: Colour },
+    RepairOil { hex: Hex },
+    Build { kind: Kind, cost: u8 },
+    BuildAhead { kind: Kind, cost: u8 },
+    BuildFactory { hex: Hex },
+    MoveFactory { from: Hex, colour: Colour, to: Hex },
+    PlaceFactory { hex: Hex },
+    Demolish { hex: Hex, colour: Colour },
+
+    // Peace.
+    Conquer { country: CountryId },
+    Collaborate { country: CountryId },
+    Liberate { country: CountryId },
+    Surrender,
 }

@@ -11,7 +11,7 @@ impl Game {
     /// The major powers of a side that are still in the game, in order.
     pub fn powers(&self, side: Side) -> Vec<CountryId> {
         let of_side = self.atlas.powers().filter(|power| power.side() == Some(side));
-        of_side.map(|power| power.id).collect()
+        of_side.map(|power| power.id).filter(|&power| self.is_standing(power)).collect()
     }
 
     /// Every major power still in the game, those of the side with the initiative first.
@@ -29,11 +29,10 @@ impl Game {
     /// The major power that decides for a country; `None` for a neutral minor.
     pub fn power_of(&self, country: CountryId) -> Option<CountryId> {
         let known = &self.atlas.map.countries[country];
-        if known.side().is_some() {
-            return Some(country);
-        }
-        let sovereign = Some(known.sovereign()).filter(|&sovereign| sovereign != country);
-        self.state.aligned.get(&country).copied().or(sovereign)
+        // A major power too is aligned while it has a collaborating government (PO3).
+        let patron = self.state.aligned.get(&country).copied();
+        let is_ruled = known.side().is_some() || known.sovereign() != country;
+        patron.or(is_ruled.then(|| known.sovereign()))
     }
 
     /// The major power that decides for a unit that is in the war.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Activity, Choice, Counter, Game, Place, Play, Question, Ruling, require};
 use crate::atlas::{CountryId, Hex, UnitId};
+use crate::economy::Factory;
 use crate::naval::transport;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -17,6 +18,9 @@ pub struct Move {
     pub before: BTreeMap<UnitId, Counter>,
     /// Each hex that the move took, and who held it before.
     pub captured: BTreeMap<Hex, CountryId>,
+    /// The factories of those hexes, as they were before.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub factories: BTreeMap<Hex, Vec<Factory>>,
     pub bar: Option<Bar>,
 }
 
@@ -77,6 +81,7 @@ impl Play<'_> {
             paid,
             before: BTreeMap::new(),
             captured: BTreeMap::new(),
+            factories: BTreeMap::new(),
             bar: None,
         });
         if let Some(activity) = paid {
@@ -96,8 +101,10 @@ impl Play<'_> {
     }
 
     pub fn remember_control(&mut self, hex: Hex) {
+        let factories = self.state.economy.factories.get(&hex).cloned();
         if let Some((holder, latest)) = self.controller(hex).zip(self.state.moves.last_mut()) {
             latest.captured.entry(hex).or_insert(holder);
+            latest.factories.extend(factories.map(|factories| (hex, factories)));
         }
     }
 
@@ -124,6 +131,7 @@ impl Play<'_> {
         for (hex, holder) in made.captured {
             self.set_controller(hex, holder);
         }
+        self.state.economy.factories.extend(made.factories);
         if let Some(activity) = made.paid {
             self.refund(made.power, activity);
         }

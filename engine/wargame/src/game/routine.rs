@@ -50,6 +50,7 @@ pub enum Caller {
     PortAttack,
     NavalCombat,
     InterceptionCombat,
+    StrategicBombing,
     CarpetBombing,
     GroundStrike,
     AirTransport,

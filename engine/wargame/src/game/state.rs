@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::diplomacy::war_between;
 use super::{Budget, Move, Units};
 use crate::atlas::{Atlas, CountryId, Date, Hex, Options, Side, Weather};
+use crate::economy::Economy;
 use crate::land::Attack;
 use crate::parts::Frame;
+use crate::politics::Politics;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,6 +32,8 @@ pub struct State {
     /// The hexes whose controller is not the one that the scenario began with.
     pub control: BTreeMap<Hex, CountryId>,
     pub units: Units,
+    pub economy: Economy,
+    pub politics: Politics,
     /// The land attacks declared and not yet over (LD4).
     pub attacks: Vec<Attack>,
     /// The warning of NM12: hexes that must lose units unless they empty before the phase ends.
@@ -63,6 +67,8 @@ impl State {
             aligned: scenario.aligned.clone(),
             budgets: BTreeMap::new(),
             units: Units::new(atlas, options),
+            economy: Economy::new(atlas, options),
+            politics: Politics::new(atlas),
             control: BTreeMap::new(),
             attacks: Vec::new(),
             overstacked: BTreeSet::new(),

@@ -2,6 +2,7 @@
 
 use crate::air::landing::Landing;
 use crate::atlas::{Branch, CountryId, Hex};
+use crate::economy;
 use crate::game::{Caller, Game, Play, Unit};
 use crate::naval::situation::Situation;
 use crate::naval::voyage::Voyage;
@@ -14,6 +15,7 @@ pub fn capture(play: &mut Play, hex: Hex, country: CountryId) {
     let holder = new_holder(play, hex, country);
     play.remember_control(hex);
     play.set_controller(hex, holder);
+    economy::change_hands(play, hex);
     play.mark("hex/captured");
     evict(play, hex, country);
 }
@@ -22,8 +24,7 @@ pub fn capture(play: &mut Play, hex: Hex, country: CountryId) {
 fn new_holder(game: &Game, hex: Hex, captor: CountryId) -> CountryId {
     let map = &game.atlas.map;
     let owner = map.land(hex).map(|land| map.countries[land.owner].sovereign());
-    let still_fights = |owner| game.power_of(owner).is_some_and(|p| game.all_powers().contains(&p));
-    let ally = owner.filter(|&owner| game.are_allies(owner, captor) && still_fights(owner));
+    let ally = owner.filter(|&owner| game.are_allies(owner, captor) && game.is_standing(owner));
     ally.or(game.power_of(captor)).unwrap_or(captor)
 }
 

@@ -6,6 +6,7 @@ use super::svg::{Point, Svg, offset, put};
 use super::window::Window;
 use super::{Scene, Spot};
 use crate::atlas::{Colour, Hex, Land, Port, SeaId};
+use crate::economy::Factory;
 
 // Where things stand in a hex, from its centre.
 const NUMBER: Point = (0, -18);
@@ -113,21 +114,21 @@ fn town(svg: &mut Svg, land: &Land, centre: Point) {
 }
 
 /// A row of factories, resources and oil along the foot of the hex.
-fn works(svg: &mut Svg, land: &Land, factories: &[(Colour, bool)], centre: Point) {
+fn works(svg: &mut Svg, land: &Land, factories: &[Factory], centre: Point) {
     let deposits = [("resource", land.resources), ("oil", land.oil)];
     let deposits = deposits.into_iter().flat_map(|(shape, count)| (0..count).map(move |_| shape));
     let count = (factories.len() + deposits.clone().count()) as i32;
     let first = offset(offset(centre, WORKS), (-(count - 1) * WORKS_PITCH / 2, 0));
     let mut places = (0..).map(|place| offset(first, (place * WORKS_PITCH, 0)));
-    for (&(colour, working), (x, y)) in factories.iter().zip(&mut places) {
-        let (letter, fill) = match colour {
+    for (factory, (x, y)) in factories.iter().zip(&mut places) {
+        let (letter, fill) = match factory.colour {
             Colour::Red => ("R", "#f4a09a"),
             Colour::Blue => ("B", "#a3c4f5"),
             Colour::Green => ("G", "#a2dc9c"),
         };
         put!(svg, r##"<use href="#factory" x="{x}" y="{y}" fill="{fill}"/>"##);
         svg.text(letter, (x, y + 4));
-        if !working {
+        if !factory.works() {
             svg.shape("idle", (x, y));
         }
     }

@@ -11,16 +11,12 @@ impl Scene<'static> {
         let map = &game.atlas.map;
         let holder =
             |hex| game.controller(hex).map(|country| (hex, (country, game.side_of(country))));
-        let printed = |hex| {
-            let factories = game.atlas.scenario.factories(map, hex);
-            (hex, factories.map(|colour| (colour, true)).collect())
-        };
         Self {
             atlas: game.atlas,
             caption: caption(game, question),
             focus: question.and_then(|question| focus(game, question)),
             control: map.hexes().filter_map(holder).collect(),
-            factories: map.sites.iter().copied().map(printed).collect(),
+            factories: game.state.economy.factories.clone(),
             counters: game.units().filter_map(|unit| counter(game, unit)).collect(),
         }
     }

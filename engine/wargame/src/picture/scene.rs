@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::atlas::{Atlas, Colour, CountryId, Hex, SeaId, Side, UnitDef};
+use crate::atlas::{Atlas, CountryId, Hex, SeaId, Side, UnitDef};
+use crate::economy::Factory;
 
 pub struct Scene<'a> {
     pub atlas: &'a Atlas,
@@ -11,8 +12,7 @@ pub struct Scene<'a> {
     pub focus: Option<Spot>,
     /// The controller of each land hex, and its side if it has one.
     pub control: BTreeMap<Hex, (CountryId, Option<Side>)>,
-    /// Each hex's factories, and whether each works.
-    pub factories: BTreeMap<Hex, Vec<(Colour, bool)>>,
+    pub factories: BTreeMap<Hex, Vec<Factory>>,
     pub counters: Vec<Counter<'a>>,
 }
 

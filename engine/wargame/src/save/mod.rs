@@ -68,11 +68,12 @@ pub fn read(bytes: &[u8]) -> Result<Game, BadSave> {
     if stated != Some(checksum(&mut save).into()) {
         return Err(BadSave::Checksum);
     }
+    let atlas = Atlas::bundled(save["scenario"].as_str().ok_or(BadSave::Malformed(format))?)?;
     for migrate in &MIGRATIONS[format - 1..] {
-        migrate(&mut save["state"]).ok_or(BadSave::Malformed(format))?;
+        let start = State::new(atlas, Options::deserialize(&save["options"])?);
+        migrate(&mut save["state"], &start).ok_or(BadSave::Malformed(format))?;
     }
-    let Save { scenario, options, dice, mut state, .. } = serde_json::from_value(save)?;
-    let atlas = Atlas::bundled(&scenario)?;
+    let Save { options, dice, mut state, .. } = serde_json::from_value(save)?;
     state.units.complete(atlas).map_err(BadSave::Unit)?;
     let game = Game { atlas, options, state, dice };
     let misplaced = game.units().find(|&unit| misplacement(&game, unit).is_some());

@@ -12,11 +12,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::air::mission::{self, Purpose};
 use crate::air::{naval_air::NavalAir, port_attack::Frogmen, rebase::AirRebase};
+use crate::economy::{
+    arrival, demolition::Demolition, evacuation::Evacuation, lending, planning,
+    production::Production,
+};
 use crate::game::{Choice, Flow, Game, Play, Question, Routine};
 use crate::land::{
     assault::Invasion, attack, movement::LandMovement, rail::RailMovement, reorganise::Reorganise,
 };
 use crate::naval::{combat, movement::NavalMovement, return_to_base, unload::Unload};
+use crate::politics::peace;
 
 /// A step's name, as saves hold it, and what begins it.
 type Step = (&'static str, fn(&mut Play));
@@ -26,10 +31,16 @@ const GAME: &[Step] =
 
 const TURN: &[Step] = &[
     ("reinforcement", placement::reinforce),
+    ("factory-arrival", arrival::begin),
+    ("lending", lending::begin),
     ("initiative", initiative::roll),
     ("impulses", |play| play.call(Sequence::impulse())),
     ("return-to-base", return_to_base::begin),
     ("final-reorganisation", impulses::reorganise_all),
+    ("production-planning", planning::begin),
+    ("production", |play| play.call_for_all(Production::new)),
+    ("peace", peace::begin),
+    ("factory-destruction", |play| play.call_for_all(Demolition::new)),
     ("victory", victory::check),
 ];
 
@@ -42,9 +53,11 @@ const IMPULSE: &[Step] = &[
     ("naval-air", |play| play.call_for_phasing(NavalAir::new)),
     ("naval-movement", |play| play.call_for_phasing(NavalMovement::new)),
     ("naval-combat", combat::begin),
+    ("strategic-bombing", |play| mission::begin(play, Purpose::StrategicBombing)),
     ("carpet-bombing", |play| mission::begin(play, Purpose::CarpetBombing)),
     ("ground-strike", |play| mission::begin(play, Purpose::GroundStrike)),
     ("rail-movement", |play| play.call_for_phasing(RailMovement::new)),
+    ("factory-movement", |play| play.call_for_phasing(Evacuation::new)),
     ("land-movement", |play| play.call_for_phasing(LandMovement::new)),
     ("air-transport", |play| mission::begin(play, Purpose::AirTransport)),
     ("unload", |play| play.call_for_phasing(Unload::new)),

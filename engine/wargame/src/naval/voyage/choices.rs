@@ -117,6 +117,9 @@ impl Voyage {
     pub(super) fn may_end(&self, game: &Game, end: Waypoint) -> Ruling {
         match end {
             Waypoint::Sea(_) => require(self.situation.may_end_at_sea(), MUST_END_IN_PORT),
+            Waypoint::Port(port) if self.situation == Situation::Recall => {
+                require(game.is_collaborating(port), "PO3: the fleet goes to its new government")
+            }
             Waypoint::Port(port) => self.may_dock(game, port, &self.ships),
         }
     }

@@ -1,0 +1,87 @@
+//! Factories leave the production pool: repairs end, and new and moved ones arrive (FC3, FC7).
+
+use serde::{Deserialize, Serialize};
+
+use super::{Factory, InTransit, factory};
+use crate::atlas::{CountryId, FACTORIES_IN_A_HEX, Hex};
+use crate::game::{Choice, Flow, Game, Part, Place, Play, Question, Routine};
+
+pub const PART: Part = Part { phases: &["reinforcement/factories"], ..Part::EMPTY };
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Arrival {
+    power: CountryId,
+}
+
+pub fn begin(play: &mut Play) {
+    let today = play.state.date;
+    let all = play.state.economy.factories.values_mut().flatten();
+    let due = all.filter(|it| matches!(it.unit, Some(Place::Production(date)) if date <= today));
+    let repaired = due.map(|factory| *factory = Factory::new(factory.colour)).count();
+    if repaired > 0 {
+        factory::mark(play, "repaired");
+    }
+    play.call_for_all(|power| Arrival { power });
+}
+
+/// The cities of a power's home country that it holds, with room for one more factory.
+pub(super) fn valid_cities(game: &Game, power: CountryId) -> Vec<Hex> {
+    let economy = &game.state.economy;
+    let has_room = |&hex: &Hex| {
+        let bound_here = economy.in_transit.values().flatten().filter(|it| it.city == Some(hex));
+        economy.factories_in(hex).len() + bound_here.count() < FACTORIES_IN_A_HEX
+    };
+    let sites = game.atlas.map.sites.iter().copied();
+    sites.filter(|&hex| is_home_city(game, power, hex)).filter(has_room).collect()
+}
+
+fn is_home_city(game: &Game, power: CountryId, hex: Hex) -> bool {
+    let land = game.atlas.map.land(hex);
+    land.is_some_and(|land| land.city.is_some() && land.owner == game.home_of(power))
+        && game.controller(hex) == Some(power)
+}
+
+impl Arrival {
+    fn due(&self, game: &Game) -> Vec<InTransit> {
+        let own = game.state.economy.in_transit.get(&self.power).into_iter().flatten();
+        own.filter(|factory| factory.arrives <= game.state.date).copied().collect()
+    }
+
+    fn install(&self, play: &mut Play, arriving: InTransit, hex: Hex) {
+        let economy = &mut play.state.economy;
+        let own = economy.in_transit.entry(self.power).or_default();
+        if let Some(position) = own.iter().position(|&factory| factory == arriving) {
+            own.remove(position);
+        }
+        economy.in_transit.retain(|_, factories| !factories.is_empty());
+        economy.edit_factories(hex, |factories| factories.push(Factory::new(arriving.colour)));
+    }
+}
+
+impl Routine for Arrival {
+    /// One whose city has fallen goes to any valid city instead, or waits until there is one.
+    fn advance(&mut self, play: &mut Play) -> Flow {
+        for arriving in self.due(play) {
+            if let Some(city) = arriving.city.filter(|&hex| is_home_city(play, self.power, hex)) {
+                self.install(play, arriving, city);
+                factory::mark(play, &format!("arrived-{}", arriving.colour));
+            }
+        }
+        let is_stuck = self.due(play).is_empty() || valid_cities(play, self.power).is_empty();
+        if is_stuck { Flow::Finished } else { Flow::Ask }
+    }
+
+    fn ask(&self, game: &Game) -> Question {
+        let cities = valid_cities(game, self.power).into_iter();
+        Question::new("reinforcement/factories", self.power)
+            .with(cities.map(|hex| Choice::PlaceFactory { hex }))
+    }
+
+    fn answer(&mut self, choice: Choice, play: &mut Play) -> Flow {
+        if let (Choice::PlaceFactory { hex }, Some(&arriving)) = (choice, self.due(play).first()) {
+            self.install(play, arriving, hex);
+            factory::mark(play, "placed");
+        }
+        Flow::Continue
+    }
+}

@@ -5,13 +5,15 @@ import { Refused, serve } from "quiver-adapter";
 class Game {
   /** @type {any} Release 1.0 renamed several methods. */
   chess;
+  /** @type {string[]} */
+  legal = [];
 
   /** @param {{fen?: string}} setup */
   start({ fen }) { this.chess = new Chess(fen); }
 
   /** @param {string} move */
   apply(move) {
-    if (!this.observe().legal.includes(move)) throw new Refused(`${move} is not a legal move`);
+    if (!this.legal.includes(move)) throw new Refused(`${move} is not a legal move`);
     this.chess.move(move);
   }
 
@@ -20,15 +22,14 @@ class Game {
     const over = chess.isGameOver?.() ?? chess.game_over();
     const check = chess.inCheck?.() ?? chess.in_check();
     const moves = chess.moves();
+    this.legal = over ? [] : moves;
     const [mover, other] = chess.turn() === "w" ? ["white", "black"] : ["black", "white"];
-    const state = { fen: chess.fen(), check };
-    if (!over) return { state, to_act: [mover], legal: moves };
-    return { state, legal: [], result: check && moves.length === 0 ? `${other} wins` : "draw" };
+    const seen = { state: { fen: chess.fen(), check }, legal: this.legal };
+    if (!over) return { ...seen, to_act: [mover] };
+    return { ...seen, result: check && moves.length === 0 ? `${other} wins` : "draw" };
   }
 
-  undo() {
-    if (!this.chess.undo()) throw new Refused("there is no move to take back");
-  }
+  undo() { if (!this.chess.undo()) throw new Refused("there is no move to take back"); }
 
   picture() { return this.chess.ascii(); }
 }

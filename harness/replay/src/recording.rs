@@ -53,6 +53,8 @@ impl Recording {
 
     /// Files it under a name made from its digest, so that the same play always gets the same name.
     pub fn create_unnamed(&self, project: &Project, prefix: &str) -> Result<Stored> {
+        const LONGEST_PREFIX: usize = 36;
+        let prefix = &prefix[..prefix.floor_char_boundary(LONGEST_PREFIX)];
         self.create(project, &format!("{prefix}-{}", &self.play.digest()[..8]))
     }
 

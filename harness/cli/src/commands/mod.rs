@@ -2,8 +2,11 @@
 
 mod accept;
 mod add;
+mod audit;
 mod bug;
+mod coverage;
 mod doctor;
+mod explore;
 mod init;
 mod record;
 mod release;
@@ -11,6 +14,7 @@ mod report;
 mod review;
 mod run;
 mod show;
+mod shrink;
 mod textconv;
 mod upkeep;
 
@@ -55,6 +59,10 @@ enum Command {
     Bug(bug::Args),
     Release(release::Args),
     Report(report::Args),
+    Coverage(coverage::Args),
+    Audit(audit::Args),
+    Explore(explore::Args),
+    Shrink(shrink::Args),
     #[command(hide = true)]
     Textconv(textconv::Args),
 }
@@ -76,6 +84,10 @@ fn dispatch(Cli { command, context }: Cli) -> Result<Exit> {
         Command::Bug(args) => args.run(context),
         Command::Release(args) => args.run(context),
         Command::Report(args) => args.run(context),
+        Command::Coverage(args) => args.run(context),
+        Command::Audit(args) => args.run(context),
+        Command::Explore(args) => args.run(context),
+        Command::Shrink(args) => args.run(context),
         Command::Textconv(args) => args.run(),
     }
 }

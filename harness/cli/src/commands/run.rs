@@ -57,12 +57,7 @@ pub fn replay(project: &Project, cases: &[CaseFile], jobs: Jobs) -> Result<Resul
     let began = Instant::now();
     let known = Known::read(project)?;
     let progress = Progress::new("replaying", cases.len());
-    let on_outcome = |outcome: &Outcome| {
-        progress.advance();
-        if outcome.verdict.fails_the_run() {
-            progress.count_failure();
-        }
-    };
+    let on_outcome = |outcome: &Outcome| progress.count(outcome);
     let mut results = Results::new(
         Runner { jobs, known: &known.failures(), on_outcome: &on_outcome }.run(cases)?,
     );

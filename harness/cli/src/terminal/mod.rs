@@ -14,5 +14,5 @@ pub use failures::{show_failure, show_group};
 pub use progress::Progress;
 pub use prompt::Prompt;
 pub use screen::{Screen, Tone, warn};
-pub use summary::show_results;
+pub use summary::{show_groups, show_results};
 pub use words::{clip, inert, plural, shell_word, thousands};

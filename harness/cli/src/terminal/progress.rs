@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use quiver_replay::run::Outcome;
 
 use super::inert;
 use super::screen::wants_plain;
@@ -27,6 +28,18 @@ impl Progress {
 
     pub fn advance(&self) {
         self.bar.inc(1);
+    }
+
+    pub fn set(&self, done: usize) {
+        self.bar.set_position(done as u64);
+    }
+
+    /// Advances by one case, and counts it if it failed.
+    pub fn count(&self, outcome: &Outcome) {
+        self.advance();
+        if outcome.verdict.fails_the_run() {
+            self.count_failure();
+        }
     }
 
     pub fn count_failure(&self) {

@@ -28,7 +28,7 @@ pub fn show_results(screen: &mut Screen, results: &Results) {
     show_verdict(screen, results);
 }
 
-fn show_groups(screen: &mut Screen, results: &Results) {
+pub fn show_groups(screen: &mut Screen, results: &Results) {
     let groups = results.groups();
     for group in groups.iter().take(GROUPS_IN_FULL) {
         show_group(screen, results, group, Length::Brief);
@@ -36,7 +36,9 @@ fn show_groups(screen: &mut Screen, results: &Results) {
     }
     if let Some(rest) = groups.get(GROUPS_IN_FULL..).filter(|rest| !rest.is_empty()) {
         rest.iter().take(GROUPS_BY_TITLE).for_each(|group| show_title(screen, group));
-        screen.line(format_args!("`quiver review` shows all {} groups.", groups.len()));
+        let is_audit = rest.iter().any(|group| group.cases[0].1.signature.check.is_some());
+        let shows = if is_audit { "--json" } else { "quiver review" };
+        screen.line(format_args!("`{shows}` shows all {} groups.", groups.len()));
         screen.blank();
     }
     for outcome in results

@@ -107,8 +107,20 @@ impl<'a> Gaps<'a> {
                 Err(failure) => leads.push(lead(*failure, &play)),
             }
         }
-        let missing = self.examples.keys().filter(|goal| needs.lack(goal) > 0).cloned().collect();
+        let lacking = self.examples.keys().filter(|goal| needs.lack(goal) > 0).cloned();
+        let missing = lacking.chain(self.unknown_target()).collect();
         Ok((additions, missing, leads))
+    }
+
+    /// A target that the engine does not declare, and that no case or outing has met.
+    fn unknown_target(&self) -> Option<Goal> {
+        let target = self.explorer.target?;
+        let (phases, marks) = (self.coverage.phases(), self.coverage.marks());
+        let known = phases.iter().map(|phase| phase.0).chain(marks.iter().map(|mark| mark.0));
+        let mut known = known.chain(self.examples.keys().map(Goal::name));
+        let is_mark = self.coverage.hello.marks.is_empty();
+        let goal = if is_mark { Goal::Mark } else { Goal::Phase };
+        (!known.any(|name| is_within(name, target))).then(|| goal(target.into()))
     }
 
     /// Takes each candidate that helps, then gives back each that later ones made needless.

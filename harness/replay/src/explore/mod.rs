@@ -61,6 +61,8 @@ pub enum Starts {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Progress {
     pub stage: Stage,
+    /// How much of the budget is gone, from 0 to 1.
+    pub spent: f64,
     /// Those replayed to return to a position are counted too.
     pub decisions: usize,
     pub phases: usize,

@@ -94,8 +94,17 @@ impl<'a> Search<'a> {
     }
 
     pub fn progress(&self, stage: Stage) -> Progress {
+        let spent = match (self.explorer.budget, self.deadline) {
+            _ if stage == Stage::ReadingCorpus => 0.0,
+            (Budget::Decisions(all), _) => self.decisions as f64 / all as f64,
+            (Budget::Time(all), Some(end)) => {
+                1.0 - end.saturating_duration_since(Instant::now()).div_duration_f64(all)
+            }
+            (Budget::Time(_), None) => 0.0,
+        };
         Progress {
             stage,
+            spent: spent.min(1.0),
             decisions: self.decisions,
             phases: self.archive.count(Class::Phase),
             marks: self.archive.count(Class::Mark),

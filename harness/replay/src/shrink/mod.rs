@@ -9,6 +9,7 @@ use std::sync::Arc;
 pub use budget::Budget;
 use budget::Meter;
 use search::{Processes, Search};
+use serde::Serialize;
 
 use crate::audit::{Auditor, Check};
 use crate::engine::{Capability, Stop};
@@ -32,7 +33,8 @@ pub struct Shrunk {
     pub ending: Ending,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Ending {
     /// Nothing more could be dropped.
     Minimal,

@@ -1,10 +1,15 @@
 //! Runs the real binary in temporary projects.
 
 mod accept;
+mod audit;
 mod bad_input;
+mod coverage;
 mod doctor;
+mod explore;
 mod git;
 mod init;
+mod journals;
 mod record;
+mod shrink;
 mod support;
 mod verdicts;

@@ -2,10 +2,18 @@
 //!
 //! Each check that quiver makes is proved by one of them. With no fault, a game is sound.
 
+mod archer;
+mod chain;
+mod depot;
+mod ferry;
+mod frontier;
+mod lock;
 mod skirmish;
 mod tamper;
 
 use std::sync::LazyLock;
+
+use quiver_protocol::serve;
 
 static ARGUMENTS: LazyLock<Vec<String>> = LazyLock::new(|| std::env::args().skip(1).collect());
 
@@ -19,8 +27,20 @@ fn fault_step() -> u32 {
     ARGUMENTS.get(2).map_or(0, |step| step.parse().expect("STEP is a number"))
 }
 
+/// A number below `bound`, from a game's generator.
+fn draw(generator: &mut u64, bound: u32) -> u32 {
+    *generator = generator.wrapping_mul(6364136223846793005).wrapping_add(1);
+    (*generator >> 33) as u32 % bound
+}
+
 fn main() -> std::io::Result<()> {
     match ARGUMENTS[0].as_str() {
+        "archer" => serve::<archer::Archer>(),
+        "chain" => serve::<chain::Chain>(),
+        "depot" => serve::<depot::Depot>(),
+        "ferry" => serve::<ferry::Ferry>(),
+        "frontier" => serve::<frontier::Frontier>(),
+        "lock" => serve::<lock::Lock>(),
         "skirmish" => skirmish::serve(),
         other => panic!("there is no game {other:?}"),
     }

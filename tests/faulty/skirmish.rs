@@ -74,8 +74,7 @@ impl Skirmish {
     }
 
     fn roll(&mut self, purpose: &'static str, step: &mut Step) -> u32 {
-        self.generator = self.generator.wrapping_mul(6364136223846793005).wrapping_add(1);
-        step.roll(purpose, 6, (self.generator >> 33) as u32 % 6 + 1)
+        step.roll(purpose, 6, crate::draw(&mut self.generator, 6) + 1)
     }
 
     fn misbehave(&self) {

@@ -3,6 +3,7 @@
 mod builtin;
 mod commands;
 mod context;
+mod filing;
 mod known;
 mod output;
 mod pages;

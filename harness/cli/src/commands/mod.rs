@@ -11,6 +11,7 @@ mod init;
 mod record;
 mod release;
 mod report;
+mod repro;
 mod review;
 mod run;
 mod show;
@@ -56,6 +57,7 @@ enum Command {
     Accept(accept::Args),
     Cut(upkeep::CutArgs),
     Resave(upkeep::ResaveArgs),
+    Repro(repro::Args),
     Bug(bug::Args),
     Release(release::Args),
     Report(report::Args),
@@ -81,6 +83,7 @@ fn dispatch(Cli { command, context }: Cli) -> Result<Exit> {
         Command::Accept(args) => args.run(context),
         Command::Cut(args) => args.run(context),
         Command::Resave(args) => args.run(context),
+        Command::Repro(args) => args.run(context),
         Command::Bug(args) => args.run(context),
         Command::Release(args) => args.run(context),
         Command::Report(args) => args.run(context),

@@ -1,0 +1,101 @@
+//! Stores the cases that come of a failing play, once however often it is filed.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use quiver_replay::audit::{Auditor, Check};
+use quiver_replay::corpus::{self, Case, CaseFile};
+use quiver_replay::shrink::{Failing, Shrunk};
+use quiver_replay::{Engine, Failure, Play};
+use quiver_tracker::Ledger;
+
+use super::cases::{labelled, late_stem, pending, stem_for};
+use super::{Filing, Whereabouts, bug_with_signature};
+
+/// A case's name, and how it fails.
+pub(super) type FailingCase = (String, Failure);
+
+/// The place in the corpus for the cases that come of one failing play.
+pub(super) struct Shelf<'a> {
+    filing: &'a Filing<'a>,
+    ledger: &'a Ledger,
+    whereabouts: Whereabouts<'a>,
+    engine: &'a Arc<Engine>,
+    failure: &'a Failure,
+    stem: String,
+}
+
+impl<'a> Shelf<'a> {
+    pub fn new(
+        filing: &'a Filing,
+        ledger: &'a Ledger,
+        engine: &'a Arc<Engine>,
+        source: &Play,
+        failure: &'a Failure,
+    ) -> Self {
+        let whereabouts = Whereabouts::new(filing.project, ledger);
+        Self { filing, ledger, whereabouts, engine, failure, stem: stem_for(source) }
+    }
+
+    /// The cases of an earlier filing. Shrinking again could give others, as its budget is time.
+    pub fn earlier(&self) -> Result<Option<Vec<FailingCase>>> {
+        let Some(whole) = self.filed_as(&self.stem)? else { return Ok(None) };
+        Ok(Some([whole].into_iter().chain(self.filed_as(&late_stem(&self.stem))?).collect()))
+    }
+
+    /// Every case that came of the same play, however it fares now.
+    pub fn kin(&self) -> Vec<String> {
+        let files = self.whereabouts.filed_as(&self.engine.name, &self.stem);
+        files.map(|file| file.name.clone()).collect()
+    }
+
+    /// The whole play is written last, so that finding it means that nothing is missing.
+    pub fn store(&self, shrunk: &Shrunk) -> Result<Vec<FailingCase>> {
+        let late = shrunk.late.as_ref().map(|late| self.store_one(&late_stem(&self.stem), late));
+        let late = late.transpose()?;
+        Ok([self.store_one(&self.stem, &shrunk.whole)?].into_iter().chain(late).collect())
+    }
+
+    fn store_one(&self, stem: &str, Failing { play, failure }: &Failing) -> Result<FailingCase> {
+        if let Some(earlier) = self.filed_as(stem)? {
+            return Ok(earlier);
+        }
+        if let Some(twin) = self.twin_of(play)? {
+            return Ok(twin);
+        }
+        let play = labelled(play, stem, &self.filing.details);
+        let (project, expected) = (self.filing.project, pending(self.engine, &play)?);
+        let stored = corpus::create(project, self.engine, &failure.phase, stem, &play, &expected)?;
+        Ok((stored.name, failure.clone()))
+    }
+
+    fn filed_as(&self, stem: &str) -> Result<Option<FailingCase>> {
+        self.first_alike(self.whereabouts.filed_as(&self.engine.name, stem).cloned())
+    }
+
+    /// Two testers' games often shrink to the same play.
+    fn twin_of(&self, play: &Play) -> Result<Option<FailingCase>> {
+        let bug = bug_with_signature(self.ledger, &self.engine.name, &self.failure.signature.id());
+        let links = bug.into_iter().flat_map(|bug| &bug.cases);
+        let files = links.filter_map(|link| self.whereabouts.find(&link.case));
+        let digest = play.digest();
+        self.first_alike(
+            files.filter(|file| file.read_play().is_ok_and(|it| it.digest() == digest)),
+        )
+    }
+
+    fn first_alike(&self, files: impl Iterator<Item = CaseFile>) -> Result<Option<FailingCase>> {
+        for Case { file, play, .. } in files.filter_map(|file| file.load().ok()) {
+            let failure = Auditor::new(self.engine).failure(Check::behind(self.failure)?, &play)?;
+            // Two expect lines can share a signature and yet ask for different values.
+            let is_alike = |other: &Failure| {
+                other.signature == self.failure.signature
+                    && (other.signature.check.is_some() || other.changes == self.failure.changes)
+            };
+            if let Some(failure) = failure.filter(is_alike) {
+                return Ok(Some((file.name, failure)));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -13,3 +13,4 @@ mod record;
 mod shrink;
 mod support;
 mod verdicts;
+mod wargame;

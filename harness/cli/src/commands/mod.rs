@@ -18,6 +18,7 @@ mod show;
 mod shrink;
 mod textconv;
 mod upkeep;
+mod wargame;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -65,6 +66,7 @@ enum Command {
     Audit(audit::Args),
     Explore(explore::Args),
     Shrink(shrink::Args),
+    Wargame(wargame::Args),
     #[command(hide = true)]
     Textconv(textconv::Args),
 }
@@ -91,6 +93,7 @@ fn dispatch(Cli { command, context }: Cli) -> Result<Exit> {
         Command::Audit(args) => args.run(context),
         Command::Explore(args) => args.run(context),
         Command::Shrink(args) => args.run(context),
+        Command::Wargame(args) => args.run(context),
         Command::Textconv(args) => args.run(),
     }
 }

@@ -4,10 +4,8 @@ use proptest::prelude::*;
 
 use super::sample::{DRAWINGS, FILES, GAZETTEER, SCENARIO, Sample};
 use super::*;
-
-fn id<T: std::str::FromStr<Err = String>>(text: &str) -> T {
-    text.parse().unwrap()
-}
+use crate::fixture::{Position, id};
+use crate::sequence::placement;
 
 fn bundled() -> impl Iterator<Item = &'static Atlas> {
     SCENARIOS.iter().map(|name| Atlas::bundled(name).unwrap())
@@ -54,6 +52,19 @@ fn ge3_the_half_map_closes_exactly_the_other_theatre() {
         assert_eq!(atlas.is_open(sea.id), theatre == id("occident"), "{}", sea.id);
         assert!(atlas.seas_beside(sea.id).all(|next| atlas.is_open(next)));
     }
+}
+
+#[test]
+fn ge4_oil_set_up_in_one_hex_becomes_one_counter() {
+    let oil_after = |second_hex: &str| {
+        let position = Position::empty("skirmish").put("ard-oil1 ard-oil2", "unplaced");
+        let mut table = position.run(placement::set_up);
+        table.play(&format!("place unit=ard-oil1 hex=0404; place unit=ard-oil2 hex={second_hex}"));
+        let counters = table.game().units().filter(|unit| unit.place.is_on_map());
+        counters.map(|unit| unit.points()).collect::<Vec<_>>()
+    };
+    assert_eq!(oil_after("0503"), [1, 2]);
+    assert_eq!(oil_after("0404"), [3]);
 }
 
 #[test]

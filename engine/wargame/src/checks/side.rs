@@ -2,6 +2,7 @@
 
 use super::{Check, Faults};
 use crate::atlas::{Atlas, Branch, Hex, Kind, Side, Start, UnitDef};
+use crate::game::stacking;
 
 pub fn checks(atlas: &Atlas, side: Side) -> [Check; 4] {
     let forces = Forces::of(atlas, side);
@@ -67,6 +68,13 @@ impl<'a> Forces<'a> {
         }
         if unit.kind.branch() == Branch::Air && !land.is_airfield() {
             return Err(format!("is in {hex}, which has no city or port to fly from"));
+        }
+        let branch = unit.kind.branch();
+        let stack =
+            self.units.iter().filter(|it| it.start == unit.start && it.kind.branch() == branch);
+        let size: u32 = stack.map(|it| stacking::size(it.kind)).sum();
+        if size > stacking::limit(&self.atlas.map, hex, branch) {
+            return Err(format!("is in {hex}, which is overstacked"));
         }
         Ok(())
     }

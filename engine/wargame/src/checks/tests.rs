@@ -64,11 +64,16 @@ fn va2_a_bad_placement_is_named_on_either_side() {
 }
 
 #[test]
-fn va2_ships_need_a_port_or_an_open_sea_and_cargo_needs_room() {
+fn va2_each_unit_needs_a_place_that_suits_it_and_has_room() {
     let only = |entry| faults(&with_unit("ardia", entry)).join("; ");
     assert!(only(r#"model = "cruiser", at = "0404""#).ends_with("0404, which is not a port"));
     assert!(only(r#"model = "armour", at = "aboard ard-lnr1""#).ends_with("all that is aboard"));
     assert!(only(r#"model = "fighter", at = "0403""#).ends_with("no city or port to fly from"));
+    // 0404 holds two corps and a division, and a hex has room for three corps or six divisions.
+    assert!(
+        only(r#"model = "militia", at = "0404""#).contains("new1 is in 0404, which is overstacked")
+    );
+    assert_eq!(only(r#"model = "division", at = "0404""#), "");
     assert_eq!(only(r#"model = "infantry", at = "aboard ard-lnr1""#), "");
     let closed = with_unit("ardia", r#"model = "cruiser", at = "holm-gulf box 0""#);
     let closed = closed.edit(SCENARIO, "wars =", "closed_seas = [\"holm-gulf\"]\nwars =");

@@ -1,7 +1,7 @@
 //! How much one hex holds. Land units, aircraft and ships are counted apart.
 
 use super::{Game, TABLES, Unit};
-use crate::atlas::{Branch, Hex, Kind, Port};
+use crate::atlas::{Branch, Hex, Kind, Map, Port};
 
 const COUNTED: [Branch; 3] = [Branch::Land, Branch::Air, Branch::Naval];
 
@@ -15,13 +15,13 @@ pub fn size(kind: Kind) -> u32 {
     }
 }
 
-pub fn limit(game: &Game, hex: Hex, branch: Branch) -> u32 {
+pub fn limit(map: &Map, hex: Hex, branch: Branch) -> u32 {
     let limits = &TABLES.stacking;
     match branch {
         Branch::Land => limits.land,
         Branch::Air => limits.aircraft,
         Branch::Stores => 0,
-        Branch::Naval => match game.atlas.map.land(hex).and_then(|land| land.port) {
+        Branch::Naval => match map.land(hex).and_then(|land| land.port) {
             Some(Port::Major) => limits.major_port,
             Some(Port::Minor) => limits.minor_port,
             None => 0,
@@ -33,7 +33,7 @@ pub fn limit(game: &Game, hex: Hex, branch: Branch) -> u32 {
 pub fn has_room(game: &Game, hex: Hex, unit: Unit) -> bool {
     let rivals = game.units_in(hex).filter(|other| other.branch() == unit.branch());
     let taken = rivals.filter(|other| other.id() != unit.id()).map(|other| size(other.kind()));
-    taken.sum::<u32>() + size(unit.kind()) <= limit(game, hex, unit.branch())
+    taken.sum::<u32>() + size(unit.kind()) <= limit(&game.atlas.map, hex, unit.branch())
 }
 
 /// Each hex that holds too much, with the branch at fault, in order.
@@ -47,7 +47,7 @@ pub fn overstacks(game: &Game) -> impl Iterator<Item = (Hex, Branch)> + use<> {
         let (Some(cell), Some(column)) = (map.position(hex), column) else { continue };
         let total = &mut taken[cell][column];
         *total = total.saturating_add(size(unit.kind()) as u8);
-        if u32::from(*total) > limit(game, hex, unit.branch()) {
+        if u32::from(*total) > limit(map, hex, unit.branch()) {
             found.push((hex, column));
         }
     }

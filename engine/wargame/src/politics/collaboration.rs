@@ -43,12 +43,13 @@ pub fn install(play: &mut Play, by: CountryId, power: CountryId) {
     conquest::disband(play, |game, unit| {
         unit.country() == power && !serves(game, unit, government.id)
     });
+    if play.state.outcome.is_some() {
+        return conquest::disband(play, |_, unit| unit.country() == power);
+    }
     // The units that remain keep their flag, and take their orders from the conqueror.
     play.state.aligned.insert(power, by);
-    if play.state.outcome.is_none() {
-        let fleet = play.ids(|unit| unit.country() == power && unit.place.sea().is_some());
-        Voyage::force(play, Situation::Recall, &fleet, None);
-    }
+    let fleet = play.ids(|unit| unit.country() == power && unit.place.sea().is_some());
+    Voyage::force(play, Situation::Recall, &fleet, None);
 }
 
 fn territory(game: &Game, government: &Country) -> Vec<Hex> {

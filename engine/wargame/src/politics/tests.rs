@@ -129,6 +129,25 @@ fn po3_the_fleet_goes_home_and_then_foreign_units_are_relocated() {
 }
 
 #[test]
+fn po3_a_last_power_that_collaborates_ends_the_game_with_its_captures_still_captured() {
+    let position = Position::empty("foundries").put("bel-inf1", "0905").taken("0503", "belmark");
+    let mut table = position.taken("0704", "ardia").peace();
+    table.play("collaborate country=belmark");
+    assert_eq!(table.game().state.outcome.as_ref().unwrap().winner, Some(Side::Compact));
+    assert_eq!(table.game().side_of(id("belmark")), Some(Side::League));
+}
+
+#[test]
+fn po4_a_power_that_fights_on_can_liberate_its_own_homeland() {
+    let mut table = downfall().taken("0404 0503", "corvane").peace();
+    table.play("conquer country=ardia");
+    let later = table.position().with(|game| game.state.date = id("1932/4"));
+    let mut table = later.taken("0404", "ardia").peace();
+    assert_eq!(table.game().home_of(id("ardia")), id("inchmere"));
+    assert_eq!(table.play("liberate country=ardia").game().home_of(id("ardia")), id("ardia"));
+}
+
+#[test]
 fn po4_a_liberated_power_regains_its_hexes_and_half_its_units() {
     let mut table = Position::printed("liberation").taken("0704", "corvane").peace();
     table.play("liberate country=belmark");

@@ -225,7 +225,7 @@ impl Voyage {
         let is_passing = |ship| !arriving.is_empty() && self.ships.contains(&ship);
         let moored = game.units_in(port).filter(|unit| unit.is_ship() && !is_passing(unit.id()));
         let taken: u32 = moored.chain(game.each(arriving)).map(|s| stacking::size(s.kind())).sum();
-        taken > stacking::limit(game, port, Branch::Naval)
+        taken > stacking::limit(&game.atlas.map, port, Branch::Naval)
     }
 
     fn finish(&self, play: &mut Play) -> Flow {

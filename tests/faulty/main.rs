@@ -8,6 +8,7 @@ mod depot;
 mod ferry;
 mod frontier;
 mod lock;
+mod declared;
 mod skirmish;
 mod tamper;
 
@@ -41,6 +42,7 @@ fn main() -> std::io::Result<()> {
         "ferry" => serve::<ferry::Ferry>(),
         "frontier" => serve::<frontier::Frontier>(),
         "lock" => serve::<lock::Lock>(),
+        "declared" => declared::serve(&ARGUMENTS[1..]),
         "skirmish" => skirmish::serve(),
         other => panic!("there is no game {other:?}"),
     }

@@ -129,7 +129,7 @@ pub fn to_csv(ledger: &Ledger) -> String {
     let rows = bugs.into_iter().map(|bug| {
         let facts = Facts::of(bug, ledger);
         let history = json(&History::of(bug, shares.next().unwrap_or_default()));
-        COLUMNS.iter().map(|(_, cell)| cell(&facts)).chain([history]).collect()
+        COLUMNS.iter().map(|(_, cell)| printable(&cell(&facts))).chain([history]).collect()
     });
     let rows = std::iter::once(headings.map(str::to_owned).collect()).chain(rows);
     let guard =
@@ -147,6 +147,21 @@ fn cell(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("a bug has only text for keys")
+/// JSON on one line, with no control character left raw to drive a terminal.
+pub fn json(value: &impl Serialize) -> String {
+    let raw = serde_json::to_string(value).expect("the tracker's data has only text for keys");
+    let mut text = String::with_capacity(raw.len());
+    for letter in raw.chars() {
+        match letter.is_control() {
+            true => text += &format!("\\u{:04x}", u32::from(letter)),
+            false => text.push(letter),
+        }
+    }
+    text
+}
+
+/// A text for a plain column, which may end up in a terminal. The history keeps it exactly.
+pub(crate) fn printable(text: &str) -> String {
+    let is_unprintable = |letter: char| letter.is_control() && !"\n\t".contains(letter);
+    text.replace("\r\n", "\n").replace(is_unprintable, "\u{fffd}")
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::columns::Columns;
 use super::table::{Row, Table};
 use super::{Field, ImportError, Notes, Summary};
-use crate::export::History;
+use crate::export::{History, printable};
 use crate::ledger::{Entries, FORMAT_VERSION};
 use crate::{Bug, BugId, Closing, Details, Ledger, Resolution, Writer, spreadsheet};
 
@@ -75,8 +75,8 @@ impl Cells<'_> {
     /// The cell's text, if someone has changed it from what was exported.
     fn edited(&self, field: Field, exported: Option<&str>) -> Option<String> {
         let tidy = |text: &str| {
-            let text = text.trim().replace("\r\n", "\n");
-            text.trim_start_matches(|c: char| c == '\'' || c.is_whitespace()).to_owned()
+            let text = printable(text);
+            text.trim_start_matches(|c: char| c == '\'' || c.is_whitespace()).trim_end().to_owned()
         };
         let cell = self.columns.raw(self.row, field)?;
         (tidy(cell) != tidy(exported.unwrap_or_default()))

@@ -55,6 +55,7 @@ fn no_cell_starts_a_formula() {
             assert!(!cell.trim_start().starts_with(['=', '+', '-', '@']), "{cell}");
         }
     }
+    assert!(!file.contains('\u{1b}'));
     assert!(file.contains(",'=1+1,") && file.contains(",\"a;=b\","));
 }
 

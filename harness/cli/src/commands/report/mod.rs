@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use quiver_tracker::figures::{Figures, Period};
-use quiver_tracker::{Date, Ledger, Month};
+use quiver_tracker::{Date, Ledger, Month, export};
 
 pub use destination::print_document;
 
@@ -131,6 +131,6 @@ fn render(report: &Report, format: Format) -> Result<String> {
         Format::Bbcode => bbcode::render(&report.document()),
         Format::Html => html::render(&report.document())?,
         Format::Csv => Data::of(report).to_csv(),
-        Format::Json => serde_json::to_string_pretty(&Data::of(report))? + "\n",
+        Format::Json => export::json(&Data::of(report)) + "\n",
     })
 }

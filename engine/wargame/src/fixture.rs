@@ -14,7 +14,7 @@ use quiver_protocol::{Engine, Rejection, Step};
 use serde_json::{Map, Value};
 
 use crate::atlas::{Atlas, OptionalRule};
-use crate::game::{Action, Budget, Counter, Decision, Game, Place, Play, Status};
+use crate::game::{Action, Activity, Budget, Counter, Decision, Game, Place, Play, Status};
 use crate::parts::{self, Frame};
 use crate::{Wargame, engine::Setup};
 
@@ -57,7 +57,7 @@ impl Position {
     /// Puts units, named with spaces between them, in a place written as in a save.
     pub fn put(self, units: &str, place: &str) -> Self {
         self.with(|game| {
-            units.split(' ').for_each(|unit| game.counter_mut(id(unit)).place = id(place))
+            units.split_whitespace().for_each(|unit| game.counter_mut(id(unit)).place = id(place))
         })
     }
 
@@ -196,6 +196,17 @@ impl Table {
 
     pub fn is(&self, unit: &str, status: Status) -> bool {
         self.game().unit(id(unit)).is(status)
+    }
+
+    /// The part of the observed state at a JSON Pointer.
+    pub fn state(&self, pointer: &str) -> Value {
+        let state = serde_json::json!(self.game().state);
+        state.pointer(pointer).unwrap_or_else(|| panic!("no {pointer} in {state}")).clone()
+    }
+
+    /// What is left of a budget; `None` if the activity is not counted.
+    pub fn left(&self, power: &str, activity: Activity) -> Option<i8> {
+        self.game().state.budgets[&id(power)].left.get(&activity).copied()
     }
 
     pub fn reached(&self, mark: &str) -> bool {

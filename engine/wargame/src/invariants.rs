@@ -41,3 +41,43 @@ pub fn misplacement(game: &Game, unit: Unit) -> Option<&'static str> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use quiver_protocol::Engine;
+
+    use crate::Wargame;
+    use crate::fixture::{Position, id};
+    use crate::game::{Action, Activity, Status};
+    use crate::sequence::action::ChooseAction;
+
+    #[test]
+    fn in_each_broken_invariant_is_reported() {
+        let narrows = || Position::empty("skirmish");
+        let overspent = narrows()
+            .acting("ardia", Action::Pass)
+            .with(|game| game.spend(id("ardia"), Activity::Attack));
+        let broken = [
+            (
+                narrows().put("ard-inf1", "aboard ard-trs1"),
+                "aboard something that is not on the map",
+            ),
+            (narrows().put("ard-inf1", "0000"), "not land"),
+            (narrows().put("ard-ca1", "0404"), "ashore without a port"),
+            (narrows().put("ard-inf1", "north-sound box 0"), "at sea without a ship"),
+            (narrows().put("ard-ca1", "0302").put("ard-inf1", "aboard ard-ca1"), "over capacity"),
+            (narrows().put("ard-ca1 ard-ca2 ard-ca3 ard-bb1", "0503"), "overstacked"),
+            (
+                narrows().put("ard-inf1", "0603").status("ard-inf1", Status::Assaulting),
+                "in no attack",
+            ),
+            (overspent, "below zero"),
+        ];
+        for (position, fault) in broken {
+            let found = position.begin(ChooseAction::new(id("ardia"))).engine.observe().violations;
+            assert!(found.iter().any(|text| text.contains(fault)), "{fault}: {found:?}");
+        }
+        let found = Wargame::resume(narrows().game).observe().violations;
+        assert_eq!(found, ["the game is unfinished, but nobody has anything to do"]);
+    }
+}

@@ -11,3 +11,5 @@ pub mod naval_air;
 pub mod port_attack;
 pub mod purpose;
 pub mod rebase;
+#[cfg(test)]
+mod tests;

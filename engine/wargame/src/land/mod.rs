@@ -11,6 +11,8 @@ mod odds;
 pub mod rail;
 pub mod reorganise;
 pub mod support;
+#[cfg(test)]
+mod tests;
 
 pub use attack::Attack;
 pub use capture::capture;

@@ -6,6 +6,8 @@ pub mod movement;
 pub mod return_to_base;
 pub mod salvo;
 pub mod situation;
+#[cfg(test)]
+mod tests;
 pub mod transport;
 pub mod unload;
 pub mod voyage;

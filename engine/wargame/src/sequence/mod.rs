@@ -5,6 +5,8 @@ pub mod impulses;
 pub mod initiative;
 pub mod overstack;
 pub mod placement;
+#[cfg(test)]
+mod tests;
 pub mod victory;
 pub mod war;
 

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::has;
 
 const LAST_TURN: u32 = 40;
-const HEXES_TO_WIN: usize = 7;
+const HEXES_TO_WIN: usize = 5;
 /// Further off than a reloaded game is followed.
 const TURNS_BETWEEN_STORMS: u32 = 12;
 

@@ -47,6 +47,7 @@ struct Family {
     size: usize,
     /// The lowest and highest bucket.
     ranks: Option<(i32, i32)>,
+    newest: u64,
 }
 
 /// A feature that an outing showed.
@@ -87,7 +88,7 @@ impl Archive {
                 && entry.wants_a_cell_at(cell.trail.length)
             {
                 self.bytes += cell.bytes();
-                (entry.words, entry.cell, entry.wear) = (words, Some(cell), 0);
+                entry.settle_in(cell, words);
             }
         }
         if self.bytes > MOST_BYTES {
@@ -98,20 +99,22 @@ impl Archive {
 
     /// How much an outing from an entry promises.
     pub fn promise(&self, entry: &Entry) -> f64 {
-        /// The highest or lowest number at a path is often the edge of some progress.
-        const RECORD: f64 = 8.0;
-        let Family { size, ranks } = self.families[entry.family];
-        let is_record = ranks
-            .zip(entry.feature.rank)
-            .is_some_and(|((low, high), rank)| rank == high || (rank == low && low < 0));
-        let crowd = match entry.feature.rank {
-            _ if is_record => 1.0 / RECORD,
+        /// The highest number at a path, or its newest value, is often the edge of some progress.
+        const EDGE: f64 = 8.0;
+        /// The decisions that can be replayed for what a load costs.
+        const CHEAP_REPLAY: f64 = 8.0;
+        let Some(cell) = &entry.cell else { return 0.0 };
+        let Family { size, ranks, newest } = self.families[entry.family];
+        let crowd = match entry.feature.rank.zip(ranks) {
+            Some((rank, (low, high))) if rank == high || (rank == low && low < 0) => 1.0 / EDGE,
             // So many values are probably names or noise.
             None if size >= FAMILY_ROOM => size as f64,
+            None if size > 1 && entry.feature.key == newest => 1.0 / EDGE,
             _ => (size as f64).sqrt(),
         };
-        let rarity = 1.0 / (f64::from(1 + entry.hits) * f64::from(1 + entry.barren));
-        if entry.cell.is_some() { rarity / crowd } else { 0.0 }
+        let replayed = if cell.has_save() { 0 } else { cell.trail.length };
+        let cost = 1.0 + replayed as f64 / CHEAP_REPLAY;
+        1.0 / (f64::from(1 + entry.hits) * f64::from(1 + entry.barren) * crowd * cost)
     }
 
     pub fn note_outing(&mut self, at: usize) {
@@ -128,8 +131,8 @@ impl Archive {
     fn insert(&mut self, feature: Feature) -> usize {
         let family = *self.by_family.entry(feature.family).or_insert(self.families.len());
         self.families.resize_with(self.by_family.len(), Family::default);
-        let Family { size, ranks } = &mut self.families[family];
-        *size += 1;
+        let Family { size, ranks, newest } = &mut self.families[family];
+        (*size, *newest) = (*size + 1, feature.key);
         if let Some(rank) = feature.rank {
             let (low, high) = ranks.unwrap_or((rank, rank));
             *ranks = Some((low.min(rank), high.max(rank)));
@@ -166,6 +169,15 @@ impl Archive {
 impl Entry {
     pub fn hits(&self) -> u32 {
         self.hits
+    }
+
+    fn settle_in(&mut self, cell: Arc<Cell>, words: Words) {
+        // What lies beyond is worth finding again by a way that is much cheaper to replay.
+        let is_shortcut = |old: &Arc<Cell>| 2 * cell.trail.length < old.trail.length;
+        if !cell.has_save() && self.cell.as_ref().is_some_and(is_shortcut) {
+            (self.hits, self.outings, self.barren) = (1, 0, 0);
+        }
+        (self.words, self.cell, self.wear) = (words, Some(cell), 0);
     }
 
     /// Whether a position this far into a play should take the place of the one it has.

@@ -104,7 +104,16 @@ fn of_change(found: &Found, phase: &str, sink: Sink) {
     add(Feature::new(Class::Value, family("changed in"), phase));
     // Which item it was: a row of flags or a growing list shows progress in no other way.
     if pattern.contains('*') {
-        add(Feature::new(Class::Value, family("place"), found.pointer()));
+        let change = found.actual.map_or(u64::MAX, |value| match value {
+            Json::Int(number) => u64::from(*number != 0),
+            Json::Array(_) | Json::Object(_) => 0,
+            other => kind_of(other),
+        });
+        add(Feature::new(
+            Class::Value,
+            mix(family("place"), change.to_le_bytes()),
+            found.pointer(),
+        ));
     }
     let Some(value) = found.actual else {
         return add(Feature::new(Class::Value, family("value"), "removed"));

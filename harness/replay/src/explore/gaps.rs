@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::findings::Lead;
 use super::goal::Goal;
 use super::needs::Needs;
-use super::trail::{Cell, Origin, Route, Trail, mix};
+use super::trail::{Route, mix};
 use super::{Explorer, Starts};
 use crate::audit::{Trace, forget_bot};
 use crate::bot::{self, Random};
@@ -14,7 +14,7 @@ use crate::engine::{Session, Stop};
 use crate::observation::is_within;
 use crate::play::Start;
 use crate::recording::Recording;
-use crate::{Failure, Play, Result};
+use crate::{Play, Result};
 
 /// Goals for which examples are kept, in case an engine puts numbers in its phases or marks.
 const MOST_GOALS: usize = 2000;
@@ -40,6 +40,8 @@ struct Candidate {
     goal: Goal,
     play: Play,
     footprint: Footprint,
+    /// The whole way to the end of the play.
+    route: Route,
 }
 
 impl<'a> Gaps<'a> {
@@ -98,13 +100,15 @@ impl<'a> Gaps<'a> {
             jobs.map(&chosen, |sessions, case| Recording::of(sessions.get(engine), &case.play))?;
 
         let (mut needs, mut additions) = (self.needs.clone(), Vec::new());
-        for (Candidate { goal, play, footprint }, recording) in chosen.into_iter().zip(recordings) {
+        for (Candidate { goal, footprint, route, .. }, recording) in
+            chosen.into_iter().zip(recordings)
+        {
             match recording {
                 Ok(recording) => {
                     needs.add(&footprint);
                     additions.push(Addition { goal, recording });
                 }
-                Err(failure) => leads.push(lead(*failure, &play)),
+                Err(failure) => leads.push(Lead::new(*failure, route)),
             }
         }
         let lacking = self.examples.keys().filter(|goal| needs.lack(goal) > 0).cloned();
@@ -154,9 +158,11 @@ impl<'a> Gaps<'a> {
                 Start::Save(_) => self.explorer.steps.saturating_sub(play.steps.len()),
                 Start::Setup { .. } => self.explorer.steps,
             };
+            let opening = play.steps.len();
             if let Some(failure) = bot::play_on(session, &mut play, further, &mut random)? {
-                leads.push(lead(failure.clone(), &play));
-                play = play.up_to(failure.step.saturating_sub(1));
+                let last_sound = failure.step.saturating_sub(1).max(opening);
+                leads.push(Lead::new(failure, route.extended(&play.steps[opening..])));
+                play = play.up_to(last_sound);
             }
             let trace = Trace::of(session, &play)?;
             let footprint = Footprint::of(&play, &trace.seen);
@@ -164,7 +170,8 @@ impl<'a> Gaps<'a> {
             if is_fit && candidates.iter().all(|other| other.play != play) {
                 let note = format!("found by explore for {goal}, from {}", route.trail.origin.name);
                 play.notes.edit([("note", Some(note.as_str().into()))]);
-                candidates.push(Candidate { goal: goal.clone(), play, footprint });
+                let route = route.extended(&play.steps[opening..]);
+                candidates.push(Candidate { goal: goal.clone(), play, footprint, route });
             }
         }
         Ok((candidates, leads))
@@ -198,12 +205,4 @@ impl Footprint {
             Goal::Phase(phase) => self.phases.contains(phase),
         }
     }
-}
-
-fn lead(failure: Failure, play: &Play) -> Lead {
-    let origin = Origin { start: play.start.clone(), name: String::new(), setup: None };
-    let mut trail = Trail::new(origin);
-    let base = Cell::new(trail.clone(), None).into();
-    play.steps.iter().for_each(|step| trail.push(step.into()));
-    Lead::new(failure, Route { base, trail })
 }

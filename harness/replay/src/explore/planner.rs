@@ -23,6 +23,9 @@ const RANGES: [Range; 5] = [
 ];
 const NEW_GAME: usize = RANGES.len() - 1;
 
+/// How many times its patience an outing may last. A clock or a die can be news for a long while.
+const STRETCH: usize = 2;
+
 /// What a start or a load is taken to cost, in decisions.
 const RETURN_COST: usize = 3;
 
@@ -82,16 +85,20 @@ impl Planner {
         allowance: usize,
     ) -> Vec<Plan> {
         const OUTINGS_AN_AIM: usize = 4;
+        let most = match archive.entries[..] {
+            [] => self.engine.setups.len(),
+            _ => allowance.div_ceil(RANGES[0].patience),
+        };
         let mut plans = Vec::new();
         for &aim in aims {
             let draw = Draw::new(archive, aim);
-            plans.extend((0..OUTINGS_AN_AIM).map(|_| self.next(archive, &draw, aim)));
+            let count = OUTINGS_AN_AIM.min(most - plans.len());
+            plans.extend((0..count).map(|_| self.next(archive, &draw, aim)));
         }
-        // Most outings use far less than their share, so the end of a budget is approached in steps.
-        plans.truncate(allowance.div_ceil(RANGES[0].patience));
         let total: usize = plans.iter().map(|plan| plan.patience).sum();
         for plan in &mut plans {
-            plan.allowance = (allowance.saturating_mul(plan.patience) / total).max(1);
+            let share = allowance.saturating_mul(plan.patience) / total;
+            plan.allowance = share.clamp(1, STRETCH * plan.patience);
         }
         plans
     }

@@ -135,6 +135,12 @@ pub(super) struct Route {
 }
 
 impl Route {
+    pub fn extended(&self, steps: &[Step]) -> Self {
+        let mut route = self.clone();
+        steps.iter().for_each(|step| route.trail.push(step.into()));
+        route
+    }
+
     pub fn shortcut(&self) -> Play {
         self.base.shortcut_to(&self.trail)
     }

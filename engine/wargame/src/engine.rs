@@ -10,7 +10,7 @@ use crate::atlas::{Atlas, CountryId, Options, Side};
 use crate::game::{Decision, Game, Play, Question};
 use crate::picture::{self, Scene};
 use crate::sequence::{Sequence, victory};
-use crate::{mirror, parts, save};
+use crate::{bot, mirror, parts, save};
 
 const DEFAULT_SCENARIO: &str = "skirmish";
 
@@ -75,7 +75,7 @@ impl Engine for Wargame {
     fn hello() -> Hello {
         use Capability::*;
         Hello::new("wargame", env!("CARGO_PKG_VERSION"))
-            .can([Save, Undo, Mirror, Picture, Rolls, Seats])
+            .can([Save, Undo, Suggest, Mirror, Picture, Rolls, Seats])
             .phases(parts::phases())
             .marks(parts::marks())
     }
@@ -136,6 +136,13 @@ impl Engine for Wargame {
             earlier.ok_or_else(|| Rejection::refused("there is no decision to take back"))?;
         self.question = self.game.question();
         Ok(())
+    }
+
+    fn suggest(&self, seed: u64) -> Result<Option<Decision>> {
+        let is_seated =
+            |question: &&Question| self.seat.is_none_or(|seat| seat == question.decider);
+        let question = self.question.as_ref().filter(is_seated);
+        Ok(question.and_then(|question| bot::suggest(&self.game, question, seed)))
     }
 
     fn picture(&self) -> Result<Picture> {

@@ -133,6 +133,15 @@ impl Table {
         self
     }
 
+    /// Makes a decision that is known to be legal.
+    #[track_caller]
+    pub fn decide(&mut self, decision: Decision) {
+        let mut step = Step::default();
+        self.engine.apply(decision, &mut step).expect("the decision is legal");
+        self.marks.extend(step.marks().map(String::from));
+        assert_eq!(parts::violations(self.game()), Vec::<String>::new(), "after {decision:?}");
+    }
+
     /// Checks that a decision is refused for this reason, and that the refusal changes nothing.
     #[track_caller]
     pub fn refuses(&mut self, words: &str, because: &str) -> &mut Self {

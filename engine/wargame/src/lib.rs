@@ -6,6 +6,7 @@
 //! | `atlas` | What never changes: map, units and scenarios |
 //! | `game` | The state, and the machinery of routines, questions and dice |
 //! | `sequence`, `naval`, `air`, `land`, `economy`, `politics` | The rules, as one routine for each step of play |
+//! | `route`, `ferry`, `bot` | Route finding, standing orders, and the bot that uses both |
 //! | `parts` | The register of those routines, with their phases, marks and invariants |
 //! | `engine`, `save`, `mirror` | The protocol's view of it all |
 
@@ -16,8 +17,10 @@ pub mod checks;
 pub mod route;
 
 mod air;
+mod bot;
 mod economy;
 mod engine;
+mod ferry;
 #[cfg(test)]
 mod fixture;
 mod game;

@@ -3,13 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Game, Part, Routine};
-use crate::{air, economy, invariants, land, naval, politics, sequence};
+use crate::{air, economy, ferry, invariants, land, naval, politics, sequence};
 
 /// In order of play.
 const PARTS: &[Part] = &[
     sequence::placement::PART,
     economy::arrival::PART,
     economy::lending::PART,
+    ferry::PART,
     sequence::initiative::PART,
     sequence::impulses::PART,
     sequence::war::PART,
@@ -82,6 +83,7 @@ frames! {
     Sequence(sequence::Sequence),
     Placement(sequence::placement::Placement),
     RemoveAir(sequence::placement::RemoveAir),
+    GiveOrders(ferry::GiveOrders),
     Initiative(sequence::initiative::Initiative),
     DeclareWar(sequence::war::DeclareWar),
     ChooseAction(sequence::action::ChooseAction),

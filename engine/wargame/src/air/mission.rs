@@ -26,7 +26,7 @@ pub const PART: Part = Part {
 /// A power picks the targets for one kind of mission. Each costs one air mission.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct PickTarget {
-    purpose: Purpose,
+    pub purpose: Purpose,
     power: CountryId,
 }
 

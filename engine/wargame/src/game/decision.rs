@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Action, Waypoint};
 use crate::atlas::{Colour, CountryId, Hex, Kind, SeaId, Side, UnitId};
+use crate::ferry::Order;
 use crate::naval::{CombatType, Surprise};
 
 /// A choice, and the major power that makes it (SQ3).
@@ -35,6 +36,7 @@ pub enum Choice {
 
     // Before the action.
     Remove { unit: UnitId },
+    Order { order: Order },
     ReRoll,
     MoveFirst { side: Side },
     DeclareWar { on: CountryId },

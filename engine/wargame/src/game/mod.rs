@@ -29,6 +29,7 @@ pub use tables::TABLES;
 pub use units::{Counter, Status, Unit, Units};
 
 use crate::atlas::{Atlas, OptionalRule, Options};
+use crate::ferry::follow_orders;
 
 /// Gives an enum the same word in messages, phases and marks as it has in JSON.
 macro_rules! display_as_json {
@@ -62,6 +63,7 @@ impl Game {
 
     /// What must be decided next; `None` once the game is over.
     pub fn question(&self) -> Option<Question> {
-        self.state.stack.last().map(|frame| frame.routine().ask(self))
+        let asked = self.state.stack.last()?.routine().ask(self);
+        Some(follow_orders(self, asked))
     }
 }

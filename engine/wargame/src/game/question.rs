@@ -54,6 +54,13 @@ impl Question {
         self.rulings.push((choice, ruling));
     }
 
+    /// Forbids those legal choices that a further rule does.
+    pub fn restrict(&mut self, rule: impl Fn(Choice) -> Ruling) {
+        for (choice, ruling) in &mut self.rulings {
+            *ruling = ruling.and_then(|()| rule(*choice));
+        }
+    }
+
     pub fn choices(&self) -> impl Iterator<Item = Choice> {
         self.rulings.iter().filter(|(_, ruling)| ruling.is_ok()).map(|&(choice, _)| choice)
     }

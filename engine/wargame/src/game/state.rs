@@ -8,6 +8,7 @@ use super::diplomacy::war_between;
 use super::{Budget, Move, Units};
 use crate::atlas::{Atlas, CountryId, Date, Hex, Options, Side, Weather};
 use crate::economy::Economy;
+use crate::ferry::Orders;
 use crate::land::Attack;
 use crate::parts::Frame;
 use crate::politics::Politics;
@@ -36,6 +37,9 @@ pub struct State {
     pub politics: Politics,
     /// The land attacks declared and not yet over (LD4).
     pub attacks: Vec<Attack>,
+    /// Ferry plans and tasks (FE).
+    #[serde(default, skip_serializing_if = "Orders::is_empty")]
+    pub orders: Orders,
     /// The warning of NM12: hexes that must lose units unless they empty before the phase ends.
     pub overstacked: BTreeSet<Hex>,
     /// The moves of this phase, for taking back.
@@ -71,6 +75,7 @@ impl State {
             politics: Politics::new(atlas),
             control: BTreeMap::new(),
             attacks: Vec::new(),
+            orders: Orders::default(),
             overstacked: BTreeSet::new(),
             moves: Vec::new(),
             stack: Vec::new(),

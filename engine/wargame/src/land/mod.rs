@@ -7,7 +7,7 @@ pub mod bombing;
 mod capture;
 mod front;
 pub mod movement;
-mod odds;
+pub mod odds;
 pub mod rail;
 pub mod reorganise;
 pub mod support;

@@ -18,6 +18,7 @@ use crate::economy::{
     arrival, demolition::Demolition, evacuation::Evacuation, lending, planning,
     production::Production,
 };
+use crate::ferry::{self, GiveOrders};
 use crate::game::{Choice, Flow, Game, Play, Question, Routine};
 use crate::land::{
     assault::Invasion, attack, movement::LandMovement, rail::RailMovement, reorganise::Reorganise,
@@ -35,6 +36,7 @@ const TURN: &[Step] = &[
     ("reinforcement", placement::reinforce),
     ("factory-arrival", arrival::begin),
     ("lending", lending::begin),
+    ("orders", GiveOrders::begin),
     ("initiative", initiative::roll),
     ("impulses", |play| play.call(Sequence::impulse())),
     ("return-to-base", return_to_base::begin),
@@ -49,6 +51,7 @@ const TURN: &[Step] = &[
 const IMPULSE: &[Step] = &[
     ("weather", impulses::begin),
     ("declare-war", |play| play.call_for_phasing(war::DeclareWar::new)),
+    ("review-orders", ferry::review),
     ("choose-action", |play| play.call_for_phasing(action::ChooseAction::new)),
     ("port-attack", |play| mission::begin(play, Purpose::PortAttack)),
     ("frogmen", |play| play.call_for_phasing(Frogmen::new)),

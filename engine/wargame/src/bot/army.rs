@@ -1,0 +1,224 @@
+//! Where land units go: each move is the one that gains most over standing still.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::outlook::{Stance, strength};
+use super::{Bot, Score};
+use crate::atlas::{Branch, CountryId, Hex, Kind};
+use crate::game::{Choice, Unit, stacking};
+use crate::land::Front;
+use crate::land::movement::March;
+use crate::route::Router;
+
+/// An enemy this near could walk into an empty hex in its next impulse.
+const STRIKING_DISTANCE: u32 = 3;
+/// What each hex nearer its goal is worth to a unit.
+const PROGRESS: Score = 4;
+/// How much further a manoeuvring unit will go for an objective that nobody defends.
+const DETOUR: u32 = 4;
+const OUT_OF_SUPPLY: Score = 40;
+/// A move uses up budget, so it must gain more than this.
+const LEAST_GAIN: Score = 1;
+
+/// The army's plan for one decision.
+pub struct Staff<'a, 'game> {
+    bot: &'a Bot<'game>,
+    fronts: BTreeMap<CountryId, Front<'a>>,
+    /// The enemy-held hexes to gather against, and what each point of strength is worth there.
+    targets: Vec<(Hex, Score)>,
+}
+
+/// One way that a unit could move in this impulse.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Way {
+    spent: u8,
+    /// Less what the hexes taken on the way are worth, so that the better way sorts first.
+    forgone: Score,
+    end: Hex,
+    first_step: Option<Hex>,
+}
+
+impl<'game> Bot<'game> {
+    pub(super) fn staff(&self) -> Staff<'_, 'game> {
+        let troops: Vec<_> = self.forces().filter(|unit| unit.is_land()).collect();
+        let fronts = Front::of_each(self.game, &troops);
+        Staff { bot: self, fronts, targets: self.choose_targets() }
+    }
+
+    pub(super) fn move_army(&self, march: Option<March>) -> Option<Choice> {
+        let staff = self.staff();
+        let Some(march) = march else { return self.best_unit(|unit| staff.gain(unit)) };
+        let gains = staff.steps(self.game.unit(march.unit), march.spent);
+        self.best(|choice| match choice {
+            Choice::March { to } => Some(gains.get(&to).copied().unwrap_or(Score::MIN)),
+            _ => None,
+        })
+    }
+
+    /// New units appear where they are needed, or else as near the front as they can.
+    pub(super) fn rate_placement(&self, unit: Unit, hex: Hex) -> Score {
+        let outlook = self.outlook();
+        match unit.branch() {
+            Branch::Land => {
+                self.garrison_worth(unit, hex) - PROGRESS * outlook.distance_to_front(hex)
+            }
+            Branch::Air => self.rate_airfield(unit, hex),
+            Branch::Naval | Branch::Stores => {
+                self.rate_harbour(unit, hex) - outlook.threat(hex, STRIKING_DISTANCE)
+            }
+        }
+    }
+
+    /// Cargo at sea goes ashore at once, where it would be placed.
+    pub(super) fn unload(&self) -> Option<Choice> {
+        self.best(|choice| match choice {
+            Choice::Pick { .. } => Some(1),
+            Choice::Unload { unit, hex } => Some(self.rate_placement(self.game.unit(unit), hex)),
+            _ => None,
+        })
+    }
+
+    /// What `unit` adds to the safety of `hex` by standing in it.
+    pub(super) fn garrison_worth(&self, unit: Unit, hex: Hex) -> Score {
+        let outlook = self.outlook();
+        let (worth, held) = (outlook.worth(hex), strength(outlook.comrades(unit, hex)));
+        let threat = outlook.threat(hex, STRIKING_DISTANCE);
+        let per_cent = match (held, outlook.standing.is_gt()) {
+            _ if threat == 0 => 0,
+            (0, true) => 60,
+            (0, false) => 30,
+            (_, true) if threat >= 2 * held => 15,
+            _ => 0,
+        };
+        worth * per_cent / 100
+    }
+}
+
+impl Staff<'_, '_> {
+    /// What the unit's best move would gain. Units under standing orders are left to them.
+    pub fn gain(&self, unit: Unit) -> Option<Score> {
+        if self.bot.game.state.orders.governs(unit.id()) {
+            return None;
+        }
+        self.steps(unit, 0).into_values().max().map(|gain| gain - LEAST_GAIN)
+    }
+
+    /// For each next step, what the best move that begins with it gains over stopping here.
+    fn steps(&self, unit: Unit, spent: u8) -> BTreeMap<Hex, Score> {
+        let mut gains = BTreeMap::new();
+        let Some(here) = unit.place.hex() else { return gains };
+        let (stance, front) = (self.bot.outlook().stance(here), &self.fronts[&unit.country()]);
+        let waypoint = self.waypoint(unit, here, stance);
+        let rate = |hex: Hex| {
+            let progress = waypoint.map_or(0, |waypoint| -(waypoint.distance(hex) as Score));
+            self.rate_post(unit, hex, stance) + PROGRESS * progress
+        };
+        let cut_off = |hex| if front.is_supplied(hex) { 0 } else { OUT_OF_SUPPLY };
+        let staying = rate(here) - cut_off(here);
+        for way in self.ways(unit, here, spent) {
+            let Some(step) = way.first_step else { continue };
+            let (gain, best) = (rate(way.end) - way.forgone - staying, gains.get(&step));
+            if Some(&gain) > best {
+                gains.insert(step, (gain - cut_off(way.end)).max(*best.unwrap_or(&Score::MIN)));
+            }
+        }
+        gains
+    }
+
+    /// The quickest way to each hex that the unit can still reach, through hexes with room for it.
+    fn ways(&self, unit: Unit, here: Hex, spent: u8) -> Vec<Way> {
+        let (game, outlook) = (self.bot.game, self.bot.outlook());
+        let (front, map) = (&self.fronts[&unit.country()], &game.atlas.map);
+        let mut ways: Vec<Way> = Vec::new();
+        let mut open = BTreeSet::from([Way { spent, forgone: 0, end: here, first_step: None }]);
+        while let Some(way) = open.pop_first() {
+            if ways.iter().any(|known| known.end == way.end) {
+                continue;
+            }
+            ways.push(way);
+            let is_stopped = way.spent > 0 && front.is_in_enemy_zone(way.end);
+            for end in map.land_neighbours(way.end).filter(|_| !is_stopped) {
+                let Some((from, to)) = map.land(way.end).zip(map.land(end)) else { continue };
+                let cost =
+                    game.atlas.rates.step(from, to, unit.kind().mobility(), game.state.weather);
+                if (way.spent == 0 || way.spent + cost <= unit.factors().movement)
+                    && !front.is_defended(end)
+                    && self.bot.has_room(unit, end)
+                    && front.may_cross(way.end, end).is_ok()
+                {
+                    let is_taken = game.is_hostile(end, unit.country());
+                    open.insert(Way {
+                        spent: way.spent + cost,
+                        forgone: way.forgone - if is_taken { outlook.worth(end) } else { 0 },
+                        end,
+                        first_step: way.first_step.or(Some(end)),
+                    });
+                }
+            }
+        }
+        ways
+    }
+
+    /// What it is worth to have the unit end its move in `hex`.
+    fn rate_post(&self, unit: Unit, hex: Hex, stance: Stance) -> Score {
+        let outlook = self.bot.outlook();
+        let might = Score::from(unit.factors().strength);
+        // A headquarters adds an odds column, which is worth a corps.
+        let punch = if unit.kind() == Kind::Headquarters { 2 * might } else { might };
+        let beside = self.targets.iter().filter(|(target, _)| target.distance(hex) == 1);
+        let assault = beside.map(|(_, worth)| worth * punch).max().unwrap_or(0);
+        let exposure = outlook.threat(hex, 1) - 2 * (might + strength(outlook.comrades(unit, hex)));
+        let caution = match stance {
+            Stance::Attack | Stance::Manoeuvre => 0,
+            Stance::Defend => 1,
+            Stance::Retreat => 3,
+        };
+        self.bot.garrison_worth(unit, hex) + assault - caution * exposure.max(0)
+    }
+
+    /// A hex a little over one move along the route (PF) to where the stance sends the unit.
+    fn waypoint(&self, unit: Unit, here: Hex, stance: Stance) -> Option<Hex> {
+        let (game, outlook) = (self.bot.game, self.bot.outlook());
+        let router = Router::of(game.atlas);
+        let on_foot = |hex: &Hex| router.landmass(*hex) == router.landmass(here);
+        let sites = game.atlas.map.sites.iter().copied().filter(on_foot);
+        let own = sites.filter(|&hex| game.is_friendly(hex, unit.country()));
+        let near = |hex: &Hex| hex.distance(here);
+        let weak = |hex: &Hex| near(hex) + DETOUR * u32::from(outlook.enemies.contains_key(hex));
+        let prizes = outlook.prizes.iter().copied().filter(on_foot);
+        let goal = match stance {
+            _ if !self.bot.is_contested(here) => {
+                own.filter(|&hex| self.bot.is_port(hex)).min_by_key(near)
+            }
+            Stance::Attack => prizes.min_by_key(near),
+            Stance::Manoeuvre => prizes.min_by_key(weak),
+            Stance::Defend => {
+                own.filter(|&hex| self.bot.garrison_worth(unit, hex) > 0).min_by_key(near)
+            }
+            Stance::Retreat => own.filter(|&hex| outlook.threat(hex, 1) == 0).min_by_key(near),
+        }?;
+        let front = &self.fronts[&unit.country()];
+        let ahead = usize::from(unit.factors().movement) + 1;
+        let route = router.route(here, goal, &|from, to| front.may_cross(from, to).is_ok());
+        Some(route.and_then(|route| route.hexes.get(ahead).copied()).unwrap_or(goal))
+    }
+}
+
+impl Bot<'_> {
+    pub(super) fn has_room(&self, unit: Unit, hex: Hex) -> bool {
+        let others = self.outlook().comrades(unit, hex).map(|other| stacking::size(other.kind()));
+        others.sum::<u32>() + stacking::size(unit.kind())
+            <= stacking::limit(&self.game.atlas.map, hex, Branch::Land)
+    }
+
+    pub(super) fn is_port(&self, hex: Hex) -> bool {
+        self.game.atlas.map.land(hex).is_some_and(|land| land.port.is_some())
+    }
+
+    /// Whether an enemy army or objective is on the same landmass as `hex`.
+    pub(super) fn is_contested(&self, hex: Hex) -> bool {
+        let (router, outlook) = (Router::of(self.game.atlas), self.outlook());
+        let mut front = outlook.prizes.iter().chain(outlook.enemies.keys());
+        front.any(|&at| router.landmass(at) == router.landmass(hex))
+    }
+}

@@ -3,6 +3,7 @@
 mod accept;
 mod add;
 mod audit;
+mod bisect;
 mod bug;
 mod coverage;
 mod doctor;
@@ -17,6 +18,7 @@ mod run;
 mod show;
 mod shrink;
 mod textconv;
+mod r#try;
 mod upkeep;
 mod wargame;
 
@@ -54,11 +56,13 @@ enum Command {
     Add(add::Args),
     Run(run::Args),
     Show(show::Args),
+    Try(r#try::Args),
     Review(review::Args),
     Accept(accept::Args),
     Cut(upkeep::CutArgs),
     Resave(upkeep::ResaveArgs),
     Repro(repro::Args),
+    Bisect(bisect::Args),
     Bug(bug::Args),
     Release(release::Args),
     Report(report::Args),
@@ -81,11 +85,13 @@ fn dispatch(Cli { command, context }: Cli) -> Result<Exit> {
         Command::Add(args) => args.run(context),
         Command::Run(args) => args.run(context),
         Command::Show(args) => args.run(context),
+        Command::Try(args) => args.run(context),
         Command::Review(args) => args.run(context),
         Command::Accept(args) => args.run(context),
         Command::Cut(args) => args.run(context),
         Command::Resave(args) => args.run(context),
         Command::Repro(args) => args.run(context),
+        Command::Bisect(args) => args.run(context),
         Command::Bug(args) => args.run(context),
         Command::Release(args) => args.run(context),
         Command::Report(args) => args.run(context),

@@ -1,5 +1,6 @@
 //! The cases of bugs: naming them, and keeping those that cannot reach their end yet.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -57,6 +58,16 @@ pub fn pending(engine: &Arc<Engine>, play: &Play) -> Result<Expected> {
     let replayed = Replay::of(play).observed_by(&mut observer).run(&mut Session::new(engine))?;
     replayed.failure.iter().for_each(|failure| visit(&failure.phase));
     Ok(Expected::pending(play, phases))
+}
+
+/// The case that a path stands for: one of its files, or its whole name.
+pub fn case_at(project: &Project, path: &Path) -> Option<CaseFile> {
+    let Ok(path) = path.canonicalize() else {
+        return corpus::list(project).ok()?.into_iter().find(|file| Path::new(&file.name) == path);
+    };
+    let within = path.strip_prefix(project.corpus_folder().canonicalize().ok()?).ok()?;
+    let name = corpus::name_of(project, &project.corpus_folder().join(within))?;
+    Some(CaseFile::new(project, name))
 }
 
 /// A case whose play may have been edited since it was recorded, as a bug's often is.

@@ -12,7 +12,9 @@ use quiver_replay::{Engine, Failure, Play, Project, Verdict};
 use quiver_tracker::{Bug, BugId, Change, Details, Kind, Ledger};
 
 use super::shelf::{FailingCase, Shelf};
-use super::{Filed, Filing, Occasion, OpenedCase, Survey, Tie, Whereabouts, commit, open_or_join};
+use super::{
+    FILED_AS, Filed, Filing, Occasion, OpenedCase, Survey, Tie, Whereabouts, commit, open_or_join,
+};
 use crate::known::{is_fixed, pin};
 use crate::terminal::clip;
 
@@ -70,16 +72,17 @@ impl Filing<'_> {
         self.tie(engine, &cases, &shelf.kin())
     }
 
-    /// Files a case of the corpus where it lies, with shorter ones if there are any.
+    /// Files a case of the corpus where it lies. Given a budget, it adds shorter ones.
     pub fn file_case(
         &self,
         opened: &OpenedCase,
         failure: &Failure,
-        budget: Budget,
+        budget: Option<Budget>,
     ) -> Result<Filed> {
         let Case { file, engine, play, .. } = &opened.case;
         let mut cases = vec![(file.name.clone(), failure.clone())];
-        if stands_alone(failure) && play.note(super::FILED_AS).is_none() {
+        let may_shrink = stands_alone(failure) && play.note(FILED_AS).is_none();
+        if let Some(budget) = budget.filter(|_| may_shrink) {
             let ledger = Ledger::read(&self.project.root)?;
             let shelf = Shelf::new(self, &ledger, engine, play, failure);
             cases.extend(match shelf.earlier()? {

@@ -5,6 +5,7 @@
 
 mod cases;
 mod failures;
+mod links;
 mod shelf;
 mod standing;
 mod unreproduced;
@@ -15,8 +16,9 @@ use quiver_replay::Project;
 use quiver_tracker::{Bug, BugId, Change, Details, Writer};
 use serde::Serialize;
 
-pub use cases::{FILED_AS, OpenedCase, is_late, pending};
+pub use cases::{FILED_AS, OpenedCase, case_at, is_late, pending};
 pub use failures::{bug_with_signature, file_finding};
+pub use links::Links;
 pub use standing::{Occasion, Standing, Survey, confirmed};
 pub use unreproduced::Unreproduced;
 pub use whereabouts::Whereabouts;

@@ -11,8 +11,8 @@ use quiver_replay::{Failure, Project, Verdict};
 use quiver_tracker::{Bug, BugId, CaseLink, Ledger, PinnedFailure, Writer};
 
 use super::{OpenedCase, Whereabouts};
-use crate::known::{known_failure, pin};
-use crate::terminal::shell_word;
+use crate::known::{is_fixed, known_failure, pin};
+use crate::terminal::{Screen, shell_word, show_failure, warn};
 
 /// Why a case is replayed, which decides what its stored expectations count for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -67,7 +67,7 @@ impl Survey {
             Some(file) => Self::of(&file, link, occasion),
             None => {
                 let problem = format!(
-                    "is missing. Restore it from git, or let it go with `quiver bug edit {} --unlink {}`",
+                    "its files are missing. Restore them from git, or let it go with `quiver bug edit {} --unlink {}`",
                     bug.id,
                     shell_word(&link.case)
                 );
@@ -87,10 +87,10 @@ impl Survey {
         let whereabouts = Whereabouts::new(project, ledger);
         let linked = bug.and_then(|bug| whereabouts.link(bug, &file.name));
         // Once a bug is fixed, its pins are history and its cases have true expectations.
-        let is_open = bug.is_some_and(Bug::is_open);
+        let is_live = !bug.is_some_and(is_fixed);
         let link = CaseLink {
             case: linked.map_or(&file.name, |link| &link.case).clone(),
-            failure: linked.and_then(|link| link.failure.clone()).filter(|_| is_open),
+            failure: linked.and_then(|link| link.failure.clone()).filter(|_| is_live),
         };
         Self::of(file, &link, Occasion::Linking)
     }
@@ -135,6 +135,30 @@ impl Survey {
     /// As it was read.
     pub fn case(&self) -> Option<&Case> {
         self.opened.as_ref().map(|opened| &opened.case)
+    }
+
+    pub fn passes(&self) -> bool {
+        matches!(self.standing, Standing::Passes)
+    }
+
+    /// Says what became of the case, on standard error.
+    pub fn tell(&self) {
+        let (mut screen, name) = (Screen::stderr(), self.name());
+        if name != self.linked {
+            screen.line(format_args!("{} has moved to {name}.", self.linked));
+        }
+        match &self.standing {
+            Standing::Passes if self.is_recorded() => {
+                screen.line(format_args!("{name} passes, and its expectations are recorded."));
+            }
+            Standing::Passes => screen.line(format_args!("{name} passes.")),
+            Standing::Fails(failure) => {
+                show_failure(&mut screen, name, failure);
+                screen.line("  `quiver run` counts this failure as known.");
+            }
+            Standing::Flaky(failure) => show_failure(&mut screen, name, failure),
+            Standing::Unusable(problem) => warn(format_args!("{name}: {problem}")),
+        }
     }
 
     pub fn is_recorded(&self) -> bool {

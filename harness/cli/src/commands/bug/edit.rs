@@ -1,12 +1,14 @@
 //! `quiver bug new` and `quiver bug edit`
 
 use anyhow::{Result, bail};
-use quiver_replay::{Project, corpus};
+use quiver_replay::Project;
+use quiver_replay::corpus::{self, CaseFile};
 use quiver_tracker::import::Phases;
-use quiver_tracker::{BugId, Closing, Date, Details, Kind, Resolution, Severity, Writer};
+use quiver_tracker::{BugId, Closing, Date, Details, Kind, Ledger, Resolution, Severity, Writer};
 
 use super::{commit, writer};
 use crate::context::Context;
+use crate::filing::{Links, Whereabouts};
 use crate::output::Exit;
 use crate::phases::{self, Wait};
 use crate::terminal::warn;
@@ -75,7 +77,7 @@ struct FactArgs {
     /// The day it was first reported, such as 2011-03-04; for a new bug, today
     #[arg(long, value_name = "DATE", visible_alias = "date")]
     reported: Option<Date>,
-    /// Link a case of the corpus
+    /// Link a case of the corpus: replay it, and pin how it now fails
     #[arg(long = "case", value_name = "CASE")]
     cases: Vec<String>,
 }
@@ -84,9 +86,10 @@ impl NewArgs {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let project = context.project()?;
         let (details, cases) = self.facts.resolve(context, &project)?;
+        let links = Links::prepare(&project, None, &cases)?;
         let mut writer = writer(&project)?;
         let id = writer.open(Details { title: self.words.or(details.title), ..details })?;
-        link(&mut writer, id, &cases)?;
+        links.pin(&mut writer, id)?;
         commit(context, writer, id, "Opened")
     }
 }
@@ -99,11 +102,13 @@ impl Args {
         if details.is_empty() && cases.is_empty() && self.unlink.is_empty() && !corrects {
             bail!("nothing to change. Give a flag such as --title or --phase; --help lists them");
         }
+        let ledger = Ledger::read(&project.root)?;
+        let id = ledger.find(&self.id)?.id;
+        let links = Links::prepare(&project, Some(id), &cases)?;
         let mut writer = writer(&project)?;
-        let id = writer.ledger().find(&self.id)?.id;
         writer.edit(id, details)?;
-        self.unlink.iter().try_for_each(|case| writer.unlink(id, case))?;
-        link(&mut writer, id, &cases)?;
+        self.unlink.iter().try_for_each(|case| unlink(&project, &mut writer, id, case))?;
+        links.pin(&mut writer, id)?;
         if corrects {
             correct(&mut writer, id, self.closed, self.fixed_in)?;
         }
@@ -112,9 +117,9 @@ impl Args {
 }
 
 impl FactArgs {
-    /// The details, and the whole names of the cases.
-    fn resolve(self, context: &Context, project: &Project) -> Result<(Details, Vec<String>)> {
-        let find = |text: &String| Ok(corpus::find(project, context.engine.as_deref(), text)?.name);
+    /// The details, and the cases.
+    fn resolve(self, context: &Context, project: &Project) -> Result<(Details, Vec<CaseFile>)> {
+        let find = |text: &String| Ok(corpus::find(project, context.engine.as_deref(), text)?);
         let details = Details {
             title: self.title,
             description: self.description,
@@ -147,12 +152,18 @@ fn known_phase(context: &Context, project: &Project, typed: &str) -> Result<Stri
     Ok(named.unwrap_or(typed).to_owned())
 }
 
-/// A case that is already linked keeps its pinned failure.
-fn link(writer: &mut Writer, id: BugId, cases: &[String]) -> Result<()> {
-    for case in cases {
-        if writer.ledger().get(id).is_some_and(|bug| bug.link(case).is_none()) {
-            writer.link(id, case, None)?;
-        }
+/// Takes a case's old name or its present one.
+fn unlink(project: &Project, writer: &mut Writer, id: BugId, case: &str) -> Result<()> {
+    let (bug, whereabouts) =
+        (writer.ledger().find(id.as_str())?, Whereabouts::new(project, writer.ledger()));
+    let linked = whereabouts.link(bug, case).map_or(case, |link| &link.case).to_owned();
+    let left = whereabouts.find(&linked).and_then(|file| file.load().ok());
+    writer.unlink(id, &linked)?;
+    if let Some(left) = left.filter(|case| case.expected.is_pending()) {
+        warn(format_args!(
+            "{} has no expectations, so it is invalid without a bug. Link it to another, or delete its files",
+            left.file.name
+        ));
     }
     Ok(())
 }

@@ -4,19 +4,21 @@ mod archive;
 mod parcel;
 mod report;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use quiver_replay::audit::{Auditor, Check};
-use quiver_replay::corpus::{self, CaseFile};
+use quiver_replay::corpus::CaseFile;
 use quiver_replay::shrink::Budget;
 use quiver_replay::{Engine, Failure, Project, Verdict};
 use quiver_tracker::{Date, Details, Kind, Ledger, Severity};
 
 use crate::context::Context;
-use crate::filing::{Filing, OpenedCase, Standing, Survey, Unreproduced, Whereabouts, confirmed};
+use crate::filing::{
+    Filing, OpenedCase, Standing, Survey, Unreproduced, Whereabouts, case_at, confirmed,
+};
 use crate::output::Exit;
 use crate::terminal::Progress;
 use parcel::{Item, Parcel, Sort};
@@ -81,7 +83,7 @@ impl Args {
         let bug = self.bug.as_deref().map(|id| ledger.find(id)).transpose()?;
         let bug = bug.map(|bug| ledger.original_of(bug).id);
         let filing = Filing { project: &project, details: self.details(), bug };
-        context.finish(&match case_at(context, &project, &self.file) {
+        context.finish(&match case_at(&project, &self.file) {
             Some(file) => self.reproduce_case(&filing, &ledger, &file)?,
             None => self.reproduce_parcel(context, filing)?,
         })
@@ -119,7 +121,7 @@ impl Args {
         let flaky = match &survey.standing {
             Standing::Unusable(problem) => bail!("{problem}"),
             Standing::Fails(failure) => {
-                let filed = filing.file_case(&opened, failure, self.budget())?;
+                let filed = filing.file_case(&opened, failure, Some(self.budget()))?;
                 reproduction.add_reproduced(project, &file.name, failure, filed);
                 return Ok(reproduction);
             }
@@ -236,16 +238,4 @@ impl Args {
         }
         Ok(())
     }
-}
-
-/// The case that a path stands for: one of its files, or its whole name.
-fn case_at(context: &Context, project: &Project, path: &Path) -> Option<CaseFile> {
-    let Ok(path) = path.canonicalize() else {
-        let text = path.to_string_lossy();
-        let file = corpus::find(project, context.engine.as_deref(), &text).ok();
-        return file.filter(|file| file.name == text);
-    };
-    let within = path.strip_prefix(project.corpus_folder().canonicalize().ok()?).ok()?;
-    let name = corpus::name_of(project, &project.corpus_folder().join(within))?;
-    Some(CaseFile::new(project, name))
 }

@@ -1,0 +1,217 @@
+//! Carries out the lines of `try`.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use quiver_replay::corpus::{Case, CaseFile};
+use quiver_replay::engine::{Picture, Stop};
+use quiver_replay::json::Object;
+use quiver_replay::observation::is_within;
+use quiver_replay::play::{Assertion, Demand, Origin, Step};
+use quiver_replay::{Json, Play, Project, files, limits};
+use quiver_tracker::BugId;
+
+use super::game::{Game, OnRefusal};
+use super::keep::{Keeper, Kept};
+use super::line::{HELP, Line};
+use super::view;
+use crate::output::write_file;
+use crate::terminal::{Length, Screen, Tone, plural};
+
+const SCRATCH: &str = "try";
+
+pub struct Desk<'a> {
+    pub project: &'a Project,
+    pub screen: Screen,
+    pub game: Game,
+    /// The case that `keep` replaces.
+    pub origin: Option<Case>,
+    pub bug: Option<BugId>,
+    /// The play as it was opened, or last kept.
+    pub stored: Play,
+    pub kept: Vec<Kept>,
+}
+
+impl Desk<'_> {
+    pub fn obey(&mut self, line: Line) -> Result<()> {
+        let (screen, game) = (&mut self.screen, &mut self.game);
+        match line {
+            Line::Blank | Line::Comment | Line::Quit => {}
+            Line::Help => screen.block("", HELP),
+            Line::Where => view::position(screen, game),
+            Line::Legal(wanted) => view::legal(screen, game, &wanted),
+            Line::State(pointer) => view::state(screen, game, &pointer)?,
+            Line::Changes => view::changes(screen, game, Length::Full),
+            Line::Play => view::play(screen, game),
+            Line::Picture => self.picture()?,
+            Line::Next(count) => self.go_to(self.game.step.saturating_add(count))?,
+            Line::Back(count) => {
+                let step = game.step.checked_sub(count).context("that is before the start")?;
+                self.go_to(step)?;
+            }
+            Line::Step(step) => self.go_to(step)?,
+            Line::End => self.go_to(self.game.last_step())?,
+            Line::Phase(phase) => self.go_to(self.next_step_in(&phase)?)?,
+            Line::Decide(choice) => {
+                let decision = choice.resolve(game.now().legal())?;
+                self.decide(Step::decision(decision), OnRefusal::Reject)?;
+            }
+            Line::Force(choice) => {
+                let decision = choice.resolve(game.now().legal())?;
+                self.decide(Step::decision(decision), OnRefusal::Keep)?;
+            }
+            Line::Cut => {
+                let before = game.play.clone();
+                game.cut();
+                self.tell_dropped(&before, self.game.step);
+            }
+            Line::Expect { pointer, value } => self.expect(&pointer, value)?,
+            Line::Refuse { choice, because } => {
+                let decision = choice.resolve(game.now().legal())?;
+                self.assert(Assertion::new(Demand::Refuse { decision, because }))?;
+            }
+            Line::Remove => {
+                let removed = std::mem::take(game.play.assertions_at_mut(game.step));
+                ensure!(!removed.is_empty(), "step {} has no expect or refuse line", game.step);
+                screen.line(format_args!("Removed {}.", plural(removed.len(), "line")));
+            }
+            Line::Header(text) => self.begin(&text)?,
+            Line::OfPlay(line) => self.follow(&line)?,
+            Line::Keep(name) => self.keep(name.as_deref())?,
+        }
+        Ok(())
+    }
+
+    pub fn has_unkept_changes(&self) -> bool {
+        self.game.play != self.stored
+    }
+
+    /// Saves what is not kept, under a name that no other play has, and gives the file's path.
+    pub fn write_draft(&self) -> Result<String> {
+        let text = self.game.play.to_text();
+        let (folder, digest) = (self.project.scratch_folder(SCRATCH)?, self.game.play.digest());
+        let mut paths = (1..).map(|number| folder.join(format!("{}-{number}.jsonl", &digest[..8])));
+        let is_free = |path: &Path| std::fs::read(path).map_or(true, |old| old == text.as_bytes());
+        let path = paths.find(|path| is_free(path)).expect("the numbers do not end");
+        write_file(&path, text)?;
+        Ok(self.project.relative(&path))
+    }
+
+    fn go_to(&mut self, step: usize) -> Result<()> {
+        self.game.go_to(step)?;
+        view::position(&mut self.screen, &self.game);
+        Ok(())
+    }
+
+    /// Where play next enters a phase.
+    fn next_step_in(&self, phase: &str) -> Result<usize> {
+        let is_in = |step: usize| is_within(self.game.seen()[step].phase(), phase);
+        let mut later = self.game.step + 1..=self.game.last_step();
+        later
+            .find(|&step| is_in(step) && !is_in(step - 1))
+            .with_context(|| format!("no later step enters the phase {phase}"))
+    }
+
+    fn decide(&mut self, step: Step, on_refusal: OnRefusal) -> Result<()> {
+        let (before, from) = (self.game.play.clone(), self.game.step);
+        self.game.decide(step, on_refusal)?;
+        if self.game.play != before {
+            self.tell_dropped(&before, from);
+        }
+        view::position(&mut self.screen, &self.game);
+        Ok(())
+    }
+
+    fn tell_dropped(&mut self, before: &Play, from: usize) {
+        let dropped = &before.steps[from..];
+        let lines = match dropped.iter().map(|step| step.assertions.len()).sum() {
+            0 => String::new(),
+            count => format!(" and {}", plural(count, "assertion")),
+        };
+        if !dropped.is_empty() {
+            let steps = plural(dropped.len(), "later step");
+            self.screen.toned(Tone::Warning, format_args!("Dropped {steps}{lines}."));
+        }
+    }
+
+    /// A value may be expected where there is none yet, but not within a part that is missing: that
+    /// is a slip of the pen, and would fail for ever.
+    fn expect(&mut self, pointer: &str, value: Option<Json>) -> Result<()> {
+        let parent = pointer.rsplit_once('/').map_or("", |(parent, _)| parent);
+        let value = match value {
+            Some(value) => view::value_at(&self.game, parent).map(|_| value)?,
+            None => view::value_at(&self.game, pointer)?,
+        };
+        self.assert(Assertion::new(Demand::Expect([(pointer, value)].into_iter().collect())))
+    }
+
+    fn assert(&mut self, assertion: Assertion) -> Result<()> {
+        match &assertion.demand {
+            Demand::Expect(_) => view::assertion(&mut self.screen, &self.game, &assertion),
+            Demand::Refuse { decision, because } => {
+                let because = because.as_deref().unwrap_or_default();
+                let (tone, mark, answer) =
+                    match self.game.probe(&Step::decision(decision.clone()))? {
+                        Err(Stop::Refused(why)) if why.contains(because) => {
+                            (Tone::Good, '✓', format!("refused: {why}"))
+                        }
+                        Err(stop) => (Tone::Bad, '✗', stop.to_string()),
+                        Ok(_) => (Tone::Bad, '✗', "it is allowed".into()),
+                    };
+                self.screen.toned(tone, format_args!("  {mark} {}", assertion.to_line()));
+                self.screen.block("    ", &answer);
+            }
+        }
+        let assertions = self.game.play.assertions_at_mut(self.game.step);
+        if !assertions.contains(&assertion) {
+            assertions.push(assertion);
+        }
+        Ok(())
+    }
+
+    /// Reads a play file's line with the reader of play files, so that the two cannot disagree.
+    fn follow(&mut self, line: &Object) -> Result<()> {
+        let mut read = Play::new(self.game.play.start.clone());
+        read.push_line(line).or_else(|problem| bail!("the line {problem}"))?;
+        read.assertions.into_iter().try_for_each(|assertion| self.assert(assertion))?;
+        read.steps.into_iter().try_for_each(|step| self.decide(step, OnRefusal::Reject))
+    }
+
+    fn begin(&mut self, header: &str) -> Result<()> {
+        ensure!(
+            self.origin.is_none() && !self.has_unkept_changes(),
+            "a header begins a new play. Give it first, to `quiver try` without a case"
+        );
+        let read_save = |name: &str| files::read(Path::new(name), limits::FILE_BYTES);
+        let read = Play::parse(Path::new("header"), header.as_bytes(), Origin::Corpus, &read_save)?;
+        self.stored = read.play.clone();
+        self.game = Game::open(self.game.engine(), read.play)?;
+        self.go_to(0)
+    }
+
+    fn picture(&mut self) -> Result<()> {
+        match self.game.picture()? {
+            Picture::Text(text) => self.screen.block("", &text),
+            Picture::Svg(svg) => {
+                let path = self.project.scratch_folder(SCRATCH)?.join("picture.svg");
+                write_file(&path, svg)?;
+                self.screen
+                    .line(format_args!("The picture is in {}", self.project.relative(&path)));
+            }
+        }
+        Ok(())
+    }
+
+    /// From then on, the case that was kept is the one being worked on.
+    fn keep(&mut self, name: Option<&str>) -> Result<()> {
+        let (project, engine, origin) = (self.project, self.game.engine(), self.origin.as_ref());
+        let keeper = Keeper { project, engine, origin, bug: self.bug };
+        let kept = keeper.keep(&mut self.screen, &self.game.play, name)?;
+        let case = CaseFile::new(project, kept.case.clone()).load()?;
+        (self.stored, self.game.play) = (case.play.clone(), case.play.clone());
+        self.origin = Some(case);
+        self.kept.retain(|earlier| earlier.case != kept.case);
+        self.kept.push(kept);
+        Ok(())
+    }
+}

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use quiver_replay::Verdict;
 use quiver_replay::run::Group;
 
-use crate::terminal::shell_word;
+use super::Results;
+use crate::terminal::{clip, shell_word};
 
 /// The cause, in one line.
 pub fn headline(group: &Group) -> String {
@@ -32,6 +33,32 @@ pub fn phases_of<'a>(group: &Group<'a>) -> Vec<(&'a str, usize)> {
     let mut phases: Vec<_> = counts.into_iter().collect();
     phases.sort_by_key(|&(_, count)| Reverse(count));
     phases
+}
+
+/// What the ledger has to say of its cases.
+pub fn bug_notes(results: &Results, group: &Group) -> Vec<String> {
+    const LONGEST_TITLE: usize = 200;
+    let notes = group.cases.iter().filter_map(|(outcome, _)| {
+        match (results.fixed.get(&outcome.name), &outcome.bug) {
+            (Some(fixed), _) => {
+                let when = fixed
+                    .version
+                    .as_ref()
+                    .map_or("closed".into(), |version| format!("fixed in {version}"));
+                Some(format!(
+                    "{} ({}) was {when}, and {} fails again",
+                    fixed.bug,
+                    clip(&fixed.title, LONGEST_TITLE),
+                    outcome.name
+                ))
+            }
+            (_, Some(bug)) if outcome.verdict != Verdict::UnexpectedPass => {
+                Some(format!("{bug} is open, but records another failure of {}", outcome.name))
+            }
+            _ => None,
+        }
+    });
+    notes.collect()
 }
 
 /// A command, and when to run it. An invalid case has none: its message gives the remedy.

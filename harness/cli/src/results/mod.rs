@@ -13,7 +13,7 @@ use quiver_replay::run::{Group, Outcome, groups};
 use quiver_replay::{Error, Project, Verdict, files, limits};
 use serde::{Deserialize, Serialize, Serializer};
 
-pub use advice::{headline, next_command, phases_of};
+pub use advice::{bug_notes, headline, next_command, phases_of};
 use stored::{Detail, Stored};
 
 use crate::output::{Exit, Report, write_file};
@@ -30,6 +30,8 @@ pub struct Results {
     pub shard: Option<Shard>,
     /// How many cases were selected, before sharding.
     pub selected: usize,
+    /// A digest of their names, by which `merge` knows the shards of one run.
+    pub selection: Option<String>,
     pub seconds: f64,
 }
 
@@ -89,8 +91,11 @@ impl Results {
 
     /// Keeps them for `review` and `accept`.
     pub fn save_as_last_run(&self, project: &Project) -> Result<()> {
-        let path = project.scratch_folder("")?.join(LAST_RUN);
-        write_file(&path, serde_json::to_vec(&Stored::new(self, Detail::All))?)
+        self.write(&project.scratch_folder("")?.join(LAST_RUN))
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        write_file(path, serde_json::to_vec(&Stored::new(self, Detail::All))?)
     }
 
     pub fn last_run_path(project: &Project) -> PathBuf {

@@ -26,6 +26,8 @@ pub(super) struct Stored {
     compared: usize,
     selected: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    selection: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     shard: Option<Shard>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     seconds: Option<f64>,
@@ -106,6 +108,7 @@ impl Stored {
             quiver: FORMAT,
             compared: results.compared(),
             selected: results.selected,
+            selection: results.selection.clone(),
             shard: results.shard,
             seconds: (detail == Detail::All).then_some(results.seconds),
             verdicts: verdicts
@@ -158,6 +161,7 @@ impl From<Stored> for Results {
             outcomes: stored.cases.into_iter().map(Outcome::from).collect(),
             shard: stored.shard,
             selected: stored.selected,
+            selection: stored.selection,
             seconds: stored.seconds.unwrap_or_default(),
         }
     }

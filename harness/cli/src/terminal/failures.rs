@@ -7,7 +7,7 @@ use quiver_replay::Verdict;
 use quiver_replay::run::Group;
 
 use super::{Length, Screen, Tone, clip, plural, show_changes};
-use crate::results::{Results, headline, next_command, phases_of};
+use crate::results::{Results, bug_notes, headline, next_command, phases_of};
 
 const BRIEF_PHASES: usize = 4;
 const BRIEF_BUGS: usize = 5;
@@ -144,27 +144,7 @@ fn show_lines(
 }
 
 fn show_bugs(screen: &mut Screen, results: &Results, group: &Group, length: Length) {
-    let notes = group.cases.iter().filter_map(|(outcome, _)| {
-        match (results.fixed.get(&outcome.name), &outcome.bug) {
-            (Some(fixed), _) => {
-                let when = fixed
-                    .version
-                    .as_ref()
-                    .map_or("closed".into(), |version| format!("fixed in {version}"));
-                Some(format!(
-                    "{} ({}) was {when}, and {} fails again",
-                    fixed.bug,
-                    clip(&fixed.title, BRIEF_CHARACTERS),
-                    outcome.name
-                ))
-            }
-            (_, Some(bug)) if outcome.verdict != Verdict::UnexpectedPass => {
-                Some(format!("{bug} is open, but records another failure of {}", outcome.name))
-            }
-            _ => None,
-        }
-    });
-    let notes: Vec<_> = notes.collect();
+    let notes = bug_notes(results, group);
     notes.iter().take(length.limit(BRIEF_BUGS)).for_each(|note| field(screen, "bug", note));
     if notes.len() > length.limit(BRIEF_BUGS) {
         field(screen, "", format_args!("and {} more", notes.len() - BRIEF_BUGS));

@@ -15,4 +15,4 @@ pub use progress::Progress;
 pub use prompt::Prompt;
 pub use screen::{Screen, Tone, warn};
 pub use summary::{show_groups, show_results};
-pub use words::{clip, inert, plural, shell_word, thousands};
+pub use words::{clip, inert, inert_lines, plural, shell_word, thousands};

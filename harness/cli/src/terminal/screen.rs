@@ -1,7 +1,9 @@
 //! Lines of inert text, coloured only on a terminal that wants it.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::rc::Rc;
 
 use console::Style;
 use tabled::builder::Builder;
@@ -36,6 +38,13 @@ impl Screen {
 
     pub fn stderr() -> Self {
         Self::new(io::stderr(), console::colors_enabled_stderr())
+    }
+
+    /// What `show` would print, without colour.
+    pub fn capture(show: impl FnOnce(&mut Self)) -> String {
+        let captured = Captured::default();
+        show(&mut Self::new(captured.clone(), false));
+        String::from_utf8_lossy(&captured.0.take()).into_owned()
     }
 
     fn new(out: impl Write + 'static, coloured: bool) -> Self {
@@ -90,6 +99,19 @@ impl Screen {
         for (at, line) in table.to_string().lines().enumerate() {
             self.toned(if at == 0 { Tone::Faint } else { Tone::Plain }, line);
         }
+    }
+}
+
+#[derive(Clone, Default)]
+struct Captured(Rc<RefCell<Vec<u8>>>);
+
+impl Write for Captured {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.borrow_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

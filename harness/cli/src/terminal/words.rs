@@ -15,6 +15,11 @@ pub fn inert(text: &str) -> String {
     safe.replace("##[", "## [")
 }
 
+/// [`inert`] text that keeps its line breaks.
+pub fn inert_lines(text: &str) -> String {
+    text.replace("\r\n", "\n").split('\n').map(inert).collect::<Vec<_>>().join("\n")
+}
+
 /// At most `longest` characters, with an ellipsis if any were cut.
 pub fn clip(text: &str, longest: usize) -> String {
     match text.char_indices().nth(longest) {

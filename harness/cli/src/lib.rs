@@ -1,6 +1,7 @@
 //! Regression testing and bug tracking for turn-based games: the `quiver` command.
 
 mod builtin;
+mod ci;
 mod commands;
 mod context;
 mod filing;

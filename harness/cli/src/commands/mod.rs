@@ -9,6 +9,7 @@ mod coverage;
 mod doctor;
 mod explore;
 mod init;
+mod merge;
 mod record;
 mod release;
 mod report;
@@ -55,6 +56,7 @@ enum Command {
     Record(record::Args),
     Add(add::Args),
     Run(run::Args),
+    Merge(merge::Args),
     Show(show::Args),
     Try(r#try::Args),
     Review(review::Args),
@@ -84,6 +86,7 @@ fn dispatch(Cli { command, context }: Cli) -> Result<Exit> {
         Command::Record(args) => args.run(context),
         Command::Add(args) => args.run(context),
         Command::Run(args) => args.run(context),
+        Command::Merge(args) => args.run(context),
         Command::Show(args) => args.run(context),
         Command::Try(args) => args.run(context),
         Command::Review(args) => args.run(context),

@@ -1,5 +1,6 @@
 //! `quiver run`
 
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -7,17 +8,19 @@ use quiver_replay::Project;
 use quiver_replay::corpus::{CaseFile, Shard};
 use quiver_replay::pool::Jobs;
 use quiver_replay::run::{Outcome, Runner};
+use sha2::{Digest, Sha256};
 
+use crate::ci::{OutputArgs, Run, remove_stale};
 use crate::context::{Context, JobsArg};
 use crate::known::Known;
-use crate::output::Exit;
+use crate::output::{Exit, Report};
 use crate::results::Results;
 use crate::terminal::{Progress, warn};
 
 /// Replay the corpus, and show the first thing that changed in each case
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  quiver run\n  quiver run 'naval-*' --phase naval-combat/search"
+    after_help = "Examples:\n  quiver run\n  quiver run 'naval-*' --phase naval-combat/search\n  quiver run --junit junit.xml --html run.html"
 )]
 pub struct Args {
     /// Part of a case's name, or a glob [default: every case]
@@ -31,24 +34,44 @@ pub struct Args {
     /// Only part I of N equal parts, counting from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    #[command(flatten)]
+    outputs: OutputArgs,
+    /// Write the results as JSON, for `quiver merge` and `quiver review`
+    #[arg(long, value_name = "FILE")]
+    results: Option<PathBuf>,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
+        self.outputs.remove_stale();
+        remove_stale(self.results.as_deref(), r#""compared":"#);
         let project = context.project()?;
         // If this run is cut short, `accept` must not act on an older one.
         let _ = std::fs::remove_file(Results::last_run_path(&project));
         let mut cases = context.select_in_phase(&project, &self.filters, self.phase.as_deref())?;
-        let selected = cases.len();
+        let (selected, selection) = (cases.len(), Some(digest_of_names(&cases)));
         if let Some(shard) = self.shard {
             cases = shard.deal(cases);
         }
-        let results =
-            Results { selected, shard: self.shard, ..replay(&project, &cases, self.jobs.jobs())? };
-        if let Err(error) = results.save_as_last_run(&project) {
-            warn(format_args!("the results are not kept for `review` and `accept`: {error}"));
+        let replayed = replay(&project, &cases, self.jobs.jobs())?;
+        let results = Results { selected, selection, shard: self.shard, ..replayed };
+        keep_as_last_run(&project, &results);
+        if let Some(path) = &self.results {
+            results.write(path)?;
         }
-        context.finish(&results)
+        let run = Run::new("run", Some(&project), &results, results.exit());
+        self.outputs.finish(context, &run, &results)
+    }
+}
+
+fn digest_of_names(cases: &[CaseFile]) -> String {
+    let names: Vec<_> = cases.iter().map(|case| case.name.as_str()).collect();
+    format!("{:.16x}", Sha256::digest(names.join("\0")))
+}
+
+pub fn keep_as_last_run(project: &Project, results: &Results) {
+    if let Err(error) = results.save_as_last_run(project) {
+        warn(format_args!("the results are not kept for `review` and `accept`: {error}"));
     }
 }
 

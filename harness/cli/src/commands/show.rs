@@ -1,30 +1,47 @@
 //! `quiver show`
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Result, bail};
 use quiver_replay::corpus::Case;
 use quiver_replay::play::{Assertion, Start};
-use quiver_replay::{Json, Observation};
+use quiver_replay::pool::Jobs;
+use quiver_replay::{Error, Json, Observation, Project};
 use serde::Serialize;
 
+use super::run::replay;
 use crate::context::Context;
-use crate::output::{Exit, Report};
-use crate::terminal::{Screen, Tone, plural};
+use crate::output::{Exit, Report, write_file};
+use crate::pages::replay_page;
+use crate::terminal::{Screen, Tone, plural, warn};
 
 /// Show a case's play, or the observation expected at a step
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  quiver show ambush\n  quiver show ambush --step 12")]
+#[command(
+    after_help = "Examples:\n  quiver show ambush\n  quiver show ambush --step 12\n  quiver show ambush --html replay.html"
+)]
 pub struct Args {
     /// A case's name, or enough of it to tell it from the others
     case: String,
     /// 0 is the start; step N follows decision N
     #[arg(long, value_name = "N")]
     step: Option<usize>,
+    /// Replay it into a page to step through, which opens at --step or at the first wrong step
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let case = context.case(&context.project()?, &self.case)?;
-        let name = case.file.name.clone();
+        let project = context.project()?;
+        let case = context.case(&project, &self.case)?;
+        let (name, last) = (case.file.name.clone(), case.play.steps.len());
+        if let Some(step) = self.step.filter(|&step| step > last) {
+            bail!("{name} has no step {step}. Choose from 0 to {last}");
+        }
+        if let Some(path) = &self.html {
+            return context.finish(&WrittenPage::of(&project, case, self.step, path)?);
+        }
         match self.step {
             None => context.finish(&Listing::of(&case)?),
             Some(_) if case.expected.is_pending() => {
@@ -32,14 +49,41 @@ impl Args {
                     "{name} has no expectations until its bug is closed. Step through it with `quiver try {name}`"
                 )
             }
-            Some(step) if step >= case.expected.steps() => {
-                bail!("{name} has no step {step}. Choose from 0 to {}", case.play.steps.len())
-            }
             Some(step) => {
                 let observation = case.expected.cursor().observation(step)?.compared;
                 context.finish(&OneStep { name, step, observation })
             }
         }
+    }
+}
+
+#[derive(Serialize)]
+struct WrittenPage {
+    name: String,
+    page: String,
+}
+
+impl WrittenPage {
+    fn of(project: &Project, case: Case, step: Option<usize>, path: &Path) -> Result<Self> {
+        let name = case.file.name.clone();
+        let outcome = match replay(project, std::slice::from_ref(&case.file), Jobs::new(None)) {
+            Ok(mut results) => results.outcomes.pop(),
+            Err(error) if matches!(error.downcast_ref(), Some(Error::Launch { .. })) => {
+                warn(
+                    "the engine will not launch, so the page shows the expectations. `quiver doctor` says why",
+                );
+                None
+            }
+            Err(error) => return Err(error),
+        };
+        write_file(path, replay_page(&name, &case.into(), outcome.as_ref(), step)?)?;
+        Ok(Self { name, page: path.display().to_string() })
+    }
+}
+
+impl Report for WrittenPage {
+    fn show(&self, screen: &mut Screen) {
+        screen.line(format_args!("Wrote the replay of {} to {}", self.name, self.page));
     }
 }
 

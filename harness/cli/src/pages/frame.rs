@@ -17,7 +17,7 @@ pub struct Page<'a> {
     /// HTML, with everything from outside quiver escaped.
     pub body: &'a str,
     pub styles: &'a [&'a str],
-    /// Joined into one module.
+    /// Modules, each after those that it imports. They are joined into one, without their imports.
     pub scripts: &'a [&'a str],
 }
 
@@ -34,6 +34,8 @@ impl Page<'_> {
     pub fn render(&self) -> Result<String> {
         let style = joined(&[&[SHARED_STYLE], self.styles].concat());
         let script = joined(self.scripts);
+        let script: String =
+            script.split_inclusive('\n').filter(|line| !line.starts_with("import ")).collect();
         let policy = format!(
             "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; \
              style-src {}; script-src {}",

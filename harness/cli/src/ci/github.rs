@@ -1,0 +1,146 @@
+//! Annotations and the step summary, for a run under GitHub Actions.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use quiver_replay::run::Group;
+
+use super::Run;
+use crate::context::Context;
+use crate::output::Exit;
+use crate::results::headline;
+use crate::terminal::{clip, inert, inert_lines, plural, thousands, warn};
+
+/// GitHub shows ten annotations of a level for a step, and cuts each at 4,096 characters.
+const MOST_ANNOTATIONS: usize = 10;
+const LONGEST_MESSAGE: usize = 3500;
+const LONGEST_TITLE: usize = 200;
+/// GitHub drops the whole of a step's summary if it is any longer.
+const SUMMARY_BYTES: usize = 1 << 20;
+const GROUPS_IN_SUMMARY: usize = 20;
+const KNOWN_IN_SUMMARY: usize = 20;
+
+pub fn is_watching() -> bool {
+    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+pub fn report(context: &Context, run: &Run) {
+    let groups = run.results.groups();
+    let commands = annotations(run, &groups).concat();
+    // The runner reads both streams.
+    let _ = if context.json {
+        io::stderr().write_all(commands.as_bytes())
+    } else {
+        io::stdout().write_all(commands.as_bytes())
+    };
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return;
+    };
+    if let Err(error) = append(Path::new(&path), &summary(run, &groups)) {
+        warn(format_args!("cannot write the step summary to {}: {error}", path.display()));
+    }
+}
+
+fn annotations(run: &Run, groups: &[Group]) -> Vec<String> {
+    let shown = if groups.len() > MOST_ANNOTATIONS { MOST_ANNOTATIONS - 1 } else { groups.len() };
+    let mut commands: Vec<_> = groups[..shown]
+        .iter()
+        .map(|group| {
+            let (example, failure) = group.cases[0];
+            let file = folder_in_repository(run).join(run.file(example));
+            let file = file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            let properties = [("file", &*file), ("title", &title(group))];
+            error(&properties, &run.account(example, failure))
+        })
+        .collect();
+    let rest = match groups.len() - shown {
+        0 => run.fails_by_itself().then(|| run.verdict()),
+        count => Some(format!("{}. The log has {}.", run.verdict(), plural(count, "more group"))),
+    };
+    commands.extend(rest.map(|message| error(&[("title", &run.title())], &message)));
+    commands
+}
+
+/// Annotations name files from the repository's top, which may be above the project's.
+fn folder_in_repository(run: &Run) -> PathBuf {
+    let within = || {
+        let workspace = PathBuf::from(std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok()?;
+        Some(run.project?.root.canonicalize().ok()?.strip_prefix(workspace).ok()?.to_owned())
+    };
+    within().unwrap_or_default()
+}
+
+fn title(group: &Group) -> String {
+    let (cases, verdict) = (plural(group.cases.len(), "case"), group.cases[0].0.verdict);
+    clip(&format!("{cases} {verdict}: {}", headline(group)), LONGEST_TITLE)
+}
+
+/// One line, in which nothing given can end the command or begin another.
+fn error(properties: &[(&str, &str)], message: &str) -> String {
+    let data = |text: &str| inert_lines(text).replace('%', "%25").replace('\n', "%0A");
+    let property = |(name, value): &(&str, &str)| {
+        format!("{name}={}", data(value).replace(':', "%3A").replace(',', "%2C"))
+    };
+    let properties: Vec<_> = properties.iter().map(property).collect();
+    format!(
+        "::error {}::{}\n",
+        properties.join(","),
+        data(&clip(message.trim_end(), LONGEST_MESSAGE))
+    )
+}
+
+/// Markdown in parts, the most important first. Text from outside quiver is only ever in fences.
+fn summary(run: &Run, groups: &[Group]) -> Vec<String> {
+    let sign = if run.exit == Exit::Fine { '✓' } else { '✗' };
+    let counts = run.counts().into_iter().map(|(verdict, n)| format!("{} {verdict}", thousands(n)));
+    let compared = format!("{} compared", plural(run.results.compared(), "step"));
+    let figures = counts.chain([compared]).collect::<Vec<_>>().join(" · ");
+    let mut parts =
+        vec![format!("\n## {sign} {}: {}\n\n{figures}\n\n", run.title(), run.verdict())];
+    if !run.remarks.is_empty() {
+        parts.push(fenced(
+            &run.remarks.iter().map(|remark| inert(remark) + "\n").collect::<String>(),
+        ));
+    }
+    for group in groups.iter().take(GROUPS_IN_SUMMARY) {
+        let (example, failure) = group.cases[0];
+        let (cases, account) = (plural(group.cases.len(), "case"), run.account(example, failure));
+        let text =
+            fenced(&format!("{}\n\n{account}", inert(&clip(&headline(group), LONGEST_TITLE))));
+        parts.push(format!("### {cases} {} (`{}`)\n\n{text}", example.verdict, group.id));
+    }
+    if groups.len() > GROUPS_IN_SUMMARY {
+        parts.push(format!("And {}.\n\n", plural(groups.len() - GROUPS_IN_SUMMARY, "more group")));
+    }
+    let known = run.known();
+    if !known.is_empty() {
+        let lines = known.iter().take(KNOWN_IN_SUMMARY).map(|(case, bug)| {
+            inert(&format!("{}  bug {}", case.name, clip(bug, LONGEST_TITLE))) + "\n"
+        });
+        let heading = plural(known.len(), "known failure");
+        parts.push(format!("### {heading}\n\n{}", fenced(&lines.collect::<String>())));
+    }
+    parts
+}
+
+/// A code block whose fence is longer than any that the text holds.
+fn fenced(text: &str) -> String {
+    const SHORTEST_FENCE: usize = 3;
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
+    let fence = "`".repeat(SHORTEST_FENCE.max(longest + 1));
+    format!("{fence}text\n{}\n{fence}\n\n", text.trim_end())
+}
+
+/// Adds as many parts as fit beside what the step has already written.
+fn append(path: &Path, parts: &[String]) -> io::Result<()> {
+    let mut file = std::fs::File::options().create(true).append(true).open(path)?;
+    let mut bytes = usize::try_from(file.metadata()?.len()).unwrap_or(SUMMARY_BYTES);
+    for part in parts {
+        bytes += part.len();
+        if bytes > SUMMARY_BYTES {
+            break;
+        }
+        file.write_all(part.as_bytes())?;
+    }
+    Ok(())
+}

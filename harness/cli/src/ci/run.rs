@@ -1,0 +1,142 @@
+//! A finished command, and the words that every output uses for it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use quiver_replay::corpus::CaseFile;
+use quiver_replay::project::CORPUS_FOLDER;
+use quiver_replay::run::{Group, Outcome};
+use quiver_replay::{Failure, Project, Verdict};
+use quiver_tracker::Ledger;
+
+use crate::output::Exit;
+use crate::pages::{Source, Subject};
+use crate::results::{Results, next_command};
+use crate::terminal::{Screen, plural, shell_word, show_failure, thousands};
+
+pub struct Run<'a> {
+    pub command: &'static str,
+    pub results: &'a Results,
+    /// The command's own, which may fail it for more than its results show.
+    pub exit: Exit,
+    pub project: Option<&'a Project>,
+    /// Of the replays.
+    pub source: Source,
+    /// Sentences on what the results do not show.
+    pub remarks: Vec<String>,
+    /// The plays of the outcomes that are named by a file, and are not cases.
+    pub findings: BTreeMap<String, Subject>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(
+        command: &'static str,
+        project: Option<&'a Project>,
+        results: &'a Results,
+        exit: Exit,
+    ) -> Self {
+        let (remarks, findings) = Default::default();
+        Self { command, results, exit, project, source: Source::Engine, remarks, findings }
+    }
+
+    pub fn title(&self) -> String {
+        let shard =
+            self.results.shard.map(|shard| format!(", shard {}/{}", shard.index, shard.count));
+        format!("quiver {}{}", self.command, shard.unwrap_or_default())
+    }
+
+    /// How it went, in a few words.
+    pub fn verdict(&self) -> String {
+        let results = self.results;
+        let (failed, known) =
+            (self.count_cases(Verdict::fails_the_run), results.count(Verdict::Known));
+        let cases = plural(self.count_cases(|_| true), "case");
+        match self.exit {
+            _ if !self.findings.is_empty() => format!("Found {}", plural(failed, "failure")),
+            _ if failed > 0 => {
+                let causes = plural(results.groups().len(), "cause");
+                format!("{} of {cases} failed, from {causes}", thousands(failed))
+            }
+            Exit::Fine if results.outcomes.is_empty() => "Nothing failed".into(),
+            Exit::Fine if known > 0 => format!("No new failure in {cases}"),
+            Exit::Fine => format!("{cases} passed"),
+            Exit::Nothing if results.outcomes.is_empty() => "No case was selected".into(),
+            Exit::Nothing => "What was asked for was not checked".into(),
+            Exit::Interrupted => "It was interrupted".into(),
+            Exit::Failed | Exit::Unable => "It did not reach its target".into(),
+        }
+    }
+
+    /// An audit has an outcome for each way in which a case fails.
+    fn count_cases(&self, counts: impl Fn(Verdict) -> bool) -> usize {
+        let counted = self.results.outcomes.iter().filter(|outcome| counts(outcome.verdict));
+        counted.map(|outcome| &outcome.name).collect::<BTreeSet<_>>().len()
+    }
+
+    /// Whether it failed although no case did.
+    pub fn fails_by_itself(&self) -> bool {
+        self.exit != Exit::Fine && self.results.failed() == 0
+    }
+
+    /// How many cases have each verdict, the failing ones first.
+    pub fn counts(&self) -> Vec<(Verdict, usize)> {
+        let mut counts: BTreeMap<Verdict, usize> = BTreeMap::new();
+        for outcome in &self.results.outcomes {
+            *counts.entry(outcome.verdict).or_default() += 1;
+        }
+        let mut counts: Vec<_> = counts.into_iter().collect();
+        counts.sort_by_key(|&(verdict, _)| (!verdict.fails_the_run(), verdict == Verdict::Passed));
+        counts
+    }
+
+    /// Each known failure with its bug's id, and its title if the ledger is at hand.
+    pub fn known(&self) -> Vec<(&'a Outcome, String)> {
+        let ledger = self.project.and_then(|project| Ledger::read(&project.root).ok());
+        let named = |id: &str| match ledger.as_ref().and_then(|ledger| ledger.find(id).ok()) {
+            Some(bug) => format!("{id}: {}", bug.title),
+            None => id.to_owned(),
+        };
+        let known = self.results.outcomes.iter().filter(|case| case.verdict == Verdict::Known);
+        known.map(|case| (case, named(case.bug.as_deref().unwrap_or_default()))).collect()
+    }
+
+    pub fn engine<'s>(&'s self, outcome: &'s Outcome) -> &'s str {
+        self.findings.get(&outcome.name).map_or(outcome.engine(), |subject| &subject.engine.name)
+    }
+
+    /// The play's path from the project's folder.
+    pub fn file(&self, outcome: &Outcome) -> String {
+        if self.findings.contains_key(&outcome.name) {
+            return outcome.name.clone();
+        }
+        format!("{CORPUS_FOLDER}/{}.jsonl", outcome.name)
+    }
+
+    /// An outcome's play, if it is at hand and is the one that was run, as far as can be told.
+    pub fn subject(&self, outcome: &Outcome) -> Option<Subject> {
+        let case = || CaseFile::new(self.project?, outcome.name.clone()).load().ok();
+        let subject = self.findings.get(&outcome.name).cloned().or_else(|| Some(case()?.into()))?;
+        let is_same = subject.play.steps.len() == outcome.decisions;
+        (is_same && outcome.verdict != Verdict::Invalid).then_some(subject)
+    }
+
+    /// A command, and when to run it.
+    pub fn next_command(&self, group: &Group) -> Option<(String, &'static str)> {
+        let name = &group.cases[0].0.name;
+        if self.findings.contains_key(name) {
+            return Some((format!("quiver repro {}", shell_word(name)), "to file it as a bug"));
+        }
+        next_command(group)
+    }
+
+    /// One failure as the terminal shows it, with the command to run next.
+    pub fn account(&self, outcome: &Outcome, failure: &Failure) -> String {
+        let group = Group { id: failure.signature.id(), cases: vec![(outcome, failure)] };
+        let next = self.next_command(&group).filter(|_| outcome.verdict.fails_the_run());
+        Screen::capture(|screen| {
+            show_failure(screen, &outcome.name, failure);
+            if let Some((command, when)) = next {
+                screen.line(format_args!("  next      {command}  # {when}"));
+            }
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! One failure: what was decided, expected beside actual, and the engine's log.
+
+use askama::Template;
+use quiver_replay::{Failure, Verdict};
+
+use super::label;
+use super::sides::Sides;
+use crate::terminal::{inert_lines, plural};
+
+const MOST_CHANGES: usize = 25;
+
+#[derive(Template)]
+#[template(path = "pages/failure.html")]
+pub struct FailureView {
+    message: String,
+    changes: Vec<Sides>,
+    more_changes: usize,
+    later: Option<(usize, Verdict)>,
+    log: String,
+}
+
+impl FailureView {
+    pub fn of(failure: &Failure) -> Self {
+        let changes: Vec<_> = failure.changes.iter().take(MOST_CHANGES).map(Sides::of).collect();
+        // The message of a divergence only repeats its first change.
+        let message = if failure.verdict() == Verdict::Diverged { "" } else { &failure.message };
+        Self {
+            message: inert_lines(message),
+            more_changes: failure.changes.len() - changes.len() + failure.more_changes,
+            changes,
+            later: failure.sequel.as_ref().and_then(|sequel| sequel.obstacle),
+            log: inert_lines(console::strip_ansi_codes(&failure.log).trim_end()),
+        }
+    }
+}
+
+/// The verdict, with the audit that gave it.
+pub fn verdict_with_check(verdict: Verdict, failure: Option<&Failure>) -> String {
+    match failure.and_then(|failure| failure.signature.check.as_deref()) {
+        Some(check) => format!("{verdict} ({})", label(check)),
+        None => verdict.to_string(),
+    }
+}
+
+/// The class that gives a verdict its colour and its sign.
+pub fn tone(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Passed => "good",
+        Verdict::Known => "warning",
+        _ => "bad",
+    }
+}

@@ -1,0 +1,184 @@
+//! The replay: a play to step through, as a page of its own or as part of the run's.
+
+mod film;
+mod pieces;
+mod reel;
+
+use std::ops::RangeInclusive;
+
+use anyhow::{Context as _, Result};
+use askama::Template;
+use quiver_replay::engine::Session;
+use quiver_replay::run::Outcome;
+use quiver_replay::{Failure, Verdict};
+
+use film::Film;
+pub use film::{Source, Subject};
+use reel::{Editor, Extent};
+
+use super::failure::{FailureView, tone, verdict_with_check};
+use super::packed::pack;
+use super::{PAGE_BYTES, Page, label};
+use crate::terminal::{plural, shell_word};
+
+pub(super) const STYLE: &str = concat!(
+    include_str!("../../../templates/pages/failure.css"),
+    include_str!("../../../templates/pages/replay.css")
+);
+pub(super) const SCRIPT: &str = concat!(
+    include_str!("../../../templates/pages/shared.js"),
+    include_str!("../../../templates/pages/states.js"),
+    include_str!("../../../templates/pages/picture.js"),
+    include_str!("../../../templates/pages/account.js"),
+    include_str!("../../../templates/pages/replay.js")
+);
+
+/// Each attempt to fit a replay keeps this many times fewer pictures or steps than the last.
+const NARROWING: usize = 3;
+
+/// The page of one play. `outcome` is absent if it could not be run, and `focus` is the step to
+/// open at, in place of the first wrong one.
+pub fn replay_page(
+    name: &str,
+    subject: &Subject,
+    outcome: Option<&Outcome>,
+    focus: Option<usize>,
+) -> Result<String> {
+    let source = if outcome.is_some() { Source::Engine } else { Source::Expectations };
+    let replay = Replay { name, subject, outcome, focus, group: None };
+    let body = replay
+        .render(&mut Session::new(&subject.engine), source, usize::MAX, PAGE_BYTES)?
+        .with_context(|| {
+        format!("{name} has no steps to show. Check its engine with `quiver doctor`")
+    })?;
+    let scripts = [SCRIPT, include_str!("../../../templates/pages/replay-page.js")];
+    Page { title: &label(name), body: &body, styles: &[STYLE], scripts: &scripts }.render()
+}
+
+pub(super) struct Replay<'a> {
+    pub name: &'a str,
+    pub subject: &'a Subject,
+    pub outcome: Option<&'a Outcome>,
+    pub focus: Option<usize>,
+    /// On the run's page, the group that it is the example of.
+    pub group: Option<&'a str>,
+}
+
+#[derive(Template)]
+#[template(path = "pages/replay.html")]
+struct View<'a> {
+    replay: &'a Replay<'a>,
+    steps: &'a RangeInclusive<usize>,
+    notes: Vec<String>,
+    reel: String,
+}
+
+impl Replay<'_> {
+    /// At most `reach` steps either side of the focus, and fewer if need be to fit in `bytes`.
+    /// Gives nothing if there are no steps, or if not even the focus fits.
+    pub fn render(
+        &self,
+        session: &mut Session,
+        source: Source,
+        reach: usize,
+        bytes: usize,
+    ) -> Result<Option<String>> {
+        let (subject, failure) = (self.subject, self.failure());
+        let wanted = around(self.focus(), reach, &(0..=subject.play.steps.len()));
+        // The step before the first is needed to tell what the first changed.
+        let filmed = wanted.start().saturating_sub(1)..=*wanted.end();
+        let film = match source {
+            Source::Engine => Film::from_engine(session, subject, failure, filmed)?,
+            Source::Expectations => Film::from_expectations(subject, failure, filmed)?,
+        };
+        let Some(steps) = self.steps_at_hand(&film, &wanted) else { return Ok(None) };
+        let editor = Editor { subject, film: &film, failure };
+        for extent in narrowing(self.focus().min(*steps.end()), &steps, &film) {
+            let mut notes = film.notes.clone();
+            notes.extend(self.what_is_left_out(&extent, &wanted, &steps));
+            let reel = pack(&editor.reel(&extent))?;
+            let html = View { replay: self, steps: &extent.steps, notes, reel }.render()?;
+            if html.len() <= bytes {
+                return Ok(Some(html));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The failure of an unexpected pass is that nothing is wrong.
+    fn failure(&self) -> Option<&Failure> {
+        self.outcome?
+            .failure
+            .as_ref()
+            .filter(|failure| failure.verdict() != Verdict::UnexpectedPass)
+    }
+
+    fn focus(&self) -> usize {
+        let failing = self.outcome.and_then(|outcome| Some(outcome.failure.as_ref()?.step));
+        self.focus.or(failing).unwrap_or_default().min(self.subject.play.steps.len())
+    }
+
+    /// The steps filmed, and the wrong one after them if it has no observation.
+    fn steps_at_hand(
+        &self,
+        film: &Film,
+        wanted: &RangeInclusive<usize>,
+    ) -> Option<RangeInclusive<usize>> {
+        let next = film.frames.last().map_or(0, |frame| frame.step + 1);
+        let fails_next = self.failure().is_some_and(|failure| failure.step == next);
+        let last = if fails_next { next } else { next.checked_sub(1)? };
+        Some(*wanted.start()..=last.min(*wanted.end())).filter(|steps| !steps.is_empty())
+    }
+
+    fn what_is_left_out(
+        &self,
+        extent: &Extent,
+        wanted: &RangeInclusive<usize>,
+        at_hand: &RangeInclusive<usize>,
+    ) -> Option<String> {
+        let span =
+            |steps: &RangeInclusive<_>| format!("steps {} to {}", steps.start(), steps.end());
+        let is_whole = *wanted == (0..=self.subject.play.steps.len()) && extent.steps == *at_hand;
+        let steps = (!is_whole).then(|| format!("only {}", span(&extent.steps)));
+        let pictures = match &extent.pictures {
+            None => Some("no pictures or whole states".to_owned()),
+            Some(pictures) if *pictures == extent.steps => None,
+            Some(pictures) => Some(format!("pictures only for {}", span(pictures))),
+        };
+        let limits: Vec<_> = steps.into_iter().chain(pictures).collect();
+        let remedy = match &self.subject.expected {
+            Some(_) => format!(
+                " For more, run: quiver show {} --html replay.html --step N",
+                label(&shell_word(self.name))
+            ),
+            None => String::new(),
+        };
+        (!limits.is_empty())
+            .then(|| format!("To keep the page small, it has {}.{remedy}", limits.join(", and ")))
+    }
+}
+
+fn around(focus: usize, reach: usize, within: &RangeInclusive<usize>) -> RangeInclusive<usize> {
+    focus.saturating_sub(reach).max(*within.start())
+        ..=focus.saturating_add(reach).min(*within.end())
+}
+
+/// Ever less of a film: first fewer pictures, then fewer steps, and at last no states.
+fn narrowing(focus: usize, steps: &RangeInclusive<usize>, film: &Film) -> Vec<Extent> {
+    let shorter = |reach: &usize| (*reach > 1).then(|| reach.div_ceil(NARROWING));
+    let reaches = std::iter::successors(Some(steps.end() - steps.start()), shorter);
+    let spans: Vec<_> = reaches.map(|reach| around(focus, reach, steps)).collect();
+    let nearest = around(focus, 1, steps);
+    let draws = film.frames.iter().any(|frame| frame.still.is_some());
+    let extent = |steps: &RangeInclusive<usize>, pictures: Option<&RangeInclusive<usize>>| Extent {
+        steps: steps.clone(),
+        pictures: pictures.cloned(),
+    };
+    let fewer_pictures = spans.iter().filter(|_| draws).map(|span| extent(steps, Some(span)));
+    let fewer_steps =
+        spans.iter().map(|span| extent(span, Some(if draws { &nearest } else { span })));
+    let no_states = spans.iter().map(|span| extent(span, None));
+    let mut extents: Vec<_> = fewer_pictures.chain(fewer_steps).chain(no_states).collect();
+    extents.dedup();
+    extents
+}

@@ -10,6 +10,7 @@ use quiver_replay::audit::{self, Audit, Check, Standing, Tally};
 use quiver_replay::run::Outcome;
 use serde::Serialize;
 
+use crate::ci::{OutputArgs, Run};
 use crate::context::{Context, JobsArg};
 use crate::known::Known;
 use crate::output::{Exit, Report};
@@ -36,6 +37,8 @@ pub struct Args {
     seed: u64,
     #[command(flatten)]
     jobs: JobsArg,
+    #[command(flatten)]
+    outputs: OutputArgs,
 }
 
 pub(super) fn check_parser() -> impl TypedValueParser<Value = Check> {
@@ -44,6 +47,7 @@ pub(super) fn check_parser() -> impl TypedValueParser<Value = Check> {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
+        self.outputs.remove_stale();
         let (began, project) = (Instant::now(), context.project()?);
         let mut cases = context.select(&project, &self.filters)?;
         if let Some(count) = self.sample {
@@ -66,7 +70,7 @@ impl Args {
             |standing| matches!(standing, Standing::NotOffered | Standing::NothingCompared);
         let mut results = Results::new(report.outcomes);
         known.name_fixed_bugs(&mut results);
-        context.finish(&Audits {
+        let audits = Audits {
             checks: totals.iter().map(|&(check, total)| (check.name(), word(total))).collect(),
             tallies: report.tallies.iter().map(|((e, check), t)| Row::new(e, *check, t)).collect(),
             missed_a_demand: !self.checks.is_empty() && totals.iter().any(|&(_, s)| is_idle(s)),
@@ -75,7 +79,12 @@ impl Args {
                 seconds: began.elapsed().as_secs_f64(),
                 ..results
             },
-        })
+        };
+        let run = Run {
+            remarks: Row::by_engine(&audits.tallies),
+            ..Run::new("audit", Some(&project), &audits.results, audits.exit())
+        };
+        self.outputs.finish(context, &run, &audits)
     }
 }
 
@@ -132,6 +141,15 @@ impl Row {
             refused: tally.refused,
             standing,
         }
+    }
+
+    /// A line for each engine, on how its checks stand.
+    pub fn by_engine(rows: &[Self]) -> Vec<String> {
+        let line = |rows: &[Self]| {
+            let checks = rows.iter().map(|row| format!("{} {}", row.check, row.standing));
+            format!("{}: {}", rows[0].engine, checks.collect::<Vec<_>>().join(" · "))
+        };
+        rows.chunk_by(|a, b| a.engine == b.engine).map(line).collect()
     }
 
     pub fn show_all(screen: &mut Screen, rows: &[Self]) {

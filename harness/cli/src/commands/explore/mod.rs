@@ -19,6 +19,7 @@ use report::{Exploration, Found};
 
 use super::audit::{Row, check_parser};
 use super::shrink::seconds;
+use crate::ci::OutputArgs;
 use crate::context::{Context, JobsArg};
 use crate::known::Known;
 use crate::output::Exit;
@@ -62,10 +63,13 @@ pub struct Args {
     dry_run: bool,
     #[command(flatten)]
     jobs: JobsArg,
+    #[command(flatten)]
+    outputs: OutputArgs,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
+        self.outputs.remove_stale();
         let (began, project) = (Instant::now(), context.project()?);
         let engines = self.engines_with_target(context.engines(&project)?)?;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 33);
@@ -92,7 +96,7 @@ impl Args {
         }
         report.missed_the_target = self.target.is_some() && !report.missing.is_empty();
         report.seconds = began.elapsed().as_secs_f64();
-        context.finish(&report)
+        self.outputs.finish(context, &report.as_run(&project, &report.results()), &report)
     }
 
     /// Leaves out the engines whose declarations show that they do not have the target.

@@ -1,5 +1,7 @@
 //! What an exploration found and added.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use quiver_replay::compare::Change;
 use quiver_replay::coverage::Coverage;
@@ -9,8 +11,10 @@ use quiver_replay::shrink::Failing;
 use quiver_replay::{Engine, Failure, Project, Verdict};
 use serde::Serialize;
 
+use crate::ci::Run;
 use crate::commands::audit::Row;
 use crate::output::{Exit, Report, write_file};
+use crate::pages::{Source, Subject};
 use crate::results::Results;
 use crate::terminal::{Screen, Tone, plural, shell_word, show_failure};
 
@@ -57,6 +61,8 @@ pub(super) struct Found {
     pub bug: Option<String>,
     #[serde(skip)]
     failure: Failure,
+    #[serde(skip)]
+    subject: Subject,
 }
 
 /// A phase or mark that still lacks a case.
@@ -78,7 +84,7 @@ struct Reach {
 
 impl Found {
     /// Writes a finding's plays under `.quiver/`.
-    pub fn write(project: &Project, engine: &Engine, finding: &Finding) -> Result<Self> {
+    pub fn write(project: &Project, engine: &Arc<Engine>, finding: &Finding) -> Result<Self> {
         let Failing { play, failure } = &finding.shrunk.whole;
         let (folder, group) = (project.scratch_folder(FINDINGS_FOLDER)?, failure.signature.id());
         let write = |failing: &Failing, suffix| {
@@ -99,6 +105,7 @@ impl Found {
             times: finding.times,
             bug: None,
             failure: failure.clone(),
+            subject: Subject { engine: engine.clone(), play: play.clone(), expected: None },
             group,
         })
     }
@@ -142,6 +149,25 @@ impl Exploration {
         };
         let results = Results::new(self.findings.iter().map(outcome).collect());
         Results { seconds: self.seconds, ..results }
+    }
+
+    /// For the page and the JUnit file, with its own [`results`](Self::results).
+    pub fn as_run<'a>(&self, project: &'a Project, results: &'a Results) -> Run<'a> {
+        let figures = format!(
+            "{} added, {} left; seed {}.",
+            plural(self.added.len(), "case"),
+            plural(self.missing.len(), "gap"),
+            self.seed
+        );
+        let findings =
+            self.findings.iter().map(|found| (found.file.clone(), found.subject.clone()));
+        Run {
+            // After Ctrl-C no engine may be launched.
+            source: if self.interrupted { Source::Expectations } else { Source::Engine },
+            remarks: [vec![figures], Row::by_engine(&self.tallies)].concat(),
+            findings: findings.collect(),
+            ..Run::new("explore", Some(project), results, self.exit())
+        }
     }
 }
 

@@ -25,7 +25,10 @@ fn main() -> ExitCode {
         let mut taken: Vec<_> = (1..=seeds).filter_map(|seed| explore(engine, seed)).collect();
         taken.sort_unstable();
         let (median, most) = (taken.get(taken.len() / 2).unwrap_or(&0), taken.last().unwrap_or(&0));
-        println!("  explore, {engine}: {} of {seeds} seeds; median {median}, most {most}", taken.len());
+        println!(
+            "  explore, {engine}: {} of {seeds} seeds; median {median}, most {most}",
+            taken.len()
+        );
         is_met &= taken.len() as u64 == seeds;
     }
     let lucky = (1..=seeds).filter(|&seed| opens_at_random(seed)).count();

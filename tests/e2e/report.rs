@@ -56,7 +56,7 @@ fn march_2011_has_the_published_figures() {
 fn every_format_has_the_figures_in_order_of_play() {
     let project = march_2011();
     let expected = [
-        "83 bugs are open at the end of the month, down 4 from 87 at the end of the last. The low was 81",
+        "83 bugs are open at the end of the month, down 4 from 87 when the month began. The low was 81",
         "| 2009 | 16 | 19% |",
         "[*]99 bugs were opened, 103 fixed and 0 reopened.",
         "<th scope=\"row\">8.00.05</th><td>2011-03-12</td><td class=\"number\">2</td>",
@@ -77,12 +77,12 @@ fn a_range_and_a_quiet_month_read_sensibly() {
     let project = march_2011();
     let range = project.json("report --from 2011-03-04 --to 2011-03-11", 0);
     assert_eq!(range["releases"].as_array().unwrap().len(), 2);
-    let april = project
-        .quiver("report --month 2011-04")
-        .exits(0)
-        .says("the same as at the end of the last");
+    let april =
+        project.quiver("report --month 2011-04").exits(0).says("the same as when the month began");
     april.says("no release in this month").says("0 fixes, against 103 in the month before");
     project.quiver("report --from 2011-03-04 --to 2011-03-01").exits(2).says("before it starts");
+
+    project.quiver("report --month 2199-01").exits(0).says("83 bugs are open so far");
 
     let empty = Project::with_config("");
     empty.quiver(MARCH).exits(0).says("No bugs are open").says("has no engine");
@@ -180,7 +180,7 @@ fn coverage_needs_no_working_engine() {
     assert_eq!(project.json("report", 0)["coverage"], coverage);
 
     project.set_engine("declared movement combat/roll peace", "");
-    project.quiver("report").exits(0).says("visit 2 of 3 phases");
+    project.quiver("report").exits(0).says("visit 2 of 3 phases").says("0 of 1");
 
     project.write("quiver.toml", "[engines.game]\ncommand = [\"./no-such-engine\"]\n");
     assert_eq!(project.json("report", 0)["coverage"], coverage);

@@ -4,11 +4,11 @@
 
 mod archer;
 mod chain;
+mod declared;
 mod depot;
 mod ferry;
 mod frontier;
 mod lock;
-mod declared;
 mod skirmish;
 mod tamper;
 

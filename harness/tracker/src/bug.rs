@@ -7,6 +7,9 @@ use crate::{
     Severity, Source,
 };
 
+/// A cherry-pick can bring a bug's later events without its first.
+const TITLE_WITHOUT_OPENING: &str = "(its opening is not in this ledger)";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bug {
     pub id: BugId,
@@ -51,7 +54,7 @@ impl Bug {
         events.sort_by_key(|event| (event.number, event.date));
         let mut bug = Bug {
             id,
-            title: String::new(),
+            title: TITLE_WITHOUT_OPENING.to_owned(),
             description: None,
             phase: None,
             kind: None,

@@ -9,6 +9,7 @@ mod document;
 pub mod formats;
 mod wording;
 
+use quiver_tracker::Date;
 use quiver_tracker::figures::Figures;
 use serde::Serialize;
 
@@ -17,6 +18,7 @@ pub use document::Document;
 /// Everything that a report is made from.
 pub struct Report<'a> {
     pub figures: Figures<'a>,
+    pub today: Date,
     pub coverage: Coverage,
     /// The author's own words, in Markdown.
     pub prose: Option<String>,
@@ -26,6 +28,8 @@ pub struct Report<'a> {
 #[derive(Default)]
 pub struct Coverage {
     pub phases: Vec<PhaseCoverage>,
+    /// The outermost phases. A game may have a hundred within them, which is too many to read.
+    pub outermost: Vec<PhaseCoverage>,
     /// Sentences on any figures that are missing.
     pub remarks: Vec<String>,
 }

@@ -92,8 +92,10 @@ impl Columns {
                 let cells: Vec<&str> =
                     cells.map(|cell| cell.trim()).filter(|cell| !cell.is_empty()).collect();
                 let merit = (cells.is_empty(), rank);
-                let field = if is_ours { field } else { by_contents(field, &cells) };
-                candidates.entry(field).or_default().push((merit, position));
+                let field = if is_ours { Some(field) } else { by_contents(field, heading, &cells) };
+                if let Some(field) = field {
+                    candidates.entry(field).or_default().push((merit, position));
+                }
             }
         }
         let chosen = candidates.into_iter().map(|(field, mut candidates)| {
@@ -103,6 +105,16 @@ impl Columns {
             (field, candidates.into_iter().map(|(_, position)| position).collect())
         });
         Columns(chosen.collect())
+    }
+
+    /// Some of Redmine's translations call its target version plainly "Version".
+    pub fn as_meant_by(mut self, tool: Tool, table: &Table) -> Columns {
+        let heading = self.heading(table, Field::FoundIn).unwrap_or_default();
+        if tool == Tool::Redmine && words::means("redmine-target-version", heading) {
+            let positions = self.0.remove(&Field::FoundIn).unwrap_or_default();
+            self.0.entry(Field::Milestone).or_insert(positions);
+        }
+        self
     }
 
     pub fn is_release_list(&self, table: &Table) -> bool {
@@ -192,16 +204,21 @@ fn field_of(heading: &str) -> Option<(Field, usize)> {
 
 /// "Bug" may head numbers, and "Fixed" may head ticks. Most cells decide, since a column may also
 /// hold remarks.
-fn by_contents(field: Field, cells: &[&str]) -> Field {
+fn by_contents(field: Field, heading: &str, cells: &[&str]) -> Option<Field> {
     let most =
         |test: fn(&str) -> bool| cells.iter().filter(|cell| test(cell)).count() * 2 > cells.len();
     let is_number = |cell: &str| cell.chars().all(|c| c.is_ascii_digit() || c == '#');
     let is_tick = |cell: &str| words::means("yes", cell) || words::means("no", cell);
+    let is_date = |cell: &str| Spelling::of(cell).is_some();
     match field {
-        Field::Title if most(is_number) => Field::Id,
-        Field::Closed if most(is_tick) => Field::Done,
-        Field::Done if most(|cell| Spelling::of(cell).is_some()) => Field::Closed,
-        _ => field,
+        Field::Title if most(is_number) => Some(Field::Id),
+        Field::Closed if most(is_tick) => Some(Field::Done),
+        Field::Done if most(is_date) => Some(Field::Closed),
+        // GitHub's "comments" is a count.
+        Field::Description if most(is_number) => None,
+        // Trac's "time" is the whole date in a query, but only the time of day in a report.
+        Field::Reported if words::plain(heading) == "time" && !most(is_date) => None,
+        _ => Some(field),
     }
 }
 

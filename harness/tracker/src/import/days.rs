@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::columns::Columns;
 use super::error::quoted;
-use super::spelling::Spelling;
+use super::spelling::{Spelling, has_offset};
 use super::table::Row;
 use super::{Field, ImportError, Notes, Options, Tool};
 use crate::Date;
@@ -46,6 +46,9 @@ impl Days {
         let mut possible = BTreeMap::new();
         for field in DATE_FIELDS {
             let cells = cells_of(rows, columns, field)?;
+            if cells.iter().any(|cell| has_offset(cell.text)) {
+                notes.say("Times with a zone keep the day as written, which in UTC may be another");
+            }
             possible.insert(field, (orders_that_fit(&cells, options.date_order)?, cells));
         }
         // One program wrote all the columns, so one that is plain speaks for the others.

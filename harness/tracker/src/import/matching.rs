@@ -46,6 +46,9 @@ pub fn earlier_imports(
     pairing.pair(&ours, |id, title, _| Some((id, title, None)));
     pairing.pair(&ours, |id, _, reported| (!id.is_empty()).then_some((id, "", reported)));
     pairing.pair(&ours, |id, _, _| (!id.is_empty()).then_some((id, "", None)));
+    let had_no_id = |bug: &&Bug| bug.source.as_ref().is_some_and(|from| from.id.is_empty());
+    let unnumbered: Vec<&Bug> = ours.iter().copied().filter(had_no_id).collect();
+    pairing.pair(&unnumbered, |_, title, _| Some(("", title, None)));
     if options.source.is_none() {
         // Other columns may make the same tracker's export look like another's.
         pairing.pair(&others, |id, title, _| Some((id, title, None)));

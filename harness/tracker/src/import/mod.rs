@@ -3,6 +3,7 @@
 //! Every file takes one path: bytes → table → columns → records → events. What is known about a
 //! tracker lies in the word lists and in a few rules, so a new layout seldom needs new code.
 
+mod classify;
 mod columns;
 mod days;
 mod error;
@@ -59,6 +60,10 @@ pub fn import(writer: &mut Writer, file: &Path, options: &Options) -> Result<Sum
     let table = Table::read(file, options, &mut notes)?;
     let columns = Columns::of(&table, options)?;
     let tool = options.tool.unwrap_or_else(|| Tool::recognise(&table, &columns));
+    let columns = columns.as_meant_by(tool, &table);
+    if table.rows.iter().all(|row| row.is_blank()) {
+        notes.say("The file lists nothing under its headings");
+    }
     let mut summary = Summary {
         tool,
         columns: columns.headings(&table),

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use super::classify::{Classifier, unscoped};
 use super::columns::Columns;
 use super::days::Days;
 use super::error::quoted_list;
 use super::status::{self, StatusReader};
 use super::table::Row;
-use super::{Field, ImportError, Meaning, Notes, Options, Phases, Tool, rows};
-use crate::{Date, Details, Kind, Ledger, Releases, Resolution, Severity, Source, spreadsheet};
+use super::{Field, ImportError, Meaning, Notes, Options, Phases, Tool, words};
+use crate::{Date, Details, Ledger, Releases, Resolution, Source, spreadsheet};
 
 const NO_TITLE: &str = "(no title)";
 /// Bugzilla writes this for a backslash.
@@ -49,7 +50,7 @@ pub struct RecordReader<'a> {
     tool: Tool,
     statuses: StatusReader<'a>,
     days: Days,
-    phases: Phases,
+    classifier: Classifier<'a>,
     releases: &'a Releases,
 }
 
@@ -63,12 +64,13 @@ impl<'a> RecordReader<'a> {
         notes: &mut Notes,
     ) -> Result<RecordReader<'a>, ImportError> {
         let of_bugs = ledger.bugs().filter_map(|bug| bug.phase.as_deref());
+        let phases = Phases::new(options.phases.iter().map(String::as_str).chain(of_bugs));
         Ok(RecordReader {
             columns,
             tool,
             statuses: StatusReader { columns, tool, options },
             days: Days::settle(rows, columns, tool, options, notes)?,
-            phases: Phases::new(options.phases.iter().map(String::as_str).chain(of_bugs)),
+            classifier: Classifier { columns, tool, phases },
             releases: ledger.releases(),
         })
     }
@@ -95,14 +97,14 @@ impl<'a> RecordReader<'a> {
     }
 
     fn record(&self, row: &Row, meaning: Option<Meaning>, notes: &mut Notes) -> Record {
-        let mut labels = rows::labels(row, self.columns);
+        let mut labels = self.classifier.labels(row);
         let (title, description) = self.title_and_description(row, notes);
         let details = Details {
             title: Some(title),
             description,
-            phase: self.phase(row, &mut labels, notes),
-            kind: self.kind(row, &labels, notes),
-            severity: self.severity(row, &labels, notes),
+            phase: self.classifier.phase(row, &mut labels, notes),
+            kind: self.classifier.kind(row, &labels, notes),
+            severity: self.classifier.severity(row, &labels, notes),
             reporter: self.text(row, Field::Reporter),
             found_in: self.text(row, Field::FoundIn),
             reported: self.date(row, Field::Reported),
@@ -128,8 +130,10 @@ impl<'a> RecordReader<'a> {
             Some(_) => State::Open,
             None => State::Unstated,
         };
-        let id =
-            Source::plain_id(self.columns.value(row, Field::Id).unwrap_or_default()).to_owned();
+        let id = self.id(row, Field::Id).unwrap_or_default();
+        if id.is_empty() && self.columns.has(Field::Id) {
+            notes.at(row.line, "Rows with no id are known by their titles");
+        }
         Record { line: row.line, id, details, state, updated: self.date(row, Field::Updated) }
     }
 
@@ -147,74 +151,6 @@ impl<'a> RecordReader<'a> {
         }
     }
 
-    /// A column of phases is believed. A label must name a phase that the project knows.
-    fn phase(&self, row: &Row, labels: &mut Vec<&str>, notes: &mut Notes) -> Option<String> {
-        if let Some(text) = self.text(row, Field::Phase) {
-            let known = self.phases.named(&text).map(str::to_owned);
-            return known.or_else(|| {
-                let phase = Phases::spelled(&text);
-                notes.about(&phase, "These phases are new to the project, and were kept");
-                Some(phase)
-            });
-        }
-        let named = labels
-            .iter()
-            .enumerate()
-            .filter_map(|(at, label)| Some((at, self.phases.named(label)?)));
-        let named: Vec<(usize, &str)> = named.collect();
-        let deepest = named.iter().rev().max_by_key(|(_, phase)| phase.matches('/').count());
-        let Some(&(position, phase)) = deepest else {
-            let remark = "The phase stays unknown where no label names one that the project knows. \
-                          --column phase=HEADING takes a column as it is. The labels";
-            labels.iter().for_each(|label| notes.about(label, remark));
-            if labels.is_empty()
-                && (self.columns.has(Field::Phase) || self.columns.has(Field::Labels))
-            {
-                notes.at(row.line, "The phase is blank, and stays unknown");
-            }
-            return None;
-        };
-        if named.iter().any(|(_, other)| !crate::phase::is_within(phase, other)) {
-            notes.at(
-                row.line,
-                "Where labels name several phases, the first of the deepest was taken",
-            );
-        }
-        labels.remove(position);
-        Some(phase.to_owned())
-    }
-
-    fn kind(&self, row: &Row, labels: &[&str], notes: &mut Notes) -> Option<Kind> {
-        let stated =
-            [Field::Kind, Field::Type, Field::Severity].map(|f| self.columns.value(row, f));
-        let mut words = stated.iter().flatten().chain(labels);
-        let kind = words.find_map(|word| unscoped(word).parse().ok());
-        if let (None, Some(word)) = (kind, stated[0]) {
-            notes
-                .about(word, "These kinds are not crash, wrong-rule or cosmetic, and stay unknown");
-        }
-        kind
-    }
-
-    fn severity(&self, row: &Row, labels: &[&str], notes: &mut Notes) -> Option<Severity> {
-        let Some(word) = self.columns.value(row, Field::Severity) else {
-            let is_scale = |label: &&&str| {
-                ["severity", "priority"].iter().any(|scale| label.to_lowercase().starts_with(scale))
-            };
-            return labels.iter().filter(is_scale).find_map(|label| unscoped(label).parse().ok());
-        };
-        // MantisBT ranks "crash" among its severities.
-        let severity =
-            word.parse().ok().or((word.parse() == Ok(Kind::Crash)).then_some(Severity::Critical));
-        if severity.is_none() {
-            notes.about(
-                word,
-                "These severities are not low, medium, high or critical, and stay unknown",
-            );
-        }
-        severity
-    }
-
     fn closure(
         &self,
         row: &Row,
@@ -222,14 +158,14 @@ impl<'a> RecordReader<'a> {
         labels: &[&str],
         notes: &mut Notes,
     ) -> Closure {
-        let original = self.columns.value(row, Field::DuplicateOf).map(Source::plain_id);
+        let original = self.id(row, Field::DuplicateOf);
         // GitHub and GitLab call almost every closing "completed", and leave the rest to labels.
         let by_label = labels.iter().find_map(|label| match status::usual(unscoped(label))? {
             Meaning::Closed(Some(how)) if how != Resolution::Fixed => Some(how),
             _ => None,
         });
         let by_label = by_label.filter(|_| matches!(self.tool, Tool::GitHub | Tool::GitLab));
-        let resolution = by_label.or(how).or(original.map(|_| Resolution::Duplicate));
+        let resolution = by_label.or(how).or(original.as_ref().map(|_| Resolution::Duplicate));
 
         let date = self.date(row, Field::Closed);
         if date.is_some() && date < self.date(row, Field::Reported) {
@@ -238,7 +174,7 @@ impl<'a> RecordReader<'a> {
         let is_fix = resolution.is_none_or(|how| how == Resolution::Fixed);
         let milestone = || self.milestone(row, notes).filter(|_| is_fix);
         let version = self.earliest_version(row).or_else(milestone);
-        Closure { resolution, date, version, original: original.map(str::to_owned) }
+        Closure { resolution, date, version, original }
     }
 
     /// Jira may list several versions for one fix.
@@ -263,6 +199,15 @@ impl<'a> RecordReader<'a> {
         })
     }
 
+    /// An id as it was before a spreadsheet made `7.0` or `7E+00` of it.
+    fn id(&self, row: &Row, field: Field) -> Option<String> {
+        let id: String = self.columns.value(row, field)?.chars().map(words::narrow).collect();
+        let is_reformatted =
+            id.ends_with(".0") || id.ends_with(".00") || id.to_lowercase().contains("e+");
+        let whole = id.parse::<f64>().ok().filter(|number| is_reformatted && number.fract() == 0.0);
+        Some(whole.map_or_else(|| Source::plain_id(&id).to_owned(), |number| number.to_string()))
+    }
+
     fn date(&self, row: &Row, field: Field) -> Option<Date> {
         self.days.get(row, self.columns, field)
     }
@@ -276,9 +221,4 @@ impl<'a> RecordReader<'a> {
         let text = spreadsheet::unguarded(cell).replace("\r\n", "\n").replace('\r', "\n");
         if self.tool == Tool::Bugzilla { text.replace(WIDE_BACKSLASH, "\\") } else { text }
     }
-}
-
-/// `high`, from `severity::high` or `priority/high`.
-fn unscoped(label: &str) -> &str {
-    label.rsplit([':', '/']).next().unwrap_or(label)
 }

@@ -1,6 +1,7 @@
 //! Which rows are bugs, among the legends, totals, repeated headings and feature requests.
 
 use super::columns::Columns;
+use super::error::quoted_list;
 use super::table::{Row, Table};
 use super::{Field, ImportError, Notes, Options, Tool, Types, words};
 
@@ -27,6 +28,9 @@ pub fn bugs_among<'a>(
         } else {
             bugs.push(row);
         }
+    }
+    if !bugs.is_empty() && bugs.iter().all(|row| columns.cell(row, Field::Title).is_none()) {
+        return Err(ImportError::NoTitles(quoted_list(table.headings.iter().map(String::as_str))));
     }
     Ok(bugs)
 }

@@ -1,7 +1,7 @@
 //! One date as people and programs spell it. It keeps the day as written, whatever its time zone.
 
 use super::DateOrder;
-use super::words::MONTHS;
+use super::words::{MONTHS, narrow};
 use crate::Date;
 
 /// Two-digit years from this one up are of the twentieth century.
@@ -18,6 +18,7 @@ pub enum Spelling {
 
 impl Spelling {
     pub fn of(text: &str) -> Option<Spelling> {
+        let text: &str = &text.chars().map(narrow).collect::<String>();
         if let Some(date) = counted(text) {
             return Some(Spelling::Plain(date));
         }
@@ -98,4 +99,10 @@ fn without_time(text: &str) -> String {
     let before = before.trim_end_matches(|c: char| c.is_ascii_digit());
     let after = after.trim_start_matches(|c: char| c.is_ascii_digit() || ":.Z+-".contains(c));
     format!("{before} {after}")
+}
+
+/// Whether a time of day names a zone other than UTC.
+pub fn has_offset(text: &str) -> bool {
+    let zone = text.split_once(':').and_then(|(_, time)| time.rsplit_once(['+', '-']));
+    zone.is_some_and(|(_, hours)| hours.contains(|digit| ('1'..='9').contains(&digit)))
 }

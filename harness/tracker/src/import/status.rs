@@ -51,6 +51,10 @@ impl StatusReader<'_> {
                 notes.about(status, "These statuses were read as closed, having a resolution");
                 Some(Meaning::Closed(None))
             }
+            (Err(status), Some(Ok(Meaning::Open))) => {
+                notes.about(status, "These statuses were read as open, as their resolution says");
+                Some(Meaning::Open)
+            }
             (stated, _) => stated?.or_else(|| self.implied(row, how, notes)),
         };
         match (stated, how) {
@@ -129,7 +133,14 @@ impl StatusReader<'_> {
     }
 }
 
-/// What a word means in most trackers.
+/// What a word means in most trackers. A status may bring its resolution: `Closed (duplicate)`.
 pub fn usual(word: &str) -> Option<Meaning> {
-    STATUSES.get(word)?.meaning.parse().ok()
+    let alone = |word| STATUSES.get(word)?.meaning.parse().ok();
+    alone(word).or_else(|| {
+        let (status, resolution) = word.split_once(|letter: char| !letter.is_alphanumeric())?;
+        match (alone(status)?, alone(resolution)?) {
+            (Meaning::Closed(None), how @ Meaning::Closed(_)) => Some(how),
+            _ => None,
+        }
+    })
 }

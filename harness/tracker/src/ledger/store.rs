@@ -53,7 +53,9 @@ fn list(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), Error> {
         let path = entry.path();
         if entry.file_name().as_encoded_bytes().starts_with(b".") {
             continue;
-        } else if entry.file_type().map_err(unreadable)?.is_dir() {
+        }
+        let kind = entry.file_type().map_err(unreadable)?;
+        if kind.is_dir() || kind.is_symlink() && path.is_dir() {
             list(&path, files)?;
         } else if path.extension().is_some_and(|ending| ending == ENDING) {
             files.push(path);

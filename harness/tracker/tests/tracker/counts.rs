@@ -176,3 +176,15 @@ fn the_average_runs_from_the_first_fix_and_counts_idle_months() {
     let average = march(&project.ledger()).fixes.earlier_average.unwrap();
     assert_eq!((average.months, average.fixed_per_month), (3, 4.0 / 3.0));
 }
+
+#[test]
+fn a_bug_counts_as_reproduced_from_the_day_its_failure_is_pinned() {
+    let project = Project::new();
+    for pinned in [failure("5c1e"), None] {
+        let id = project.open("Invented", "2011-01-01");
+        project.change(|writer| writer.link(id, "war/cargo", pinned));
+    }
+    let ledger = project.ledger();
+    let now = Figures::of(&ledger, Period::of_month(Date::today().month()), &[]);
+    assert_eq!((march(&ledger).reproduced, now.reproduced, now.open), (0, 1, 2));
+}

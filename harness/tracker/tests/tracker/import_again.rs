@@ -71,3 +71,21 @@ fn another_list_with_the_same_ids_needs_a_name() {
     project.import_with(&other, &Options { source: Some("june".into()), ..options() }).unwrap();
     assert_eq!([project.find("list:1").title, project.find("june:1").title], ["Cargo", "Weather"]);
 }
+
+#[test]
+fn an_id_is_the_same_however_a_spreadsheet_writes_it() {
+    let project = Project::new();
+    for (turn, id) in
+        ["7", "#007", "7.0", "7.000000E+00", "７", "\"=\"\"07\"\"\""].iter().enumerate()
+    {
+        project.import(list(&format!("{id},Cargo {turn},ｏｐｅｎ,2024-01-01,,")));
+        assert_eq!(project.ledger().bugs().len(), 1, "{id}");
+    }
+}
+
+#[test]
+fn a_row_that_gains_an_id_is_the_same_bug() {
+    let project = Project::new();
+    assert!(is_noted(&project.import(list("#REF!,Cargo,open,2024-01-01,,")), "no id"));
+    assert_eq!(project.import(list("7,Cargo,open,2024-01-01,,")).unchanged, 1);
+}

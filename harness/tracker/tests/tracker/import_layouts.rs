@@ -283,3 +283,30 @@ fn a_list_of_releases_from_the_newest_down() {
     let versions: Vec<_> = ledger.releases().all().iter().map(|release| &release.version).collect();
     assert_eq!(versions, ["8.00.02", "9", "10"]);
 }
+
+#[test]
+fn headings_and_statuses_that_mean_different_things_by_tracker() {
+    let trac = check(
+        Tool::Trac,
+        "id,summary,status,keywords,time,changetime\n\
+         7,Cargo,closed,beta naval-movement,2023-11-28 09:05:00+01:00,2024-01-15 16:40:00+01:00\n\
+         8,Abort,new,,2023-12-03 14:30:00+01:00,\n",
+    );
+    assert_eq!(trac.phase.as_deref(), Some("naval-movement"));
+
+    let project = Project::new();
+    let summary = project
+        .import("ticket,summary,status,time,modified\n1,A,new,09:05,2024-01-15T23:40:00-0500\n");
+    assert!(is_noted(&summary, "date first reported") && is_noted(&summary, "day as written"));
+    project.import("#;Tipo;Situação;Título;Versão\n2;Defeito;Fechada;B;1.2\n");
+    assert_eq!(
+        (project.ledger().fixed_in(&project.find("2")), project.find("2").found_in),
+        (Some("1.2"), None)
+    );
+    project.import(
+        "Issue key,Summary,Status,Resolution\nW-3,C,Parked,Unresolved\nW-4,D,Closed (duplicate),\n",
+    );
+    assert!(project.find("3").is_open() && project.find("4").is_duplicate());
+    project.import(r#"[{"number":5,"title":"E","body":null,"comments":3}]"#);
+    assert_eq!(project.find("5").description, None);
+}

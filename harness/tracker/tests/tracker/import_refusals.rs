@@ -28,6 +28,7 @@ fn a_refusal_names_its_cause() {
     );
     check("Issue key,Summary,Status,Resolution\nWAR-7,Cargo,Shipped,\n", "\"Shipped\"");
     check(r#"[{"number":7,"title":"Car"#, "not whole JSON");
+    check("id,title,status\n1,,open\n", "--column title=");
     check("[".repeat(100_000), "not whole JSON");
     check(r#"{"quiver":2,"bugs":[]}"#, "newer quiver");
     check("<?xml version=\"1.0\"?><bugzilla/>", "XML");

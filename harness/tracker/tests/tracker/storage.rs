@@ -83,3 +83,13 @@ fn writers_take_turns() {
     let numbers: Vec<u32> = project.bug(id).events.iter().map(|event| event.number).collect();
     assert_eq!(numbers, (1..=9).collect::<Vec<_>>());
 }
+
+#[test]
+fn a_closing_without_its_opening_says_so() {
+    let project = Project::new();
+    let id = project.open("Cargo", "2011-01-01");
+    let opening = project.files().remove(0);
+    project.fix(id, "2011-02-01");
+    fs::remove_file(opening).unwrap();
+    assert!(project.bug(id).title.contains("opening is not in this ledger"));
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context as _, Result};
-use quiver_replay::Project;
+use quiver_replay::{Project, interrupt};
 use quiver_tracker::export::Facts;
 use quiver_tracker::import::{self, DateOrder, Field, Meaning, Options, Summary, Tool, Types};
 use quiver_tracker::{BugId, Ledger, Writer};
@@ -118,6 +118,7 @@ pub fn import_files(
             summary.with_context(|| format!("nothing was imported from {}", file.display()))?,
         );
     }
+    interrupt::check()?;
     match mode {
         Mode::Store => context.finish(&Imported::new(files, &summaries, &writer.commit()?, mode)),
         Mode::Preview => context.finish(&Imported::new(files, &summaries, writer.ledger(), mode)),

@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 use quiver_replay::Project;
-use quiver_tracker::phase::is_within;
+use quiver_tracker::phase::{is_within, lineage};
 
 use crate::phases::{self, EnginePhases};
 use crate::status::{Coverage, PhaseCoverage};
@@ -28,15 +28,24 @@ pub fn count(project: &Project, engines: &[EnginePhases]) -> Result<Coverage> {
         }
         let mut phases = phases.clone();
         phases::extend_with(&mut phases, cases.iter().flatten());
-        for phase in phases {
-            let is_here = |visited: &String| is_within(visited, &phase);
-            coverage.phases.push(PhaseCoverage {
-                engine: engine.clone(),
-                starts: cases.iter().filter(|visited| visited.first().is_some_and(is_here)).count(),
-                visits: cases.iter().filter(|visited| visited.iter().any(is_here)).count(),
-                phase,
-            });
-        }
+        let mut outermost = Vec::new();
+        let tops: Vec<String> =
+            phases.iter().filter_map(|phase| lineage(phase).next()).map(String::from).collect();
+        phases::extend_with(&mut outermost, tops.iter());
+
+        let count = |phase: String| count_phase(engine, phase, &cases);
+        coverage.phases.extend(phases.into_iter().map(count));
+        coverage.outermost.extend(outermost.into_iter().map(count));
     }
     Ok(coverage)
+}
+
+fn count_phase(engine: &str, phase: String, cases: &[Vec<String>]) -> PhaseCoverage {
+    let is_here = |visited: &String| is_within(visited, &phase);
+    PhaseCoverage {
+        engine: engine.to_owned(),
+        starts: cases.iter().filter(|visited| visited.first().is_some_and(is_here)).count(),
+        visits: cases.iter().filter(|visited| visited.iter().any(is_here)).count(),
+        phase,
+    }
 }

@@ -77,6 +77,7 @@ impl Args {
         let (ledger, engines) = (ledger?, engines?);
         let report = Report {
             figures: Figures::of(&ledger, period, &phases::in_order_of_play(&engines)),
+            today: Date::today(),
             coverage: coverage::count(&project, &engines)?,
             prose: notes.text.clone(),
         };
@@ -93,6 +94,7 @@ impl Args {
         match &self.out {
             _ if context.json => print_json(&Data::of(&report))?,
             Some(out) => Screen::stdout().line(format_args!("Wrote {}.", out.display())),
+            None if format == Format::Text => Screen::stdout().block("", &render(&report, format)?),
             None => return print_document(&render(&report, format)?),
         }
         Ok(Exit::Fine)

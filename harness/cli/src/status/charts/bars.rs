@@ -1,15 +1,13 @@
 //! One bar for each name, lying down, with its figure at its end.
 
 use super::Chart;
-use super::canvas::{Canvas, HALF_TEXT, shortened};
+use super::canvas::{Canvas, HALF_TEXT, LONGEST_NAME, NAMES_WIDTH, shortened};
 
 const ROW: f64 = 24.0;
 const THICKNESS: f64 = 14.0;
-const BARS_START: f64 = 42.0;
-const LONGEST_BAR: f64 = 38.0;
-const GAP: f64 = 1.5;
-/// What fits before the bars on a phone.
-const LONGEST_NAME: usize = 21;
+/// Leaves room for a bar's figure on a phone.
+const LONGEST_BAR: f64 = 35.0;
+const GAP: f64 = 1.2;
 
 pub struct Bar {
     pub name: String,
@@ -34,16 +32,13 @@ pub fn bars(
     let mut canvas = Canvas::default();
     for (row, bar) in bars.iter().enumerate() {
         let middle = ROW * (row as f64 + 0.5);
-        let end = BARS_START + LONGEST_BAR * bar.count as f64 / highest as f64;
+        let end = LONGEST_BAR * bar.count as f64 / highest as f64;
         let down = middle - THICKNESS / 2.0..middle + THICKNESS / 2.0;
-        canvas.text(
-            "end",
-            (BARS_START - GAP, middle + HALF_TEXT),
-            &shortened(&bar.name, LONGEST_NAME),
-        );
-        canvas.rectangle("solid", BARS_START..end, down, &format!("{}: {}", bar.name, bar.figure));
+        canvas.text("end", (-GAP, middle + HALF_TEXT), &shortened(&bar.name, LONGEST_NAME));
+        canvas.rectangle("solid", 0.0..end, down, &format!("{}: {}", bar.name, bar.figure));
         canvas.text("start quiet", (end + GAP, middle + HALF_TEXT), &bar.figure);
     }
-    canvas.line("axis", (BARS_START, 0.0), (BARS_START, height));
+    canvas.line("axis", (0.0, 0.0), (0.0, height));
+    canvas.indent(NAMES_WIDTH);
     canvas.into_chart(name, description, height)
 }

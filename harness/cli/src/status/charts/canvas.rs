@@ -7,6 +7,9 @@ use crate::status::formats::escape_markup;
 
 /// Lowers a line of text so that its middle is at a given height.
 pub const HALF_TEXT: f64 = 4.0;
+/// The margin for the names of rows, and the letters that fit in it.
+pub const NAMES_WIDTH: f64 = 148.0;
+pub const LONGEST_NAME: usize = 21;
 const MOST_GRID_STEPS: usize = 5;
 
 /// Across is in hundredths of the width; down is in pixels.
@@ -59,6 +62,11 @@ impl Canvas {
              dy=\"{HALF_TEXT}\" transform=\"rotate(-90)\">{}</text></svg>\n",
             escape_markup(text)
         );
+    }
+
+    /// Moves all that has been drawn to the right, to make a margin that does not narrow.
+    pub fn indent(&mut self, pixels: f64) {
+        self.0 = format!("<g transform=\"translate({pixels})\">\n{}</g>\n", self.0);
     }
 
     pub fn into_chart(self, name: &'static str, description: &'static str, height: f64) -> Chart {

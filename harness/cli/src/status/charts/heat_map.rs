@@ -1,13 +1,11 @@
 //! Phases against dates first reported. Each cell has its number, so the shade only guides the eye.
 
 use super::Chart;
-use super::canvas::{Canvas, HALF_TEXT, shortened};
+use super::canvas::{Canvas, HALF_TEXT, LONGEST_NAME, NAMES_WIDTH, shortened};
 
 const ROW: f64 = 26.0;
-const NAMES_WIDTH: f64 = 148.0;
 const CELL_WIDTH: f64 = 42.0;
 const GAP: f64 = 8.0;
-const LONGEST_NAME: usize = 21;
 /// `charts.css` has a class for each, and one for none.
 const SHADES: usize = 4;
 

@@ -21,15 +21,15 @@ const VERSIONS_APART: f64 = 2.8;
 pub fn over_time(figures: &Figures) -> Chart {
     let (from, to) = (figures.period.from, figures.period.to);
     let days = (to.days_since(from) + 1) as f64;
-    let start_of = |day: Date| LEFT + (RIGHT - LEFT) * day.days_since(from) as f64 / days;
-    let highest = figures.open_by_day.iter().map(|(_, open)| *open).max().unwrap_or(0);
+    let middle_of = |day: Date| LEFT + (RIGHT - LEFT) * (day.days_since(from) as f64 + 0.5) / days;
+    let highest =
+        figures.open_by_day.iter().map(|(_, open)| *open).fold(figures.open_before, usize::max);
     let scale = Scale::new(highest, PLOT_TOP..PLOT_BOTTOM);
 
     let mut canvas = Canvas::default();
     scale.draw(&mut canvas);
     let marks = figures.fixes.releases.iter().map(|release| {
-        let middle = (start_of(release.date) + start_of(release.date.plus_days(1))) / 2.0;
-        (middle, shortened(&inert(&release.version), LONGEST_VERSION))
+        (middle_of(release.date), shortened(&inert(&release.version), LONGEST_VERSION))
     });
     let dates_baseline = mark_releases(&mut canvas, marks) + LINE;
     let label = if from.year() == to.year() { wording::short_day } else { wording::day };
@@ -38,9 +38,14 @@ pub fn over_time(figures: &Figures) -> Chart {
 
     let height = dates_baseline + LINE / 2.0;
     let points =
-        figures.open_by_day.iter().map(|(day, open)| (start_of(*day), scale.height_of(*open)));
+        figures.open_by_day.iter().map(|(day, open)| (middle_of(*day), scale.height_of(*open)));
     let last = (RIGHT, scale.height_of(figures.open));
-    canvas.steps("trend", &points.chain([last]).collect::<Vec<_>>(), height);
+    let first = (LEFT, scale.height_of(figures.open_before));
+    canvas.steps(
+        "trend",
+        &[first].into_iter().chain(points).chain([last]).collect::<Vec<_>>(),
+        height,
+    );
     canvas.text("end strong", (RIGHT, last.1 - 2.0 * HALF_TEXT), &figures.open.to_string());
     canvas.into_chart("over-time", "Open bugs over time, with releases marked", height)
 }

@@ -31,7 +31,10 @@ pub fn by_phase(figures: &Figures) -> Option<Section> {
     if table.rows.iter().any(|row| row.depth > 0) {
         sentence.push_str(" A phase includes those beneath it.");
     }
-    let bars = outermost(figures).map(|row| Bar::counting(inert(&row.phase), row.open));
+    let bars = outermost(figures).map(|row| Bar {
+        figure: format!("{} ({} fixed)", row.open, row.fixed),
+        ..Bar::counting(inert(&row.phase), row.open)
+    });
     Some(Section {
         heading: "By phase",
         sentences: vec![sentence],

@@ -29,7 +29,7 @@ impl Report<'_> {
                 (figures.flow.fixed, "fixed"),
                 (figures.flow.reopened, "reopened"),
             ],
-            summary: summary::sentences(figures),
+            summary: summary::sentences(figures, self.today),
             prose: self.prose.clone(),
             sections: sections.into_iter().flatten().collect(),
         }

@@ -2,32 +2,34 @@
 
 use std::cmp::Ordering;
 
+use quiver_tracker::Date;
 use quiver_tracker::figures::{Age, Figures};
 
 use super::span;
 use crate::status::document::Section;
 use crate::status::wording::{self, counted};
 
-pub fn sentences(figures: &Figures) -> Vec<String> {
+pub fn sentences(figures: &Figures, today: Date) -> Vec<String> {
+    let is_over = figures.period.to <= today;
+    let now =
+        if is_over { format!("at the end of the {}", span(figures)) } else { "so far".to_owned() };
     let sentences =
-        [Some(standing(figures)), Some(flow(figures)), crashes(figures), reproduced(figures)];
+        [Some(standing(figures, &now)), Some(flow(figures)), crashes(figures), reproduced(figures)];
     sentences.into_iter().flatten().collect()
 }
 
-fn standing(figures: &Figures) -> String {
+fn standing(figures: &Figures, now: &str) -> String {
     let Figures { open, open_before, low: (low_day, low), .. } = *figures;
-    let span = span(figures);
     let change = match open.cmp(&open_before) {
-        Ordering::Equal if open == 0 => {
-            return format!("No bugs are open at the end of the {span}.");
-        }
+        Ordering::Equal if open == 0 => return format!("No bugs are open {now}."),
         Ordering::Equal => "the same as".to_owned(),
         Ordering::Greater => format!("up {} from {open_before}", open - open_before),
         Ordering::Less => format!("down {} from {open_before}", open_before - open),
     };
     format!(
-        "{} open at the end of the {span}, {change} at the end of the last. The low was {low}, on {}.",
+        "{} open {now}, {change} when the {} began. The low was {low}, on {}.",
         counted(open, "bug is", "bugs are"),
+        span(figures),
         wording::day(low_day)
     )
 }
@@ -60,9 +62,9 @@ fn reproduced(figures: &Figures) -> Option<String> {
     let bugs = counted(open, "open bug", "open bugs");
     match reproduced {
         _ if open == 0 => None,
-        0 => Some("No open bug has a case that reproduces it.".to_owned()),
-        1 => Some(format!("1 of {bugs} has a case that reproduces it.")),
-        _ => Some(format!("{reproduced} of {bugs} have a case that reproduces them.")),
+        0 => Some("No open bug has a reproducing case.".to_owned()),
+        1 => Some(format!("1 of {bugs} has a reproducing case.")),
+        _ => Some(format!("{reproduced} of {bugs} have a reproducing case.")),
     }
 }
 

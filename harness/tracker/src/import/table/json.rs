@@ -50,7 +50,6 @@ pub fn read(text: &str, notes: &mut Notes) -> Result<Table, ImportError> {
         table.rows.push(Row { line, cells });
     }
     if table.rows.is_empty() {
-        notes.say("The file lists no bugs");
         table.headings.push("title".to_owned());
     }
     Ok(table)

@@ -76,5 +76,13 @@ pub fn plain(text: &str) -> String {
         true => c,
         false => ACCENTS.iter().find(|(all, _)| all.contains(c)).map_or(c, |(_, bare)| *bare),
     };
-    text.chars().flat_map(char::to_lowercase).filter(is_kept).map(unaccented).collect()
+    text.chars().map(narrow).flat_map(char::to_lowercase).filter(is_kept).map(unaccented).collect()
+}
+
+/// The ASCII letter or digit for one typed at full width on an East Asian keyboard.
+pub fn narrow(letter: char) -> char {
+    match letter {
+        '！'..='～' => char::from(b'!' + (u32::from(letter) - u32::from('！')) as u8),
+        _ => letter,
+    }
 }

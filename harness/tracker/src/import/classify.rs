@@ -1,0 +1,104 @@
+//! A row's phase, kind and severity, from their own columns or from its labels.
+
+use super::columns::Columns;
+use super::table::Row;
+use super::{Field, Notes, Phases, Tool, rows};
+use crate::{Kind, Severity, spreadsheet};
+
+pub struct Classifier<'a> {
+    pub columns: &'a Columns,
+    pub tool: Tool,
+    pub phases: Phases,
+}
+
+impl Classifier<'_> {
+    pub fn labels<'r>(&self, row: &'r Row) -> Vec<&'r str> {
+        let labels = rows::labels(row, self.columns);
+        match self.tool {
+            Tool::Trac => labels.into_iter().flat_map(|label| self.trac_keywords(label)).collect(),
+            _ => labels,
+        }
+    }
+
+    /// Trac also parts its keywords with spaces.
+    fn trac_keywords<'r>(&self, label: &'r str) -> Vec<&'r str> {
+        let is_phase = |text| self.phases.named(text).is_some();
+        match !is_phase(label) && label.split(' ').any(is_phase) {
+            true => label.split_whitespace().collect(),
+            false => vec![label],
+        }
+    }
+
+    /// A column of phases is believed. A label must name a phase that the project knows.
+    pub fn phase(&self, row: &Row, labels: &mut Vec<&str>, notes: &mut Notes) -> Option<String> {
+        if let Some(text) = self.columns.value(row, Field::Phase).map(spreadsheet::unguarded) {
+            let known = self.phases.named(text).map(str::to_owned);
+            return known.or_else(|| {
+                let phase = Phases::spelled(text);
+                notes.about(&phase, "These phases are new to the project, and were kept");
+                Some(phase)
+            });
+        }
+        let named = labels
+            .iter()
+            .enumerate()
+            .filter_map(|(at, label)| Some((at, self.phases.named(label)?)));
+        let named: Vec<(usize, &str)> = named.collect();
+        let deepest = named.iter().rev().max_by_key(|(_, phase)| phase.matches('/').count());
+        let Some(&(position, phase)) = deepest else {
+            let remark = "The phase stays unknown where no label names one that the project knows. \
+                          --column phase=HEADING takes a column as it is. The labels";
+            labels.iter().for_each(|label| notes.about(label, remark));
+            if labels.is_empty()
+                && (self.columns.has(Field::Phase) || self.columns.has(Field::Labels))
+            {
+                notes.at(row.line, "The phase is blank, and stays unknown");
+            }
+            return None;
+        };
+        if named.iter().any(|(_, other)| !crate::phase::is_within(phase, other)) {
+            notes.at(
+                row.line,
+                "Where labels name several phases, the first of the deepest was taken",
+            );
+        }
+        labels.remove(position);
+        Some(phase.to_owned())
+    }
+
+    pub fn kind(&self, row: &Row, labels: &[&str], notes: &mut Notes) -> Option<Kind> {
+        let stated =
+            [Field::Kind, Field::Type, Field::Severity].map(|f| self.columns.value(row, f));
+        let mut candidates = stated.iter().flatten().chain(labels);
+        let kind = candidates.find_map(|word| unscoped(word).parse().ok());
+        if let (None, Some(word)) = (kind, stated[0]) {
+            notes
+                .about(word, "These kinds are not crash, wrong-rule or cosmetic, and stay unknown");
+        }
+        kind
+    }
+
+    pub fn severity(&self, row: &Row, labels: &[&str], notes: &mut Notes) -> Option<Severity> {
+        let Some(word) = self.columns.value(row, Field::Severity) else {
+            let is_scale = |label: &&&str| {
+                ["severity", "priority"].iter().any(|scale| label.to_lowercase().starts_with(scale))
+            };
+            return labels.iter().filter(is_scale).find_map(|label| unscoped(label).parse().ok());
+        };
+        // MantisBT ranks "crash" among its severities.
+        let severity =
+            word.parse().ok().or((word.parse() == Ok(Kind::Crash)).then_some(Severity::Critical));
+        if severity.is_none() {
+            notes.about(
+                word,
+                "These severities are not low, medium, high or critical, and stay unknown",
+            );
+        }
+        severity
+    }
+}
+
+/// `high`, from `severity::high` or `priority/high`.
+pub fn unscoped(label: &str) -> &str {
+    label.rsplit([':', '/']).next().unwrap_or(label)
+}

@@ -12,7 +12,6 @@ mod init;
 mod journals;
 mod ledger;
 mod record;
-mod record;
 mod report;
 mod shrink;
 mod support;

@@ -15,5 +15,6 @@ mod record;
 mod report;
 mod shrink;
 mod support;
+mod tour;
 mod verdicts;
 mod wargame;

@@ -1,19 +1,18 @@
 //! Where land units go: each move is the one that gains most over standing still.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::outlook::{Stance, strength};
 use super::{Bot, Score};
-use crate::atlas::{Branch, CountryId, Hex, Kind};
-use crate::game::{Choice, Unit, stacking};
+use crate::atlas::{CountryId, Hex, Kind};
+use crate::game::{Choice, Unit};
 use crate::land::Front;
 use crate::land::movement::March;
 use crate::route::Router;
 
-/// An enemy this near could walk into an empty hex in its next impulse.
-const STRIKING_DISTANCE: u32 = 3;
 /// What each hex nearer its goal is worth to a unit.
-const PROGRESS: Score = 4;
+pub const PROGRESS: Score = 4;
 /// How much further a manoeuvring unit will go for an objective that nobody defends.
 const DETOUR: u32 = 4;
 const OUT_OF_SUPPLY: Score = 40;
@@ -26,6 +25,8 @@ pub struct Staff<'a, 'game> {
     fronts: BTreeMap<CountryId, Front<'a>>,
     /// The enemy-held hexes to gather against, and what each point of strength is worth there.
     targets: Vec<(Hex, Score)>,
+    /// For each country, which cells its units may enter, as far as any route has asked.
+    borders: BTreeMap<CountryId, Vec<OnceCell<bool>>>,
 }
 
 /// One way that a unit could move in this impulse.
@@ -42,7 +43,9 @@ impl<'game> Bot<'game> {
     pub(super) fn staff(&self) -> Staff<'_, 'game> {
         let troops: Vec<_> = self.forces().filter(|unit| unit.is_land()).collect();
         let fronts = Front::of_each(self.game, &troops);
-        Staff { bot: self, fronts, targets: self.choose_targets() }
+        let unknown = |&country| (country, vec![OnceCell::new(); self.game.atlas.map.cell_count()]);
+        let borders = fronts.keys().map(unknown).collect();
+        Staff { bot: self, fronts, targets: self.choose_targets(), borders }
     }
 
     pub(super) fn move_army(&self, march: Option<March>) -> Option<Choice> {
@@ -53,44 +56,6 @@ impl<'game> Bot<'game> {
             Choice::March { to } => Some(gains.get(&to).copied().unwrap_or(Score::MIN)),
             _ => None,
         })
-    }
-
-    /// New units appear where they are needed, or else as near the front as they can.
-    pub(super) fn rate_placement(&self, unit: Unit, hex: Hex) -> Score {
-        let outlook = self.outlook();
-        match unit.branch() {
-            Branch::Land => {
-                self.garrison_worth(unit, hex) - PROGRESS * outlook.distance_to_front(hex)
-            }
-            Branch::Air => self.rate_airfield(unit, hex),
-            Branch::Naval | Branch::Stores => {
-                self.rate_harbour(unit, hex) - outlook.threat(hex, STRIKING_DISTANCE)
-            }
-        }
-    }
-
-    /// Cargo at sea goes ashore at once, where it would be placed.
-    pub(super) fn unload(&self) -> Option<Choice> {
-        self.best(|choice| match choice {
-            Choice::Pick { .. } => Some(1),
-            Choice::Unload { unit, hex } => Some(self.rate_placement(self.game.unit(unit), hex)),
-            _ => None,
-        })
-    }
-
-    /// What `unit` adds to the safety of `hex` by standing in it.
-    pub(super) fn garrison_worth(&self, unit: Unit, hex: Hex) -> Score {
-        let outlook = self.outlook();
-        let (worth, held) = (outlook.worth(hex), strength(outlook.comrades(unit, hex)));
-        let threat = outlook.threat(hex, STRIKING_DISTANCE);
-        let per_cent = match (held, outlook.standing.is_gt()) {
-            _ if threat == 0 => 0,
-            (0, true) => 60,
-            (0, false) => 30,
-            (_, true) if threat >= 2 * held => 15,
-            _ => 0,
-        };
-        worth * per_cent / 100
     }
 }
 
@@ -117,9 +82,11 @@ impl Staff<'_, '_> {
         let staying = rate(here) - cut_off(here);
         for way in self.ways(unit, here, spent) {
             let Some(step) = way.first_step else { continue };
-            let (gain, best) = (rate(way.end) - way.forgone - staying, gains.get(&step));
-            if Some(&gain) > best {
-                gains.insert(step, (gain - cut_off(way.end)).max(*best.unwrap_or(&Score::MIN)));
+            let gain = rate(way.end) - way.forgone - staying;
+            let best = gains.entry(step).or_insert(0);
+            // Tracing supply is slow, so it is left until it could matter.
+            if gain > *best {
+                *best = (gain - cut_off(way.end)).max(*best);
             }
         }
         gains
@@ -197,28 +164,13 @@ impl Staff<'_, '_> {
             }
             Stance::Retreat => own.filter(|&hex| outlook.threat(hex, 1) == 0).min_by_key(near),
         }?;
-        let front = &self.fronts[&unit.country()];
+        let (front, borders) = (&self.fronts[&unit.country()], &self.borders[&unit.country()]);
+        let is_open = |_, to| {
+            let known = game.atlas.map.position(to).map(|position| &borders[position]);
+            known.is_some_and(|known| *known.get_or_init(|| front.may_enter(to).is_ok()))
+        };
         let ahead = usize::from(unit.factors().movement) + 1;
-        let route = router.route(here, goal, &|from, to| front.may_cross(from, to).is_ok());
+        let route = router.route(here, goal, &is_open);
         Some(route.and_then(|route| route.hexes.get(ahead).copied()).unwrap_or(goal))
-    }
-}
-
-impl Bot<'_> {
-    pub(super) fn has_room(&self, unit: Unit, hex: Hex) -> bool {
-        let others = self.outlook().comrades(unit, hex).map(|other| stacking::size(other.kind()));
-        others.sum::<u32>() + stacking::size(unit.kind())
-            <= stacking::limit(&self.game.atlas.map, hex, Branch::Land)
-    }
-
-    pub(super) fn is_port(&self, hex: Hex) -> bool {
-        self.game.atlas.map.land(hex).is_some_and(|land| land.port.is_some())
-    }
-
-    /// Whether an enemy army or objective is on the same landmass as `hex`.
-    pub(super) fn is_contested(&self, hex: Hex) -> bool {
-        let (router, outlook) = (Router::of(self.game.atlas), self.outlook());
-        let mut front = outlook.prizes.iter().chain(outlook.enemies.keys());
-        front.any(|&at| router.landmass(at) == router.landmass(hex))
     }
 }

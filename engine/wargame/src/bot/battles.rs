@@ -14,6 +14,8 @@ const UNIT: Score = 30;
 const DISORGANISED: Score = 8;
 /// Targets are this far apart, so that neighbouring units gather against the same one.
 const FRONTAGE: u32 = 3;
+/// Units further than this many hexes from a target are not counted on.
+const LONGEST_MOVE: u32 = 5;
 
 impl Bot<'_> {
     /// What an attack on `hex` by these units can be expected to gain, by the results table.
@@ -34,6 +36,7 @@ impl Bot<'_> {
                 shifts: has_staff.into(),
             },
         );
+        // In halves: an attacking side counts a loss as no worse than the enemy's.
         let caution = match outlook.stance(base) {
             _ if outlook.is_desperate() && outlook.worth(hex) >= OBJECTIVE => 0,
             Stance::Attack => 2,
@@ -72,8 +75,9 @@ impl Bot<'_> {
     /// The power's units that are beside `hex`, or look able to get there in this impulse.
     pub(super) fn within_reach(&self, hex: Hex) -> Vec<Unit<'_>> {
         let friends = self.outlook().friends.iter();
+        let near = friends.filter(|(at, _)| at.distance(hex) <= LONGEST_MOVE);
         let placed =
-            friends.flat_map(|(at, units)| units.iter().map(|&unit| (at.distance(hex), unit)));
+            near.flat_map(|(at, units)| units.iter().map(|&unit| (at.distance(hex), unit)));
         let able = placed.filter(|&(distance, unit)| {
             let reach = if unit.is_fresh() { unit.factors().movement } else { 1 };
             distance <= reach.into()

@@ -9,6 +9,7 @@ mod government;
 mod navy;
 mod outlook;
 mod overseas;
+mod posts;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;

@@ -12,9 +12,12 @@ use crate::naval::voyage::{Stage, Voyage};
 
 /// A squadron puts to sea only with this much strength over the enemy's there.
 const SAFETY_MARGIN: Score = 2;
-/// Outweighs any length of voyage.
-const NO_BERTH: Score = 1000;
+/// Outweighs every other reason.
+const DECISIVE: Score = 1000;
+/// What a convoy's sailing is worth for each point that its sea area lacks: more than any sortie.
 const CONVOY_FIRST: Score = 100;
+/// What each sea area on the way home counts against a port.
+const SEA_AREA: Score = 10;
 
 fn is_warship(ship: Unit) -> bool {
     use Kind::*;
@@ -24,10 +27,9 @@ fn is_warship(ship: Unit) -> bool {
 impl<'a> Bot<'a> {
     /// How much stronger than its enemies the side is in a sea area, with `arriving` there too.
     pub(super) fn sea_margin(&self, sea: SeaId, arriving: &[Unit]) -> Score {
-        let weigh = |unit: Unit| match self.is_ours(unit) {
-            true => might(unit),
-            false if self.game.are_enemies(unit.country(), self.power) => -might(unit),
-            false => 0,
+        let weigh = |unit: Unit| {
+            let is_enemy = self.game.are_enemies(unit.country(), self.power);
+            might(unit) * (Score::from(self.is_ours(unit)) - Score::from(is_enemy))
         };
         let present = self.game.units_in_sea(sea).filter(|unit| !unit.is(Status::Damaged));
         present.chain(arriving.iter().copied()).map(weigh).sum()
@@ -35,16 +37,21 @@ impl<'a> Bot<'a> {
 
     /// The sea area that a ship in port should sail for, and how much that matters.
     pub(super) fn sortie(&self, ship: Unit<'a>) -> Option<(Score, SeaId)> {
-        let port = ship.place.hex().filter(|_| is_warship(ship) || ship.kind() == Kind::Convoy)?;
-        let group = self.squadron(ship);
+        let sails = is_warship(ship) || ship.kind() == Kind::Convoy;
+        sails.then(|| self.station(&self.squadron(ship)))?
+    }
+
+    fn station(&self, group: &[Unit]) -> Option<(Score, SeaId)> {
+        let &ship = group.first()?;
+        let port = ship.place.hex()?;
         let range = group.iter().map(|&ship| reach(ship)).min()?;
         let paths = Chart::new(self.game, ship.country()).paths(Waypoint::Port(port), range);
         let rate = |(end, path): (Waypoint, Path)| {
             let Waypoint::Sea(sea) = end else { return None };
-            let is_safe = |&sea: &SeaId| self.sea_margin(sea, &group) >= 0;
+            let is_safe = |&sea: &SeaId| self.sea_margin(sea, group) >= 0;
             let worth = match ship.kind() {
                 Kind::Convoy => CONVOY_FIRST * self.convoys_short(sea),
-                _ => self.rate_station(sea, &group),
+                _ => self.rate_station(sea, group),
             };
             let is_sound = worth > 0 && path.seas.iter().all(is_safe);
             is_sound.then(|| ((worth - path.seas.len() as Score).max(1), sea))
@@ -107,24 +114,24 @@ impl<'a> Bot<'a> {
             Waypoint::Sea(sea) => self.sea_margin(sea, &[]),
             Waypoint::Port(_) => 0,
         };
-        let flagship = voyage.ships.first().map(|&ship| self.game.unit(ship))?;
+        let &flagship = ships.first()?;
         let is_sortie = voyage.situation == Situation::FromPort;
         let station =
-            self.sortie(flagship).filter(|_| is_sortie).map(|(_, sea)| Waypoint::Sea(sea));
+            is_sortie.then(|| self.station(&ships)).flatten().map(|(_, sea)| Waypoint::Sea(sea));
         let joins =
             |unit: UnitId| is_sortie && is_warship(flagship) && is_warship(self.game.unit(unit));
         self.best(|choice| match choice {
             Choice::Pick { unit } => Some(joins(unit).into()),
-            Choice::Sail { to } if Some(to) == station => Some(NO_BERTH),
+            Choice::Sail { to } if Some(to) == station => Some(DECISIVE),
             Choice::Sail { to: Waypoint::Port(port) } => {
                 Some(self.rate_haven(voyage, &ships, port))
             }
             Choice::Stop { section } if is_sortie => Some(Score::from(section) + 1),
-            Choice::Stop { .. } => Some(-NO_BERTH / 2),
-            Choice::Continue if voyage.goal.is_some() => Some(NO_BERTH),
+            Choice::Stop { .. } => Some(-DECISIVE / 2),
+            Choice::Continue if voyage.goal.is_some() => Some(DECISIVE),
             Choice::Continue | Choice::Dock => Some(Score::from(choice == Choice::Dock)),
             Choice::Intercept => Some(margin),
-            Choice::FightThrough => Some(if margin > 0 { NO_BERTH } else { -NO_BERTH }),
+            Choice::FightThrough => Some(if margin > 0 { DECISIVE } else { -DECISIVE }),
             _ => None,
         })
     }
@@ -135,15 +142,20 @@ impl<'a> Bot<'a> {
             Stage::Course(costs) => costs[&Waypoint::Port(port)],
             _ => 0,
         };
-        let crowding = if self.has_berths(ships, port) { 0 } else { NO_BERTH };
-        -1 - 10 * Score::from(distance) - self.outlook().threat(port, 1) - crowding
+        let crowding = if self.has_berths(ships, port) { 0 } else { DECISIVE };
+        -1 - SEA_AREA * Score::from(distance) - self.outlook().threat(port, 1) - crowding
     }
 
     pub(super) fn fight_at_sea(&self, sea: SeaId) -> Option<Choice> {
         let is_stronger = self.sea_margin(sea, &[]) >= 0;
         self.best(|choice| match choice {
             Choice::Spend { on: Surprise::Avoid } => Some(if is_stronger { -1 } else { 2 }),
-            Choice::Spend { on: Surprise::RaiseFire } | Choice::Fly { .. } => Some(1),
+            Choice::Spend { on: Surprise::RaiseFire } => Some(1),
+            Choice::Fly { unit } => {
+                // A plane that flies to sea is lost to the army for the turn.
+                let factors = self.game.unit(unit).factors();
+                Some((factors.air_to_sea >= factors.tactical).into())
+            }
             Choice::CommitSubmarines | Choice::Engage { .. } => Some(is_stronger.into()),
             Choice::Quit => Some(if is_stronger { -1 } else { 2 }),
             other => self.rate_anywhere(other),

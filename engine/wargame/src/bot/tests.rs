@@ -1,13 +1,18 @@
 //! Whole games: the bot against itself and against uniform random play.
 
+use std::collections::BTreeSet;
+
 use quiver_protocol::Engine;
 use serde_json::json;
 
 use super::outlook::{Outlook, Stance};
-use crate::atlas::{Kind, Side};
+use crate::atlas::{Hex, Kind, Side};
 use crate::fixture::{Position, Table, id};
 use crate::game::{Action, Choice, Decision, Dice, Place};
 use crate::land::{attack, movement::LandMovement};
+use crate::naval::movement::NavalMovement;
+use crate::route::Router;
+use crate::Wargame;
 
 const SMALL_SCENARIOS: [&str; 8] =
     ["skirmish", "blockade", "marches", "foundries", "downfall", "liberation", "isles", "twins"];
@@ -68,9 +73,10 @@ fn ai1_the_bot_beats_random_play_in_90_of_100_games_as_the_league() {
     beats_random_play(Side::League);
 }
 
+/// The two large scenarios are played by `benches/bot.rs`.
 #[test]
-fn ai1_the_bot_finishes_every_scenario_against_itself() {
-    for scenario in crate::atlas::SCENARIOS {
+fn ai1_the_bot_finishes_every_small_scenario_against_itself() {
+    for scenario in SMALL_SCENARIOS {
         game(scenario, &Side::BOTH, 1);
     }
 }
@@ -82,9 +88,9 @@ fn ai1_on_the_isles_it_builds_a_ferry_and_delivers_its_army_with_no_loss_at_sea(
     {
         let mut table = Table::start(json!({ "scenario": "isles" }), seed);
         assert!(table.game().units().all(|unit| !unit.is_ship() || unit.place == Place::Force));
-        let router = crate::route::Router::of(table.game().atlas);
+        let router = Router::of(table.game().atlas);
         let army = ["inf1", "gds1", "arm1"].map(|unit| id(&format!("{army}-{unit}")));
-        let mut landed = std::collections::BTreeSet::new();
+        let mut landed = BTreeSet::new();
         while let Some(question) = &table.engine.question {
             // The other side stays at home, so that nothing but the crossing is tested.
             let idle = [Choice::Done, Choice::Act { action: Action::Pass }];
@@ -109,7 +115,7 @@ fn ai1_a_suggestion_changes_nothing_and_depends_only_on_the_game_and_the_seed() 
         let save = table.engine.save().unwrap();
         let decision = suggestion(&table, 3);
         assert!(table.engine.save().unwrap() == save);
-        assert_eq!(crate::Wargame::load(&save).unwrap().suggest(3).unwrap(), Some(decision));
+        assert_eq!(Wargame::load(&save).unwrap().suggest(3).unwrap(), Some(decision));
         table.decide(decision);
     }
     assert_eq!(table.engine.suggest(3).unwrap(), None);
@@ -157,14 +163,14 @@ fn ai1_an_outmatched_unit_retreats() {
         Position::empty("isles").put("wen-mil1", "0701").put("esk-arm1 esk-gds1 esk-inf1", "0702");
     let mut table = position.acting("wendle", Action::Land).begin(LandMovement::new(id("wendle")));
     play_out(&mut table, &Side::BOTH, 1);
-    assert_ne!(table.place("wen-mil1"), "0701");
+    assert!(id::<Hex>(&table.place("wen-mil1")).distance(id("0702")) > 1);
 }
 
 #[test]
 fn ai1_it_sends_convoys_for_its_overseas_resources() {
     // Inch, an island of Ardia's in the West Reach, has two resources.
     let position = Position::empty("blockade").put("ard-cp1 ard-cp2 ard-cp3", "0302");
-    let movement = crate::naval::movement::NavalMovement::new(id("ardia"));
+    let movement = NavalMovement::new(id("ardia"));
     let mut table = position.acting("ardia", Action::Naval).begin(movement);
     play_out(&mut table, &Side::BOTH, 1);
     let convoys = table.game().units().filter(|unit| unit.kind() == Kind::Convoy);

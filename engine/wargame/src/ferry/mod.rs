@@ -26,7 +26,7 @@ pub const PART: Part = Part {
         "orders/{ferry,move-to,attack,occupy,cancel}",
         "task/{pushed-a-move,arrived,attack-over,occupied}",
         "task/failed/{no-route,no-ferry}",
-        "ferry/{hailed,queued,refuels,holds-still,delivered,delivers-first,gave-up-plan}",
+        "ferry/{hailed,queued,holds-still,delivered,delivers-first,gave-up-plan}",
     ],
     invariants,
 };

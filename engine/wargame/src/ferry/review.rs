@@ -134,12 +134,9 @@ fn hail(play: &mut Play, unit: UnitId, crossing: Crossing) {
     match play.state.orders.ferries.iter().filter_map(answer).min() {
         None => fail(play, unit, Failure::NoFerry(crossing.by)),
         Some((true, ..)) => play.mark("ferry/queued"),
-        Some((false, calls, ship)) => {
+        Some((false, _, ship)) => {
             play.state.orders.ferries.insert(ship, Ferry::PickUp(unit));
             play.mark("ferry/hailed");
-            if calls > 1 {
-                play.mark("ferry/refuels");
-            }
         }
     }
 }

@@ -19,7 +19,9 @@ fn play(scenario: &str) {
         thinking += started.elapsed();
         let Some(decision) = suggestion else {
             let each = thinking / decisions;
-            return println!("{scenario}: {decisions} suggestions in {thinking:.2?}, {each:.1?} each");
+            return println!(
+                "{scenario}: {decisions} suggestions in {thinking:.2?}, {each:.1?} each"
+            );
         };
         game.apply(decision, &mut Step::default()).expect("the bot's decisions are legal");
     }

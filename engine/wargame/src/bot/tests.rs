@@ -6,13 +6,13 @@ use quiver_protocol::Engine;
 use serde_json::json;
 
 use super::outlook::{Outlook, Stance};
+use crate::Wargame;
 use crate::atlas::{Hex, Kind, Side};
 use crate::fixture::{Position, Table, id};
 use crate::game::{Action, Choice, Decision, Dice, Place};
 use crate::land::{attack, movement::LandMovement};
 use crate::naval::movement::NavalMovement;
 use crate::route::Router;
-use crate::Wargame;
 
 const SMALL_SCENARIOS: [&str; 8] =
     ["skirmish", "blockade", "marches", "foundries", "downfall", "liberation", "isles", "twins"];
@@ -160,10 +160,10 @@ fn ai1_it_attacks_at_good_odds_and_not_at_bad() {
 #[test]
 fn ai1_an_outmatched_unit_retreats() {
     let position =
-        Position::empty("isles").put("wen-mil1", "0701").put("esk-arm1 esk-gds1 esk-inf1", "0702");
+        Position::empty("isles").put("wen-mil1", "0603").put("esk-arm1 esk-gds1 esk-inf1", "0703");
     let mut table = position.acting("wendle", Action::Land).begin(LandMovement::new(id("wendle")));
     play_out(&mut table, &Side::BOTH, 1);
-    assert!(id::<Hex>(&table.place("wen-mil1")).distance(id("0702")) > 1);
+    assert!(id::<Hex>(&table.place("wen-mil1")).distance(id("0703")) > 1);
 }
 
 #[test]

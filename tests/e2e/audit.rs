@@ -136,3 +136,17 @@ fn a_failure_shrinks_to_a_file_that_names_its_check() {
     assert!(project.json(&line, 0)["decisions"].as_u64() <= Some(2));
     assert_eq!(project.json("shrink short.jsonl --out again.jsonl", 0)["check"], "undo");
 }
+
+#[test]
+fn a_filed_failure_is_known_to_run_until_it_is_fixed() {
+    let project = frontier("wrong-decider");
+    let report = project.json("audit --check lockstep --file-bugs", 1);
+    let bug = report["bugs"][0]["bug"].as_str().unwrap();
+    project.quiver("run").exits(0).says("known");
+    project.set_engine("frontier wrong-decider+no-seats", "");
+    project.quiver("run").exits(1).says("no longer offers");
+    project.set_engine("frontier", "");
+    project.quiver("run").exits(1).says("unexpected-pass");
+    project.quiver(&format!("bug close {bug}")).exits(0);
+    project.quiver("run").exits(0);
+}

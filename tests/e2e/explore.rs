@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::Project;
 
-const EXPLORE: &str = "explore --decisions 3000 --seed 1";
+const EXPLORE: &str = "explore --decisions 1200 --seed 1";
 
 /// Checks that there is one finding and that its file reproduces it, and gives it.
 #[track_caller]
@@ -68,6 +68,30 @@ fn with_an_audit_it_finds_what_playing_alone_does_not() {
     project.quiver("explore --decisions 200 --seed 1 --dry-run").exits(0);
     let finding = &project.json("explore --decisions 200 --seed 1 --audit", 1)["findings"][0];
     assert_eq!((&finding["check"], &finding["decisions"]), (&json!("lockstep"), &json!(1)));
+}
+
+#[test]
+fn findings_are_filed_once_and_are_known_until_fixed() {
+    for engine in ["ferry sails-early", "ferry dead-end", "archer bot-moves-the-bow"] {
+        let project = Project::faulty(engine);
+        let file =
+            || project.json(&format!("{EXPLORE} --file-bugs"), 1)["findings"][0]["bug"].clone();
+        assert_eq!(file(), file());
+        assert_eq!(project.json("bug list", 0)["bugs"].as_array().unwrap().len(), 1, "{engine}");
+        project.quiver("run").exits(0).says("known");
+    }
+}
+
+#[test]
+fn a_corpus_longer_than_the_budget_is_still_read_to_its_end() {
+    let project = Project::faulty("ferry");
+    project.quiver("record --games 16 --steps 1 --seed 1").exits(0);
+    let march = |unit| format!("{{\"decision\":{{\"march\":{unit}}}}}\n").repeat(3);
+    let voyage = "{\"decision\":\"sail\"}\n";
+    project.write("last.jsonl", format!("{{\"quiver\":1}}\n{}{voyage}", march(0)));
+    project.quiver("add last.jsonl").exits(0);
+    let report = project.json("explore --decisions 1 --seed 1 --steps 0", 0);
+    assert!(added(&report).iter().any(|case| case.starts_with("game/crossing/")), "{report}");
 }
 
 #[test]

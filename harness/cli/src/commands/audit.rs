@@ -2,20 +2,25 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::time::Instant;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use quiver_replay::audit::{self, Audit, Check, Standing, Tally};
+use quiver_replay::corpus::{Case, CaseFile};
 use quiver_replay::run::Outcome;
+use quiver_replay::shrink::{Budget, Ending, Shrunk, shrink};
+use quiver_replay::{Engine, Project};
 use serde::Serialize;
 
 use crate::ci::{OutputArgs, Run};
 use crate::context::{Context, JobsArg};
+use crate::filing::{Filed, file_finding};
 use crate::known::Known;
 use crate::output::{Exit, Report};
 use crate::results::Results;
-use crate::terminal::{Progress, Screen, Tone, plural, show_groups, thousands};
+use crate::terminal::{Progress, Screen, Tone, plural, show_groups, thousands, warn};
 
 /// Check an engine against itself: repeat, reload, undo, lockstep and mirror
 #[derive(clap::Args)]
@@ -35,6 +40,9 @@ pub struct Args {
     /// The same seed draws the same sample
     #[arg(long, value_name = "S", default_value_t = 1, requires = "sample")]
     seed: u64,
+    /// Shrink one case of each group of failures, and file it as a bug
+    #[arg(long)]
+    file_bugs: bool,
     #[command(flatten)]
     jobs: JobsArg,
     #[command(flatten)]
@@ -71,6 +79,7 @@ impl Args {
         let mut results = Results::new(report.outcomes);
         known.name_fixed_bugs(&mut results);
         let audits = Audits {
+            bugs: if self.file_bugs { file_bugs(&project, &results)? } else { Vec::new() },
             checks: totals.iter().map(|&(check, total)| (check.name(), word(total))).collect(),
             tallies: report.tallies.iter().map(|((e, check), t)| Row::new(e, *check, t)).collect(),
             missed_a_demand: !self.checks.is_empty() && totals.iter().any(|&(_, s)| is_idle(s)),
@@ -88,6 +97,37 @@ impl Args {
     }
 }
 
+/// A play that fails by itself is left to `run` and `repro`.
+fn file_bugs(project: &Project, results: &Results) -> Result<Vec<Filed>> {
+    const TIME_TO_SHRINK: Budget = Budget::Time(Duration::from_secs(10));
+    let mut filed = Vec::new();
+    for group in results.groups() {
+        let (outcome, failure) = group.cases[0];
+        if failure.signature.check.is_some() {
+            let Case { engine, play, .. } = CaseFile::new(project, outcome.name.clone()).load()?;
+            let shrunk = shrink(&engine, &play, failure, TIME_TO_SHRINK)?;
+            filed.extend(file_if_repeatable(project, &engine, &shrunk, &outcome.name)?);
+        }
+    }
+    Ok(filed)
+}
+
+/// A bug's case must fail every time, or `run` could not tell a fix from luck.
+pub(super) fn file_if_repeatable(
+    project: &Project,
+    engine: &Arc<Engine>,
+    shrunk: &Shrunk,
+    name: &str,
+) -> Result<Option<Filed>> {
+    if shrunk.ending == Ending::Unrepeatable {
+        warn(format_args!(
+            "{name} does not fail in the same way twice, so it is not filed. Describe it with `quiver bug new`"
+        ));
+        return Ok(None);
+    }
+    file_finding(project, engine, shrunk).map(Some)
+}
+
 /// The three words that scripts know.
 pub(super) fn word(standing: Standing) -> &'static str {
     match standing {
@@ -101,6 +141,8 @@ pub(super) fn word(standing: Standing) -> &'static str {
 struct Audits {
     checks: BTreeMap<&'static str, &'static str>,
     tallies: Vec<Row>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    bugs: Vec<Filed>,
     #[serde(flatten)]
     results: Results,
     /// Whether a check that was asked for by name compared nothing.
@@ -173,6 +215,7 @@ impl Report for Audits {
         Row::show_all(screen, &self.tallies);
         screen.blank();
         show_groups(screen, results);
+        self.bugs.iter().for_each(|filed| filed.show(screen));
         let count = |word| self.checks.values().filter(|&&other| other == word).count();
         let (tone, verdict) = match self.exit() {
             Exit::Fine => (Tone::Good, "✓ ok"),

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use quiver_replay::audit::{Auditor, Check};
-use quiver_replay::corpus::{self, Case, CaseFile};
+use quiver_replay::corpus::Case;
 use quiver_replay::engine::Session;
 use quiver_replay::replay::Replay;
 use quiver_replay::shrink::{Budget, Ending, Shrunk, shrink};
@@ -15,6 +15,7 @@ use serde::Serialize;
 
 use super::audit::check_parser;
 use crate::context::Context;
+use crate::filing::case_at;
 use crate::output::{Exit, Report, write_file};
 use crate::terminal::{Screen, Tone, plural, show_failure, warn};
 
@@ -131,13 +132,6 @@ impl Args {
             ending,
         })
     }
-}
-
-/// The case that an existing file belongs to.
-fn case_at(project: &Project, path: &Path) -> Option<CaseFile> {
-    let (path, corpus) = (path.canonicalize().ok()?, project.corpus_folder().canonicalize().ok()?);
-    let path = project.corpus_folder().join(path.strip_prefix(corpus).ok()?);
-    Some(CaseFile::new(project, corpus::name_of(project, &path)?))
 }
 
 #[derive(Serialize)]

@@ -66,6 +66,10 @@ pub fn next_command(group: &Group) -> Option<(String, &'static str)> {
     let (outcome, failure) = group.cases[0];
     let case = shell_word(&outcome.name);
     let play = shell_word(&format!("saved-games/{}.jsonl", outcome.name));
+    if let Some(check) = failure.signature.check.as_ref().filter(|_| outcome.bug.is_none()) {
+        let command = format!("quiver audit {case} --check {} --file-bugs", shell_word(check));
+        return Some((command, "to shrink it and file a bug"));
+    }
     let obstacle =
         failure.sequel.as_ref().and_then(|sequel| sequel.obstacle).map(|(_, verdict)| verdict);
     Some(match (outcome.verdict, obstacle, &outcome.bug) {

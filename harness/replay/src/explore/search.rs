@@ -79,7 +79,7 @@ impl<'a> Search<'a> {
             let aims = self.aims(round);
             let plans = self.planner.round(&mut self.archive, &aims, allowance);
             // An engine that fails before any decision must still use up the budget.
-            let least = self.decisions + 1;
+            let least = self.decisions + plans.len();
             self.run_round(&plans)?;
             self.decisions = self.decisions.max(least);
             if self.archive.entries.is_empty() {
@@ -132,9 +132,13 @@ impl<'a> Search<'a> {
     fn allowance(&self) -> usize {
         match self.explorer.budget {
             Budget::Decisions(decisions) => decisions.saturating_sub(self.decisions),
-            Budget::Time(_) if self.deadline.is_some_and(|end| Instant::now() >= end) => 0,
+            Budget::Time(_) if self.is_out_of_time() => 0,
             Budget::Time(_) => u32::MAX as usize,
         }
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.deadline.is_some_and(|end| Instant::now() >= end)
     }
 
     /// What each few outings of a round aim at. Early rounds are small, so that news spreads fast,
@@ -183,7 +187,7 @@ impl<'a> Search<'a> {
         /// An audit costs many times what the outing did, so of those with no news only some get one.
         const AUDITED_ONE_IN: usize = 8;
         let Self { archive, hazards, deadline, .. } = self;
-        if self.allowance() == 0 {
+        if self.is_out_of_time() {
             return Ok(());
         }
         let ground = Ground { archive, hello: &self.coverage.hello, hazards, deadline: *deadline };

@@ -103,7 +103,10 @@ impl<'a> Workshop<'a> {
             match child.try_wait()? {
                 Some(status) if status.success() => return Ok(None),
                 Some(status) => {
-                    return Ok(Some(format!("it does not build ({status})\n{}", self.end_of_log())));
+                    return Ok(Some(format!(
+                        "it does not build ({status})\n{}",
+                        self.end_of_log()
+                    )));
                 }
                 None => std::thread::sleep(GLANCE),
             }

@@ -15,12 +15,14 @@ use quiver_replay::explore::{self, Explored, Explorer, Goal, Stage, Starts};
 use quiver_replay::observation::is_within;
 use quiver_replay::shrink::Budget;
 use quiver_replay::{Engine, Project};
+use quiver_tracker::Ledger;
 use report::{Exploration, Found};
 
-use super::audit::{Row, check_parser};
+use super::audit::{Row, check_parser, file_if_repeatable};
 use super::shrink::seconds;
 use crate::ci::OutputArgs;
 use crate::context::{Context, JobsArg};
+use crate::filing::bug_with_signature;
 use crate::known::Known;
 use crate::output::Exit;
 use crate::terminal::{Progress, plural, thousands, warn};
@@ -61,6 +63,9 @@ pub struct Args {
     /// Say what would be added, and change nothing outside .quiver/
     #[arg(long)]
     dry_run: bool,
+    /// File each finding as a bug, unless an open one has its signature
+    #[arg(long, conflicts_with = "dry_run")]
+    file_bugs: bool,
     #[command(flatten)]
     jobs: JobsArg,
     #[command(flatten)]
@@ -149,9 +154,8 @@ impl Args {
     ) -> Result<()> {
         let engine = &coverage.engine;
         report.count(coverage, &explored);
-        for finding in &explored.findings {
-            report.findings.push(Found::write(project, engine, finding)?);
-        }
+        let written = explored.findings.iter().map(|found| Found::write(project, engine, found));
+        let written = written.collect::<Result<Vec<_>>>()?;
         for addition in &explored.additions {
             if self.dry_run {
                 report.would_add.push(format!("{}: {}", engine.name, addition.goal));
@@ -163,6 +167,18 @@ impl Args {
             };
             let stored = addition.recording.create_unnamed(project, stem)?;
             report.added.extend(stored.is_new.then_some(stored.name));
+        }
+        let ledger = Ledger::read(&project.root)?;
+        for (mut found, finding) in written.into_iter().zip(&explored.findings) {
+            let bug = if self.file_bugs {
+                let filed = file_if_repeatable(project, engine, &finding.shrunk, &found.file)?;
+                filed.map(|filed| filed.bug)
+            } else {
+                let earlier = bug_with_signature(&ledger, &engine.name, &found.group);
+                earlier.filter(|bug| bug.is_open()).map(|bug| bug.id)
+            };
+            found.bug = bug.map(|bug| bug.to_string());
+            report.findings.push(found);
         }
         let audits = explored.audits.iter();
         report.tallies.extend(audits.map(|(&check, tally)| Row::new(&engine.name, check, tally)));

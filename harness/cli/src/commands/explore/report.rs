@@ -50,8 +50,8 @@ pub(super) struct Found {
     phase: String,
     message: String,
     changes: Vec<Change>,
-    group: String,
-    file: String,
+    pub group: String,
+    pub file: String,
     decisions: usize,
     /// The same failure, from a save made just before it.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -99,7 +99,9 @@ impl Source {
 impl File {
     fn decode(name: String, bytes: Vec<u8>) -> Result<Self, DataError> {
         match String::from_utf8(bytes) {
-            Ok(text) if !text.contains('\0') => Ok(Self { name, text: text.into() }),
+            Ok(text) if !text.contains('\0') => {
+                Ok(Self { name, text: text.replace("\r\n", "\n").replace('\r', "\n").into() })
+            }
             _ => Err(error(name, "the file", "it is not UTF-8 text: save it as UTF-8")),
         }
     }

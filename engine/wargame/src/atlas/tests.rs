@@ -103,14 +103,14 @@ fn a_scenario_offers_its_default_options() {
 }
 
 #[test]
-fn a_byte_order_mark_and_windows_line_ends_change_nothing() {
-    let windows = FILES.iter().fold(Sample::new(), |sample, file| {
-        sample.rewrite(file, |text| format!("\u{feff}{}", text.replace('\n', "\r\n")))
-    });
-    assert_eq!(
-        format!("{:?}", windows.read().unwrap()),
-        format!("{:?}", Sample::new().read().unwrap())
-    );
+fn a_byte_order_mark_and_other_line_ends_change_nothing() {
+    let clean = format!("{:?}", Sample::new().read().unwrap());
+    for line_end in ["\r\n", "\r"] {
+        let resaved = FILES.iter().fold(Sample::new(), |sample, file| {
+            sample.rewrite(file, |text| format!("\u{feff}{}", text.replace('\n', line_end)))
+        });
+        assert_eq!(format!("{:?}", resaved.read().unwrap()), clean);
+    }
 }
 
 #[test]

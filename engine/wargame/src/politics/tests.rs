@@ -195,7 +195,7 @@ fn outcome(position: Position, date: &str) -> Option<Outcome> {
 #[test]
 fn po5_after_the_last_turn_the_side_further_above_its_target_wins() {
     // The Compact needs five objectives and starts with five; the League, three and three.
-    let winner = |position| outcome(position, "1932/5").unwrap().winner;
+    let winner = |position| outcome(position, "1932/6").unwrap().winner;
     assert_eq!(winner(downfall()), None);
     assert_eq!(winner(downfall().taken("0505", "kessar")), Some(Side::Compact));
     assert_eq!(winner(downfall().taken("0603", "belmark")), Some(Side::League));

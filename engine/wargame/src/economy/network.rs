@@ -5,15 +5,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::flow::Flow;
-use crate::atlas::{Atlas, Hex, SeaId};
+use crate::atlas::{Atlas, Hex, SeaId, Side};
 
 /// The way of one resource.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Delivery {
     pub factory: Hex,
     /// The sea areas that it crosses, using one convoy point in each.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub seas: Vec<SeaId>,
+}
+
+impl Delivery {
+    fn mirrored(&self, atlas: &Atlas) -> Self {
+        let seas = self.seas.iter().map(|&sea| atlas.mirror_sea(sea)).collect();
+        Self { factory: atlas.mirror_hex(self.factory), seas }
+    }
 }
 
 /// The deliveries from each resource hex.
@@ -22,6 +29,7 @@ pub type Plan = BTreeMap<Hex, Vec<Delivery>>;
 /// What one power has to work with.
 #[derive(Debug, Clone, Default)]
 pub struct Network {
+    pub side: Option<Side>,
     /// The railway hexes that it can use.
     pub rails: BTreeSet<Hex>,
     pub resources: BTreeMap<Hex, u32>,
@@ -49,6 +57,31 @@ const UNLIMITED: u32 = u32::MAX;
 impl Network {
     /// A plan that delivers the most possible.
     pub fn best_plan(&self, atlas: &Atlas) -> Plan {
+        if atlas.scenario.mirror.is_none() || self.side != Some(Side::League) {
+            return self.solve(atlas);
+        }
+        // Ties fall by the order of hexes, so the League must see the map as its twin would.
+        let plan = self.mirrored(atlas).solve(atlas).into_iter();
+        plan.map(|(resource, deliveries)| {
+            (atlas.mirror_hex(resource), deliveries.iter().map(|it| it.mirrored(atlas)).collect())
+        })
+        .collect()
+    }
+
+    fn mirrored(&self, atlas: &Atlas) -> Self {
+        let turned = |counts: &BTreeMap<Hex, u32>| {
+            counts.iter().map(|(&hex, &count)| (atlas.mirror_hex(hex), count)).collect()
+        };
+        Self {
+            side: self.side.map(Side::enemy),
+            rails: self.rails.iter().map(|&hex| atlas.mirror_hex(hex)).collect(),
+            resources: turned(&self.resources),
+            factories: turned(&self.factories),
+            convoys: self.convoys.iter().map(|(&sea, &it)| (atlas.mirror_sea(sea), it)).collect(),
+        }
+    }
+
+    fn solve(&self, atlas: &Atlas) -> Plan {
         let links = self.links(atlas);
         let ends = links.iter().flat_map(|&(from, to, _)| [from, to]);
         let nodes: BTreeSet<_> = ends.chain([Node::Source, Node::Sink]).collect();
@@ -69,7 +102,6 @@ impl Network {
                 plan.entry(resource).or_default().push(Delivery { factory, seas: seas.collect() });
             }
         }
-        plan.values_mut().for_each(|deliveries| deliveries.sort());
         plan
     }
 

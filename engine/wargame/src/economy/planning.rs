@@ -1,5 +1,7 @@
 //! Production planning: a power accepts or changes its plan of deliveries, and is paid (PR1, PR2).
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::network::{Network, Plan};
@@ -60,7 +62,7 @@ impl Network {
     pub(super) fn rails_of(game: &Game, power: CountryId) -> Self {
         let front = Front::new(game, power);
         let rails = game.atlas.map.hexes().filter(|&hex| front.rail_passes(hex));
-        Self { rails: rails.collect(), ..Self::default() }
+        Self { side: game.side_of(power), rails: rails.collect(), ..Self::default() }
     }
 
     fn of(game: &Game, power: CountryId) -> Self {
@@ -95,11 +97,11 @@ impl Planning {
     fn withholdings(&self) -> Vec<Choice> {
         let mut choices = Vec::new();
         for (&resource, deliveries) in &self.plan {
+            let factories: BTreeSet<_> = deliveries.iter().map(|it| it.factory).collect();
             choices.extend(
-                deliveries.iter().map(|it| Choice::Withhold { resource, factory: it.factory }),
+                factories.into_iter().map(|factory| Choice::Withhold { resource, factory }),
             );
         }
-        choices.dedup();
         choices
     }
 
@@ -166,9 +168,7 @@ impl Routine for Planning {
             }
             (Choice::Deliver { resource, factory }, _) => {
                 let delivery = self.spare(play).delivery(play.atlas, resource, factory);
-                let deliveries = self.plan.entry(resource).or_default();
-                deliveries.extend(delivery);
-                deliveries.sort();
+                self.plan.entry(resource).or_default().extend(delivery);
                 play.mark("delivery/chosen");
             }
             (_, Stage::Withhold) => self.stage = Stage::Deliver,

@@ -30,7 +30,8 @@ fn pr1_one_convoy_point_carries_one_resource_through_one_area() {
     let with = |convoys: &[(&str, u32)]| {
         let rails = ["1109", "0101"].iter().map(|hex| hex.parse().unwrap()).collect();
         let (resources, factories) = (counts(&[("1109", 3)]), counts(&[("0101", 3)]));
-        Network { rails, resources, factories, convoys: counts(convoys) }.best_plan(narrows())
+        Network { side: None, rails, resources, factories, convoys: counts(convoys) }
+            .best_plan(narrows())
     };
     assert_eq!(delivered(&with(&[("holm-gulf", 3), ("west-reach", 3)])), 0, "a gap in the chain");
     let plan = with(&[("holm-gulf", 3), ("south-sound", 2), ("west-reach", 3)]);
@@ -44,6 +45,7 @@ fn pr1_one_convoy_point_carries_one_resource_through_one_area() {
 fn ge3_no_resource_crosses_a_closed_sea() {
     let mut atlas = narrows().clone();
     let network = Network {
+        side: None,
         rails: all_rails(&atlas).into_iter().collect(),
         resources: counts(&[("0101", 1)]),
         factories: counts(&[("0404", 1)]),
@@ -125,6 +127,7 @@ fn networks() -> impl Strategy<Value = Network> {
         |(rails, resources, factories, convoys)| {
             let ends = resources.keys().chain(factories.keys()).copied();
             Network {
+                side: None,
                 rails: rails.into_iter().chain(ends).collect(),
                 resources,
                 factories,

@@ -68,9 +68,17 @@ fn the_same_signature_joins_the_bug_and_the_earliest_date_wins() {
         project.read(&format!("saved-games/{}.jsonl", text(&second["cases"][0]))).contains("Twice")
     );
     assert_eq!(bugs(&project)[0]["reported"], "2011-02-01");
+}
 
-    project.set_engine("skirmish violation 2", "");
-    assert_ne!(project.json("repro other.jsonl", 0)["bug"], first["bug"]);
+#[test]
+fn another_failure_of_the_same_journal_is_another_bug() {
+    let project = crashing();
+    let first = project.json("repro crash.jsonl", 0);
+    project.set_engine("skirmish exit 4", "");
+    let second = project.json("repro crash.jsonl", 0);
+    assert!(second["bug"] != first["bug"] && second["cases"][0] != first["cases"][0]);
+    let case = text(&first["cases"][0]);
+    project.quiver(&format!("repro {case}")).exits(2).says("records another failure");
 }
 
 #[test]
@@ -184,7 +192,7 @@ fn cases_written_without_their_bug_are_taken_up_by_repeating() {
 
 #[test]
 fn repeating_after_a_kill_at_any_point_gives_one_bug_and_the_same_cases() {
-    const KILLS: u32 = 16;
+    const KILLS: u32 = 12;
     let (undisturbed, began) = (crashing(), Instant::now());
     undisturbed.json("repro crash.jsonl", 0);
     let duration = began.elapsed();

@@ -108,6 +108,8 @@ fn keeping_in_place_accepts_no_change() {
         .exits(2)
         .says("differs from its expectations at step 2");
     pipe(&project, "duel", "expect step; keep").exits(0);
+    project.quiver(&format!("bug new Weak --case {CASE}")).exits(0);
+    pipe(&project, "duel", "step 4; 2; keep").exits(2).says("differs from its expectations");
     assert_eq!(project.files("saved-games")[EXPECTED_FILE], expected);
 }
 

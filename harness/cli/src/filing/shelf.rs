@@ -12,6 +12,9 @@ use quiver_tracker::Ledger;
 use super::cases::{labelled, late_stem, pending, stem_for};
 use super::{Filing, Whereabouts, bug_with_signature};
 
+/// The member of a play's header that says which failure it was filed for.
+const SIGNATURE: &str = "signature";
+
 /// A case's name, and how it fails.
 pub(super) type FailingCase = (String, Failure);
 
@@ -63,7 +66,9 @@ impl<'a> Shelf<'a> {
         if let Some(twin) = self.twin_of(play)? {
             return Ok(twin);
         }
-        let play = labelled(play, stem, &self.filing.details);
+        let mut play = labelled(play, stem, &self.filing.details);
+        // One play can show two bugs in turn, and each needs a case of its own.
+        play.notes.edit([(SIGNATURE, Some(failure.signature.id().as_str().into()))]);
         let (project, expected) = (self.filing.project, pending(self.engine, &play)?);
         let stored = corpus::create(project, self.engine, &failure.phase, stem, &play, &expected)?;
         Ok((stored.name, failure.clone()))
@@ -85,7 +90,10 @@ impl<'a> Shelf<'a> {
     }
 
     fn first_alike(&self, files: impl Iterator<Item = CaseFile>) -> Result<Option<FailingCase>> {
-        for Case { file, play, .. } in files.filter_map(|file| file.load().ok()) {
+        let signature = self.failure.signature.id();
+        let cases = files.filter_map(|file| file.load().ok());
+        let is_for_this = |case: &Case| case.play.note(SIGNATURE).is_none_or(|id| id == signature);
+        for Case { file, play, .. } in cases.filter(is_for_this) {
             let failure = Auditor::new(self.engine).failure(Check::behind(self.failure)?, &play)?;
             // Two expect lines can share a signature and yet ask for different values.
             let is_alike = |other: &Failure| {

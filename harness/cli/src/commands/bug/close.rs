@@ -60,7 +60,9 @@ impl Args {
         for survey in &surveys {
             survey.store(&project)?;
             survey.tell();
-            survey.case().filter(|_| is_a_fix).map(|case| tell_change(case, survey)).transpose()?;
+            if let Some(case) = survey.case().filter(|_| is_a_fix) {
+                tell_change(case, survey)?;
+            }
         }
 
         let mut writer = writer(&project)?;

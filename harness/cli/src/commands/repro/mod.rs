@@ -13,14 +13,14 @@ use quiver_replay::audit::{Auditor, Check};
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::shrink::Budget;
 use quiver_replay::{Engine, Failure, Project, Verdict};
-use quiver_tracker::{Date, Details, Kind, Ledger, Severity};
+use quiver_tracker::{Bug, Date, Details, Kind, Ledger, Severity};
 
 use crate::context::Context;
 use crate::filing::{
     Filing, OpenedCase, Standing, Survey, Unreproduced, Whereabouts, case_at, confirmed,
 };
 use crate::output::Exit;
-use crate::terminal::Progress;
+use crate::terminal::{Progress, shell_word};
 use parcel::{Item, Parcel, Sort};
 use report::Reproduction;
 
@@ -115,12 +115,20 @@ impl Args {
         let (project, opened) = (filing.project, OpenedCase::open(file)?);
         let whereabouts = Whereabouts::new(project, ledger);
         let mut bugs = ledger.bugs().filter(|bug| bug.is_open());
-        let bug = bugs.find(|bug| whereabouts.link(bug, &file.name).is_some());
+        let linked = bugs.find_map(|bug| Some((bug, whereabouts.link(bug, &file.name)?)));
+        let (bug, pinned) = (linked.map(|it| it.0), linked.and_then(|it| it.1.failure.as_ref()));
         let survey = Survey::for_linking(project, ledger, bug, file)?;
         let mut reproduction = Reproduction::default();
         let flaky = match &survey.standing {
             Standing::Unusable(problem) => bail!("{problem}"),
             Standing::Fails(failure) => {
+                let is_another = pinned.is_some_and(|it| it.signature != failure.signature.id());
+                if let Some(Bug { id, .. }) = bug.filter(|_| is_another) {
+                    let case = shell_word(&file.name);
+                    bail!(
+                        "bug {id} records another failure of {case}. If this is how it now fails, run `quiver bug edit {id} --case {case}`; if not, give `repro` a copy of the play"
+                    );
+                }
                 let filed = filing.file_case(&opened, failure, Some(self.budget()))?;
                 reproduction.add_reproduced(project, &file.name, failure, filed);
                 return Ok(reproduction);

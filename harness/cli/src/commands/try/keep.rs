@@ -11,7 +11,7 @@ use quiver_replay::play::Step;
 use quiver_replay::recording::Recording;
 use quiver_replay::replay::Replay;
 use quiver_replay::{Engine, Failure, Play, Project, Verdict};
-use quiver_tracker::{Bug, BugId, Details, Ledger};
+use quiver_tracker::{Bug, BugId, Details, Ledger, PinnedFailure};
 use serde::Serialize;
 
 use crate::commands::bug::writer;
@@ -50,7 +50,7 @@ impl Keeper<'_> {
         let failure = self.failure_of(&play)?;
         let ledger = Ledger::read(&self.project.root)?;
         let bug = self.bug_in(&ledger);
-        if let Some(case) = in_place.filter(|_| bug.is_none()) {
+        if let Some(case) = in_place.filter(|case| !self.shows_a_wrong_rule(&ledger, case)) {
             self.check_nothing_is_accepted(case, &play)?;
         }
         let (play, expected) = self.expectations(in_place, play, failure.as_ref(), bug)?;
@@ -90,6 +90,14 @@ impl Keeper<'_> {
             bugs.min_by_key(|bug| !bug.is_open())
         };
         self.bug.and_then(|id| ledger.get(id)).or_else(|| of_origin(self.origin?))
+    }
+
+    /// Whether a case's expectations may be those of a wrong rule, and so are not worth guarding.
+    fn shows_a_wrong_rule(&self, ledger: &Ledger, case: &Case) -> bool {
+        let whereabouts = Whereabouts::new(self.project, ledger);
+        let link = self.bug_in(ledger).and_then(|bug| whereabouts.link(bug, &case.file.name));
+        let is_a_violation = |pinned: &PinnedFailure| pinned.verdict == Verdict::Violated.name();
+        link.is_some_and(|link| link.failure.as_ref().is_none_or(is_a_violation))
     }
 
     /// Recording a changed play again must not swallow a change in the steps that it keeps.

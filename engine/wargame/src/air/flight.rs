@@ -1,6 +1,6 @@
 //! What all flying has in common: range, airfields, taking off and touching down.
 
-use crate::atlas::{CountryId, Hex, Kind, UnitId, Weather};
+use crate::atlas::{CountryId, Hex, Kind, Land, UnitId, Weather};
 use crate::game::{Game, Place, Play, Ruling, Unit, require};
 use crate::naval::transport;
 
@@ -33,8 +33,7 @@ pub fn is_within(game: &Game, from: Place, to: Hex, range: u8) -> bool {
 
 /// Aircraft land in friendly cities and ports.
 pub fn is_airfield(game: &Game, hex: Hex, country: CountryId) -> bool {
-    game.atlas.map.land(hex).is_some_and(|land| land.city.is_some() || land.port.is_some())
-        && game.is_friendly(hex, country)
+    game.atlas.map.land(hex).is_some_and(Land::is_airfield) && game.is_friendly(hex, country)
 }
 
 pub fn airfields(

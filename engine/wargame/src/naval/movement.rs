@@ -14,7 +14,7 @@ pub const PART: Part = Part {
     ],
     marks: &[
         "situation/{from-port,to-port,lower-box,return,abort}",
-        "naval-move/{called-off,taken-back,given-path,split,stranded,overstack-warning}",
+        "naval-move/{called-off,taken-back,given-path,split,overstack-warning}",
         "naval-move/dropped-off/{at-sea,in-port}",
         "naval-move/loaded/{at-start,passing-a-port,from-a-coast}",
         "interception/{declined,failed,succeeded,stopped,fought-through,none-came-through}",

@@ -95,7 +95,7 @@ impl Placement {
         let anywhere = self.occasion == Occasion::MinorAttacked && unit.is_land();
         let suits = |hex: Hex, land: &Land| match unit.branch() {
             Branch::Naval => land.port.is_some() && game.atlas.seas_at(hex).next().is_some(),
-            _ => anywhere || land.city.is_some() || land.port.is_some(),
+            _ => anywhere || land.is_airfield(),
         };
         let is_home = |hex: Hex, land: &Land| {
             game.controller(hex) == Some(country.sovereign())

@@ -236,7 +236,6 @@ impl Voyage {
     /// Ships that must reach a port and cannot are lost.
     fn strand(&self, play: &mut Play) -> Flow {
         self.ships.iter().for_each(|&ship| play.destroy(ship));
-        play.mark("naval-move/stranded");
         Flow::Finished
     }
 

@@ -116,6 +116,7 @@ fn titles_phases_and_versions_stay_text() {
     let text = "=1|<script>[url=x]*a*[/code]";
     open(&project, &format!("{text} --phase {text} --reported 2011-03-01"));
     project.quiver(&format!("release add {text} --date 2011-03-02")).exits(0);
+    project.quiver("release add <script> --date 2011-03-20").exits(0);
     for (format, live, inert) in [
         ("md", &["<script", "1|", "*a*", ";[url"][..], r"=1\|&lt;script&gt;\[url=x\]\*a\*"),
         ("bbcode", &["[url", "*[/code"], "[\u{200b}url=x]"),

@@ -108,7 +108,7 @@ impl Columns {
     }
 
     /// Some of Redmine's translations call its target version plainly "Version".
-    pub fn as_meant_by(mut self, tool: Tool, table: &Table) -> Columns {
+    pub fn meant_by(mut self, tool: Tool, table: &Table) -> Columns {
         let heading = self.heading(table, Field::FoundIn).unwrap_or_default();
         if tool == Tool::Redmine && words::means("redmine-target-version", heading) {
             let positions = self.0.remove(&Field::FoundIn).unwrap_or_default();

@@ -60,7 +60,7 @@ pub fn import(writer: &mut Writer, file: &Path, options: &Options) -> Result<Sum
     let table = Table::read(file, options, &mut notes)?;
     let columns = Columns::of(&table, options)?;
     let tool = options.tool.unwrap_or_else(|| Tool::recognise(&table, &columns));
-    let columns = columns.as_meant_by(tool, &table);
+    let columns = columns.meant_by(tool, &table);
     if table.rows.iter().all(|row| row.is_blank()) {
         notes.say("The file lists nothing under its headings");
     }

@@ -3,10 +3,10 @@
 use super::Chart;
 use super::canvas::{Canvas, HALF_TEXT, LONGEST_NAME, NAMES_WIDTH, shortened};
 
-const ROW: f64 = 24.0;
-const THICKNESS: f64 = 14.0;
+const ROW: f64 = 21.0;
+const THICKNESS: f64 = 13.0;
 /// Leaves room for a bar's figure on a phone.
-const LONGEST_BAR: f64 = 35.0;
+const LONGEST_BAR: f64 = 31.0;
 const GAP: f64 = 1.2;
 
 pub struct Bar {

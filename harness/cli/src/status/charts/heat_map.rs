@@ -4,7 +4,7 @@ use super::Chart;
 use super::canvas::{Canvas, HALF_TEXT, LONGEST_NAME, NAMES_WIDTH, shortened};
 
 const ROW: f64 = 26.0;
-const CELL_WIDTH: f64 = 42.0;
+const CELL_WIDTH: f64 = 36.0;
 const GAP: f64 = 8.0;
 /// `charts.css` has a class for each, and one for none.
 const SHADES: usize = 4;

@@ -11,12 +11,12 @@ use crate::terminal::inert;
 const PLOT_TOP: f64 = 20.0;
 const PLOT_BOTTOM: f64 = 200.0;
 const LINE: f64 = 16.0;
-const LEFT: f64 = 10.0;
-const RIGHT: f64 = 97.0;
+const LEFT: f64 = 9.0;
+const RIGHT: f64 = 91.0;
 const LONGEST_VERSION: usize = 14;
 const LETTER_WIDTH: f64 = 7.0;
 /// Versions any nearer would overlap on a phone. The table of releases names them all.
-const VERSIONS_APART: f64 = 2.8;
+const VERSIONS_APART: f64 = 2.6;
 
 pub fn over_time(figures: &Figures) -> Chart {
     let (from, to) = (figures.period.from, figures.period.to);
@@ -46,7 +46,7 @@ pub fn over_time(figures: &Figures) -> Chart {
         &[first].into_iter().chain(points).chain([last]).collect::<Vec<_>>(),
         height,
     );
-    canvas.text("end strong", (RIGHT, last.1 - 2.0 * HALF_TEXT), &figures.open.to_string());
+    canvas.text("end strong", (100.0, last.1 + HALF_TEXT), &figures.open.to_string());
     canvas.into_chart("over-time", "Open bugs over time, with releases marked", height)
 }
 

@@ -6,7 +6,10 @@ use super::span;
 use crate::status::charts::{self, Bar};
 use crate::status::document::{Column, Need, Row, Section, Table};
 use crate::status::wording;
-use crate::terminal::inert;
+use crate::terminal::{clip, inert};
+
+/// One very long title would widen every row of a table in text.
+const LONGEST_TITLE: usize = 160;
 
 pub fn over_time(figures: &Figures) -> Option<Section> {
     let days = &figures.open_by_day;
@@ -89,14 +92,10 @@ pub fn crossed(figures: &Figures) -> Option<Section> {
 pub fn oldest(figures: &Figures) -> Option<Section> {
     let rows = figures.oldest.iter().map(|bug| {
         let reported = bug.reported.map(String::from).unwrap_or_default();
-        Row::of([
-            reported,
-            bug.id.to_string(),
-            bug.phase.clone().unwrap_or_default(),
-            bug.title.clone(),
-        ])
+        let phase = bug.phase.clone().unwrap_or_default();
+        Row::of([reported, clip(&bug.title, LONGEST_TITLE), phase, bug.id.to_string()])
     });
-    let table = Table::of(["Reported", "Bug", "Phase", "Title"].map(Column::of_text), rows)?;
+    let table = Table::of(["Reported", "Title", "Phase", "Bug"].map(Column::of_text), rows)?;
     Some(Section { heading: "Oldest open bugs", table: Some(table), ..Section::default() })
 }
 

@@ -8,12 +8,15 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use quiver_replay::Project;
 
 pub use run::Run;
 
 use crate::context::Context;
 use crate::output::{Exit, Report, write_file};
 use crate::pages::run_page;
+use crate::results::Results;
+use crate::terminal::warn;
 
 /// The `--junit` and `--html` flags.
 #[derive(Debug, clap::Args)]
@@ -58,8 +61,30 @@ impl OutputArgs {
     }
 }
 
+/// The `--results` flag.
+#[derive(Debug, clap::Args)]
+pub struct ResultsArg {
+    /// Write the results as JSON, for `quiver merge` and `quiver review`
+    #[arg(long, value_name = "FILE")]
+    results: Option<PathBuf>,
+}
+
+impl ResultsArg {
+    pub fn remove_stale(&self) {
+        remove_stale(self.results.as_deref(), "\"compared\":");
+    }
+
+    /// Writes the file named, and makes these results the project's last run.
+    pub fn keep(&self, project: Option<&Project>, results: &Results) -> Result<()> {
+        if let Some(Err(error)) = project.map(|project| results.save_as_last_run(project)) {
+            warn(format_args!("the results are not kept for `review` and `accept`: {error}"));
+        }
+        self.results.as_deref().map_or(Ok(()), |path| results.write(path))
+    }
+}
+
 /// Removes a file only if `mark`, near its start, shows that quiver wrote it.
-pub fn remove_stale(path: Option<&Path>, mark: &str) {
+fn remove_stale(path: Option<&Path>, mark: &str) {
     const OPENING_BYTES: u64 = 200;
     let Some(path) = path.filter(|path| path.is_file() && !path.is_symlink()) else { return };
     let mut opening = Vec::new();

@@ -7,8 +7,7 @@ use anyhow::{Result, bail};
 use quiver_replay::Project;
 use quiver_replay::corpus::Shard;
 
-use crate::ci::{OutputArgs, Run};
-use crate::commands::run::keep_as_last_run;
+use crate::ci::{OutputArgs, ResultsArg, Run};
 use crate::context::Context;
 use crate::output::{Exit, Report};
 use crate::pages::Source;
@@ -28,6 +27,8 @@ pub struct Args {
     files: Vec<PathBuf>,
     #[command(flatten)]
     outputs: OutputArgs,
+    #[command(flatten)]
+    results_file: ResultsArg,
 }
 
 impl Args {
@@ -38,9 +39,7 @@ impl Args {
         // The job that merges need have neither the project nor a built engine.
         let is_in_project = Project::find_root(&std::env::current_dir()?).is_ok();
         let project = is_in_project.then(|| context.project()).transpose()?;
-        if let Some(project) = &project {
-            keep_as_last_run(project, &results);
-        }
+        self.results_file.keep(project.as_ref(), &results)?;
         let run = Run {
             source: Source::Expectations,
             remarks: vec![format!("Merged from {}.", plural(self.files.len(), "shard"))],

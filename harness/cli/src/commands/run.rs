@@ -1,6 +1,5 @@
 //! `quiver run`
 
-use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -10,12 +9,12 @@ use quiver_replay::pool::Jobs;
 use quiver_replay::run::{Outcome, Runner};
 use sha2::{Digest, Sha256};
 
-use crate::ci::{OutputArgs, Run, remove_stale};
+use crate::ci::{OutputArgs, ResultsArg, Run};
 use crate::context::{Context, JobsArg};
 use crate::known::Known;
 use crate::output::{Exit, Report};
 use crate::results::Results;
-use crate::terminal::{Progress, warn};
+use crate::terminal::Progress;
 
 /// Replay the corpus, and show the first thing that changed in each case
 #[derive(clap::Args)]
@@ -36,15 +35,14 @@ pub struct Args {
     shard: Option<Shard>,
     #[command(flatten)]
     outputs: OutputArgs,
-    /// Write the results as JSON, for `quiver merge` and `quiver review`
-    #[arg(long, value_name = "FILE")]
-    results: Option<PathBuf>,
+    #[command(flatten)]
+    results_file: ResultsArg,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         self.outputs.remove_stale();
-        remove_stale(self.results.as_deref(), r#""compared":"#);
+        self.results_file.remove_stale();
         let project = context.project()?;
         // If this run is cut short, `accept` must not act on an older one.
         let _ = std::fs::remove_file(Results::last_run_path(&project));
@@ -55,10 +53,7 @@ impl Args {
         }
         let replayed = replay(&project, &cases, self.jobs.jobs())?;
         let results = Results { selected, selection, shard: self.shard, ..replayed };
-        keep_as_last_run(&project, &results);
-        if let Some(path) = &self.results {
-            results.write(path)?;
-        }
+        self.results_file.keep(Some(&project), &results)?;
         let run = Run::new("run", Some(&project), &results, results.exit());
         self.outputs.finish(context, &run, &results)
     }
@@ -67,12 +62,6 @@ impl Args {
 fn digest_of_names(cases: &[CaseFile]) -> String {
     let names: Vec<_> = cases.iter().map(|case| case.name.as_str()).collect();
     format!("{:.16x}", Sha256::digest(names.join("\0")))
-}
-
-pub fn keep_as_last_run(project: &Project, results: &Results) {
-    if let Err(error) = results.save_as_last_run(project) {
-        warn(format_args!("the results are not kept for `review` and `accept`: {error}"));
-    }
 }
 
 /// Replays cases with a progress bar, judging them by what the ledger knows.

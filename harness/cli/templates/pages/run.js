@@ -82,7 +82,7 @@ function caseRow({ name, verdict, tone, phase, decisions, step, group, bug, mess
   return make(
     "tr",
     {},
-    make("th", { scope: "row" }, name, make("div", {}, message ?? "")),
+    make("th", { scope: "row" }, name, make("div", { title: message ?? "" }, message ?? "")),
     make("td", {}, make("span", { className: `verdict ${tone}` }, verdict)),
     make("td", {}, phase),
     make("td", { className: "number" }, steps),

@@ -1,0 +1,44 @@
+// Opens pages from the current folder in Chromium, and fails if one complains, fetches or runs.
+
+import assert from "node:assert/strict";
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+
+// Unlike import, require looks in NODE_PATH.
+const { chromium } = createRequire(import.meta.url)("playwright-core");
+
+export const PHONE = { width: 375, height: 740 };
+export const DESK = { width: 1360, height: 860 };
+
+export const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
+});
+
+/** Gives `use` the page at `address`, such as `run.html#cases`. */
+export async function visit(address, use, options = {}) {
+  const [file, hash] = address.split("#");
+  const url = pathToFileURL(file).href;
+  const page = await browser.newPage({ viewport: DESK, offline: true, ...options });
+  const problems = [];
+  page.on("console", (message) => problems.push(`console: ${message.text()}`));
+  page.on("pageerror", (error) => problems.push(`error: ${error.message}`));
+  page.on("request", (request) => {
+    const isOwn = request.url().startsWith("data:") || request.url().split("#")[0] === url;
+    if (!isOwn) problems.push(`request: ${request.url()}`);
+  });
+  try {
+    const began = performance.now();
+    await page.goto(hash ? `${url}#${hash}` : url);
+    await use(page, began);
+    assert.equal(await page.evaluate("window.ran"), undefined, `a script ran in ${file}`);
+  } finally {
+    await page.close();
+    assert.deepEqual(problems, []);
+  }
+}
+
+/** Waits until something in view that `selector` matches holds `text`. */
+export function sees(page, selector, text) {
+  return page.locator(selector).filter({ hasText: text, visible: true }).first().waitFor();
+}

@@ -1,0 +1,59 @@
+# Replays the corpus on every push, in shards, and merges their results.
+name: Replay
+on: [push, pull_request]
+permissions:
+  contents: read
+
+jobs:
+  shard:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v5
+      - uses: ./.github/actions/quiver
+        with:
+          git: ${{ vars.QUIVER_GIT }}
+          rev: ${{ vars.QUIVER_REV }}
+      # Build your engine here.
+      - name: Replay
+        env:
+          SHARD: ${{ matrix.shard }}
+          SHARDS: ${{ strategy.job-total }}
+        run: quiver run --shard "$SHARD/$SHARDS" --results "shards/$SHARD.json" --html "shards/$SHARD.html"
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: shard-${{ matrix.shard }}
+          path: shards/
+          overwrite: true
+
+  # Make this the required check: it fails if a case failed, or if a shard left no results.
+  merge:
+    needs: shard
+    if: ${{ always() }}
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: ./.github/actions/quiver
+        with:
+          git: ${{ vars.QUIVER_GIT }}
+          rev: ${{ vars.QUIVER_REV }}
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: shard-*
+          path: shards/
+          merge-multiple: true
+      - name: Merge
+        run: quiver merge shards/*.json --junit junit.xml --html run.html --results results.json
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: replay
+          path: |
+            junit.xml
+            run.html
+            results.json
+          overwrite: true

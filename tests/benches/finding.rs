@@ -59,6 +59,6 @@ fn shrink() -> Duration {
     let began = Instant::now();
     project.quiver("shrink long.jsonl --out short.jsonl").exits(0);
     let time = began.elapsed();
-    assert_eq!(journals::decisions(&project.read("short.jsonl")), journals::MINIMUM);
+    journals::assert_minimal(&project.read("short.jsonl"));
     time
 }

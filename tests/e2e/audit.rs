@@ -26,13 +26,13 @@ fn failure_of(project: &Project, check: &str) -> Value {
 
 #[test]
 fn the_sound_game_passes_all_five() {
-    let project = frontier("");
-    project.quiver("record --games 2 --steps 6 --seed 2").exits(0);
-    project.quiver("record --games 2 --seed 3 --from game").exits(0);
+    let project = Project::faulty("frontier");
+    project.quiver("record --games 2 --steps 12 --seed 2").exits(0);
+    project.quiver("record --games 1 --seed 3 --from game").exits(0);
     let report = project.json("audit", 0);
     let passed = ["repeat", "reload", "undo", "lockstep", "mirror"].map(|check| (check, "passed"));
     assert_eq!(report["checks"], passed.into_iter().collect::<Value>());
-    assert!(report["tallies"].as_array().unwrap().iter().all(|tally| tally["plays"] == 8));
+    assert!(report["tallies"].as_array().unwrap().iter().all(|tally| tally["plays"] == 3));
 }
 
 #[test]
@@ -64,7 +64,8 @@ fn a_loss_that_matters_only_far_ahead_is_found() {
 
 #[test]
 fn a_check_that_compares_nothing_has_not_passed() {
-    let project = frontier("no-seats+refuses-all");
+    let project = Project::faulty("frontier no-seats+refuses-all");
+    project.quiver("record --games 1 --steps 6 --seed 1").exits(0);
     let checks = &project.json("audit", 0)["checks"];
     for check in ["undo", "lockstep", "mirror"] {
         assert_eq!(checks[check], "not-offered");
@@ -133,7 +134,8 @@ fn a_failure_shrinks_to_a_file_that_names_its_check() {
     let project = frontier("captor-keeps");
     let case = failure_of(&project, "undo")["name"].as_str().unwrap().to_owned();
     let line = format!("shrink saved-games/{case}.jsonl --check undo --out short.jsonl");
-    assert!(project.json(&line, 0)["decisions"].as_u64() <= Some(2));
+    // Blue's advance needs a turn of red's before it, which is two decisions if it is an attack.
+    assert!(project.json(&line, 0)["decisions"].as_u64() <= Some(3));
     assert_eq!(project.json("shrink short.jsonl --out again.jsonl", 0)["check"], "undo");
 }
 

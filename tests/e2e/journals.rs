@@ -1,8 +1,13 @@
 //! Long journals of `faulty depot`, for the tests and the benchmark of shrinking.
 
-/// The decisions that its crash needs.
-pub const MINIMUM: [&str; 9] =
-    ["fuel", "end", "idle", "end", "spark", "end", "idle", "end", "launch"];
+/// Checks that a play is as short as the crash allows: red's three orders, each a round apart.
+/// What blue does in between is free.
+#[track_caller]
+pub fn assert_minimal(play: &str) {
+    let decisions = decisions(play);
+    assert_eq!(decisions.len(), 9, "{play}");
+    assert_eq!(decisions.iter().step_by(4).collect::<Vec<_>>(), ["fuel", "spark", "launch"]);
+}
 
 /// Just over 2,000 decisions that end in the crash, with wagons lent and recalled far apart, and
 /// decisions taken back.

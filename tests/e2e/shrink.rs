@@ -1,6 +1,6 @@
 //! `quiver shrink`
 
-use crate::journals::{MINIMUM, decisions, long_journal};
+use crate::journals::{assert_minimal, decisions, long_journal};
 use crate::support::{PLAY_FILE, Project, duel, skirmish};
 
 fn journal(orders: &[&str]) -> String {
@@ -14,7 +14,7 @@ fn a_long_journal_shrinks_to_its_known_minimum_and_not_to_the_shorter_crash() {
     let project = Project::faulty("depot");
     project.write("long.jsonl", long_journal());
     let report = project.json("shrink long.jsonl --out short.jsonl --late late.jsonl", 0);
-    assert_eq!(decisions(&project.read("short.jsonl")), MINIMUM);
+    assert_minimal(&project.read("short.jsonl"));
     assert_eq!(report["ending"], "minimal");
     assert_eq!(report["message"], "the depot blew up at step 9");
     assert_eq!(decisions(&project.read("late.jsonl")), ["launch"]);
@@ -27,7 +27,7 @@ fn two_decisions_that_only_go_together_are_dropped() {
     project
         .write("in.jsonl", journal(&["fuel", "lend", "idle", "idle", "spark", "recall", "launch"]));
     project.quiver("shrink in.jsonl --out out.jsonl").exits(0);
-    assert_eq!(decisions(&project.read("out.jsonl")).len(), MINIMUM.len());
+    assert_minimal(&project.read("out.jsonl"));
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn dice_that_the_journal_did_not_store_are_kept() {
     let orders = [&["fuel", "idle"][..], &["spark", "idle"].repeat(30), &["launch"]].concat();
     project.write("in.jsonl", journal(&orders).replace(",\"rolls\":[6]", ""));
     project.quiver("shrink in.jsonl --out out.jsonl").exits(0);
-    assert_eq!(decisions(&project.read("out.jsonl")), MINIMUM);
+    assert_minimal(&project.read("out.jsonl"));
 }
 
 #[test]

@@ -47,7 +47,7 @@ impl Lead {
             if failure.signature.check.as_deref() != Some(Check::Choices.name()) {
                 forget_bot(&mut play);
             }
-            if self.check.is_none() || failure.signature == self.failure.signature {
+            if self.check.is_none() || failure.signature.check.is_some() {
                 return Ok(Some(Failing { play, failure }));
             }
             other = other.or(Some(Failing { play, failure }));

@@ -12,7 +12,7 @@ type Pass = fn(&mut Search) -> Result<()>;
 
 /// Each pass runs only when those before it can do no more.
 pub(super) fn run(search: &mut Search) -> Result<()> {
-    const PASSES: [Pass; 6] = [undone, halves, turns, short_runs, pairs, pairs_of_turns];
+    const PASSES: [Pass; 7] = [undone, halves, turns, short_runs, pairs, pairs_of_turns, swaps];
     let mut next = 0;
     while next < PASSES.len() && !search.is_spent() {
         let before = search.len();
@@ -86,6 +86,24 @@ fn pairs_of_turns(search: &mut Search) -> Result<()> {
         let seconds = (first.end + 1..search.len()).filter_map(|from| turn_from(search, from));
         seconds.take(REACH).map(|second| [first.clone(), second]).collect()
     })
+}
+
+/// A turn may be needed only to make up for a step that was kept in place of a harmless one.
+fn swaps(search: &mut Search) -> Result<()> {
+    if search.len() > REACH {
+        return Ok(());
+    }
+    let turns: Vec<_> = (0..search.len()).filter_map(|from| turn_from(search, from)).collect();
+    for at in 0..search.len() {
+        for stand_in in search.stand_ins(at) {
+            for turn in turns.iter().filter(|turn| !turn.contains(&at)) {
+                if search.drop_and_swap(turn.clone(), at, stand_in)? {
+                    return Ok(());
+                }
+            }
+        }
+    }
+    Ok(())
 }
 
 fn turn_from(search: &Search, from: usize) -> Option<Range<usize>> {

@@ -87,12 +87,39 @@ impl<'a> Search<'a> {
         situation(first) == situation(second)
     }
 
+    /// Dropped steps that could take the place of a remaining one: they were made in the same
+    /// situation and between its neighbours, and each is another decision.
+    pub fn stand_ins(&self, at: usize) -> Vec<usize> {
+        const MOST: usize = 2;
+        let action = |step: usize| &self.original.steps[step].action;
+        let (own, mut found) = (self.kept[at], Vec::new());
+        let first = at.checked_sub(1).map_or(0, |before| self.kept[before] + 1);
+        for step in first..self.kept.get(at + 1).copied().unwrap_or(own) {
+            let is_other = found.iter().chain([&own]).all(|&other| action(other) != action(step));
+            if found.len() < MOST && is_other && self.situations[step] == self.situations[own] {
+                found.push(step);
+            }
+        }
+        found
+    }
+
     /// Drops these runs of the remaining steps if the failure survives, and says whether it did.
     pub fn drop_runs(&mut self, runs: &[Range<usize>]) -> Result<bool> {
         let mut stays = vec![true; self.len()];
         runs.iter().for_each(|run| stays[run.clone()].fill(false));
         let kept = self.kept.iter().zip(stays).filter_map(|(&step, stays)| stays.then_some(step));
-        let kept: Vec<_> = kept.collect();
+        self.reduce_to(kept.collect())
+    }
+
+    /// The same for one run, with a stand-in for a step outside it.
+    pub fn drop_and_swap(&mut self, run: Range<usize>, at: usize, stand_in: usize) -> Result<bool> {
+        let mut kept = self.kept.clone();
+        kept[at] = stand_in;
+        kept.drain(run);
+        self.reduce_to(kept)
+    }
+
+    fn reduce_to(&mut self, kept: Vec<usize>) -> Result<bool> {
         let Some(failure) = self.attempt(&kept)? else { return Ok(false) };
         if self.judge.is_same(&failure) {
             self.keep(kept, &failure)?;

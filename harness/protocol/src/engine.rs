@@ -78,6 +78,8 @@ pub type Result<T> = std::result::Result<T, Rejection>;
 
 /// Why a request was not carried out. `?` turns any error into [`Rejection::Error`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, schemars(description = "The reply to any request that was not carried out."))]
 #[serde(rename_all = "lowercase")]
 pub enum Rejection {
     /// The rules say no.
@@ -117,6 +119,7 @@ impl<E: std::error::Error> From<E> for Rejection {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Picture {
     /// A whole SVG document.
     Svg(String),

@@ -4,14 +4,20 @@ use serde::Serialize;
 
 /// An engine's name and what it offers.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Hello {
+    /// Always 1.
     protocol: u32,
     name: String,
     version: String,
+    #[cfg_attr(test, schemars(with = "Option<Vec<Capability>>"))]
     can: Vec<Capability>,
+    /// Every phase, in order of play.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, schemars(with = "Option<Vec<crate::schemas::Phase>>"))]
     phases: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, schemars(with = "Option<Vec<String>>"))]
     marks: Vec<String>,
 }
 
@@ -51,10 +57,11 @@ impl Hello {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Capability {
     /// `save` and `load`.
     Save,
-    /// Saves travel as named files. [`serve`](crate::serve) reads and writes them for you.
+    /// Saves travel as named files. `serve` reads and writes them for you.
     Files,
     /// `undo`.
     Undo,
@@ -66,7 +73,7 @@ pub enum Capability {
     Mirror,
     /// A `seat` in `start` and `load`.
     Seats,
-    /// Stored dice in `apply`: every die goes through [`Step::roll`](crate::Step::roll).
+    /// Stored dice in `apply`: every die goes through `Step::roll`.
     Rolls,
 }
 

@@ -50,6 +50,8 @@ mod hello;
 mod journal;
 mod observation;
 mod panics;
+#[cfg(test)]
+mod schemas;
 mod serve;
 mod step;
 mod wire;

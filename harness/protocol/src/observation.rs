@@ -6,11 +6,14 @@ use serde_json::Value;
 /// A position, with state `S` and decisions `D`. Dice and marks go to [`Step`](crate::Step) instead.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Observation<S, D> {
     /// Where play stands, as a path such as `naval-combat/search`.
+    #[cfg_attr(test, schemars(with = "Option<crate::schemas::Phase>"))]
     pub phase: String,
     /// Those who must decide next.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, schemars(with = "Option<Vec<String>>"))]
     pub to_act: Vec<String>,
     /// Everything that matters.
     pub state: S,
@@ -22,6 +25,7 @@ pub struct Observation<S, D> {
     pub legal: Option<Vec<D>>,
     /// The engine's own invariants that do not hold.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, schemars(with = "Option<Vec<String>>"))]
     pub violations: Vec<String>,
 }
 

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::wire::{Observed, Request, Save, Suggestion};
+use crate::wire::{Observed, Op, Request, Save, Suggestion};
 use crate::{Engine, MARKER, Mirror, Rejection, Result, Step, panics};
 
 /// Speaks the protocol on standard input and output until the input closes.
@@ -69,11 +69,11 @@ fn answer<E: Engine>(game: &mut Option<E>, line: &str, reply: &mut Vec<u8>) -> R
     let mut request: Request = serde_json::from_str(line)?;
     let mut step = Step::with_rolls(request.rolls.take().unwrap_or_default());
     let seed = request.seed.unwrap_or(1);
-    match request.op.as_str() {
-        "start" | "load" => {
+    match request.op {
+        Op::Start | Op::Load => {
             *game = None;
-            let mut new = match request.op.as_str() {
-                "start" => E::start(read("setup", request.setup, "{}")?, seed, &mut step)?,
+            let mut new = match request.op {
+                Op::Start => E::start(read("setup", request.setup, "{}")?, seed, &mut step)?,
                 _ => E::load(&request.take_save()?)?,
             };
             if let Some(seat) = &request.seat {
@@ -81,22 +81,23 @@ fn answer<E: Engine>(game: &mut Option<E>, line: &str, reply: &mut Vec<u8>) -> R
             }
             *game = Some(new);
         }
-        "apply" => current(game)?.apply(read("decision", request.decision, "null")?, &mut step)?,
-        "undo" => current(game)?.undo()?,
-        "hello" => return write(reply, E::hello()),
-        "picture" => return write(reply, current(game)?.picture()?),
-        "suggest" => return write(reply, Suggestion { decision: current(game)?.suggest(seed)? }),
-        "save" => {
+        Op::Apply => {
+            current(game)?.apply(read("decision", request.decision, "null")?, &mut step)?
+        }
+        Op::Undo => current(game)?.undo()?,
+        Op::Hello => return write(reply, E::hello()),
+        Op::Picture => return write(reply, current(game)?.picture()?),
+        Op::Suggest => return write(reply, Suggestion { decision: current(game)?.suggest(seed)? }),
+        Op::Save => {
             let bytes = current(game)?.save()?;
             let Some(path) = request.file else { return write(reply, Save::from(bytes)) };
             std::fs::write(path, bytes)?;
             return write(reply, json!({}));
         }
-        "mirror" => {
+        Op::Mirror => {
             let (what, value) = mirror_subject(request)?;
             return write(reply, BTreeMap::from([(what, E::mirror(game.as_ref(), what, value)?)]));
         }
-        other => return Err(Rejection::error(format!("unknown op {other:?}"))),
     }
     write(reply, Observed::new(current(game)?.observe(), &step))
 }

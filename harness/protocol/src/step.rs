@@ -16,6 +16,7 @@ pub struct Step {
 /// One die, as reported.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Roll {
     /// What it was rolled for.
     #[serde(rename = "for")]

@@ -9,10 +9,12 @@ use serde_json::value::RawValue;
 
 use crate::{Observation, Rejection, Result, Roll, Step};
 
-/// Every member that any request has. A game's values stay as text until their type is known.
+/// A request from Quiver. `op` says which of the other members it has.
+// A game's values stay as text until their type is known.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Request<'a> {
-    pub op: String,
+    pub op: Op,
     #[serde(borrow)]
     pub setup: Option<&'a RawValue>,
     #[serde(borrow)]
@@ -20,11 +22,39 @@ pub struct Request<'a> {
     #[serde(borrow)]
     pub observation: Option<&'a RawValue>,
     pub seed: Option<u64>,
+    /// Faces to substitute for the dice drawn in this step.
     pub rolls: Option<Vec<i64>>,
+    /// Run as this player's machine in a network game.
     pub seat: Option<String>,
     pub save: Option<String>,
+    /// A save whose bytes are not UTF-8.
     pub save_base64: Option<String>,
+    /// Where to write or read the save, for an engine that lists `files`.
     pub file: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Op {
+    /// With `protocol`, the version that Quiver speaks.
+    Hello,
+    /// With `setup` and `seed`, and perhaps `seat`.
+    Start,
+    /// With `decision`, and perhaps `rolls`.
+    Apply,
+    /// Perhaps with `file`.
+    Save,
+    /// With `save`, `save_base64` or `file`, and perhaps `seat`.
+    Load,
+    /// Takes back the last decision.
+    Undo,
+    /// With `seed`. Changes nothing.
+    Suggest,
+    /// Draws the position.
+    Picture,
+    /// With one of `setup`, `save`, `decision` and `observation`.
+    Mirror,
 }
 
 impl Request<'_> {
@@ -38,7 +68,9 @@ impl Request<'_> {
     }
 }
 
+/// The reply to `save`, unless it named a file.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Save {
     #[serde(rename = "save")]
     Text(String),
@@ -53,13 +85,17 @@ impl From<Vec<u8>> for Save {
     }
 }
 
+/// The reply to `start`, `apply`, `load` and `undo`.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Observed<'a, S, D> {
     #[serde(flatten)]
     observation: Observation<S, D>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    #[cfg_attr(test, schemars(with = "Option<Vec<Roll>>"))]
     rolls: &'a [Roll],
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, schemars(with = "Option<Vec<String>>"))]
     marks: Vec<&'a str>,
 }
 
@@ -69,7 +105,9 @@ impl<'a, S, D> Observed<'a, S, D> {
     }
 }
 
+/// The reply to `suggest`. With no decision, play stops.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Suggestion<D> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub decision: Option<D>,

@@ -44,7 +44,7 @@ fn failures_of_the_engine() {
     check("no-state 2", "crashed", 2, "combat/roll", "no `state`");
     check("violation 9", "violated", 9, "movement", "u2 is in the sea");
     check("once 4", "flaky", 4, "combat/roll", "in a fresh process: passed");
-    check("twice 3", "diverged", 4, "combat/roll", "/legal/{\"move\":\"u1\"}");
+    check("twice 3", "diverged", 4, "combat/roll", "/rolls");
 }
 
 #[test]

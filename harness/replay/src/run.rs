@@ -270,7 +270,7 @@ fn judge(outcome: Outcome, failure: Option<Failure>, known: Option<&KnownFailure
             let mut failure = Failure::new(
                 Verdict::UnexpectedPass,
                 place,
-                &format!("the case of the open bug {bug} now runs to its end"),
+                &format!("the case of the bug {bug} now runs to its end"),
             );
             (failure.signature.phase, failure.signature.messages) = (None, [bug.clone()].into());
             outcome.failing(failure)

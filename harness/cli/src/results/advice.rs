@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use quiver_replay::Verdict;
+use quiver_replay::compare::telling_order;
 use quiver_replay::run::Group;
 
 use super::Results;
@@ -13,7 +14,8 @@ use crate::terminal::{clip, shell_word};
 pub fn headline(group: &Group) -> String {
     const MOST_CAUSES: usize = 3;
     let failure = group.cases[0].1;
-    let causes = &failure.signature.causes;
+    let mut causes: Vec<_> = failure.signature.causes.iter().collect();
+    causes.sort_by_key(|cause| telling_order(&cause.pattern));
     if causes.is_empty() {
         return failure.message.lines().next().unwrap_or_default().to_owned();
     }

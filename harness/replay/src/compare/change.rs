@@ -65,6 +65,13 @@ impl fmt::Display for Cause {
     }
 }
 
+/// Orders paths and patterns from causes to their consequences: a die before the state that it
+/// changed, and the state before the legal decisions that follow from it.
+pub fn telling_order(path: &str) -> usize {
+    const MEMBERS: [&str; 6] = ["/rolls", "/state", "/result", "/phase", "/to_act", "/legal"];
+    MEMBERS.iter().position(|member| path.starts_with(member)).unwrap_or_default()
+}
+
 /// Everything that differs between two observations.
 #[derive(Debug, Clone, Default)]
 pub struct Difference {

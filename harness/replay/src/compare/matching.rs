@@ -28,6 +28,9 @@ pub(super) fn unmatched(
     actual: &[Json],
 ) -> (Vec<usize>, Vec<usize>) {
     let item_scope = scope.enter(ANY_SEGMENT);
+    if item_scope.is_plain() && sorted(expected) == sorted(actual) {
+        return (Vec::new(), Vec::new());
+    }
     let mut alike: BTreeMap<Json, [Vec<usize>; 2]> = BTreeMap::new();
     for (side, items) in [expected, actual].into_iter().enumerate() {
         for (at, item) in items.iter().enumerate() {
@@ -57,6 +60,12 @@ pub(super) fn unmatched(
     removed.sort_unstable();
     added.sort_unstable();
     (removed, added)
+}
+
+fn sorted(items: &[Json]) -> Vec<&Json> {
+    let mut items: Vec<_> = items.iter().collect();
+    items.sort();
+    items
 }
 
 /// A value less all that the rules let vary. Values that agree have the same essence.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::matching::{unmatched, within_tolerance};
 use super::path::{self, Members, Segment};
 use super::rules::Scope;
-use super::{Cause, Change, Difference, Rules, keys};
+use super::{Cause, Change, Difference, Rules, keys, telling_order};
 use crate::json::{Json, Object, delta};
 
 /// What to do with a change.
@@ -61,6 +61,7 @@ impl Rules {
             difference.causes.insert(found.cause());
             Choice::Keep
         });
+        difference.changes.sort_by_key(|change| telling_order(&change.path));
         difference
     }
 

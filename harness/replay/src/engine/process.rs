@@ -19,6 +19,9 @@ const GLANCE: Duration = Duration::from_millis(20);
 /// How long an engine whose input or output has closed gets to exit by itself.
 const GRACE: Duration = Duration::from_secs(1);
 
+/// Less than any engine takes over a request, so a pause of this for each leaves none idle.
+const QUICKEST_REPLY: Duration = Duration::from_micros(4);
+
 pub(super) struct Process {
     child: Box<dyn ChildWrapper>,
     pipes: Pipes,
@@ -77,6 +80,7 @@ impl Process {
         interrupt::check()?;
         let deadline = Instant::now() + timeout;
         let mut was_late = false;
+        self.let_replies_gather();
         while !self.find_reply()? {
             // Look once more after the deadline, in case it was quiver that was held up.
             if std::mem::replace(&mut was_late, Instant::now() >= deadline) {
@@ -113,6 +117,15 @@ impl Process {
     pub fn close(&mut self) -> bool {
         self.pipes.close_input();
         self.await_exit().is_some()
+    }
+
+    /// With many replies to come, pauses so as to read several at once. Being woken for each would
+    /// cost both processes more than a quick engine spends on the reply.
+    fn let_replies_gather(&self) {
+        const MANY: usize = 6;
+        if self.awaited >= MANY && memchr(b'\n', &self.output[self.scanned..]).is_none() {
+            std::thread::sleep(QUICKEST_REPLY * self.awaited as u32);
+        }
     }
 
     fn exchange(&mut self, patience: Duration) -> Flow {

@@ -119,7 +119,8 @@ impl Session {
     pub fn picture(&mut self) -> Answer<Picture> {
         self.require(Capability::Picture)?;
         let reply = self.ask("picture", [])?;
-        let text = |name| reply.present(name).and_then(Json::as_str).map(str::to_owned);
+        let text =
+            |name| reply.get(name)?.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
         let picture = text("svg").map(Picture::Svg).or_else(|| text("text").map(Picture::Text));
         picture.ok_or_else(|| breach("the reply to picture needs `svg` or `text`"))
     }
@@ -338,9 +339,13 @@ impl Action {
 }
 
 fn request<'a>(op: &str, members: impl IntoIterator<Item = (&'a str, Json)>) -> String {
-    let members: String =
-        members.into_iter().map(|(name, value)| format!(",\"{name}\":{value}")).collect();
-    format!("{{\"op\":\"{op}\"{members}}}\n")
+    let mut line = format!("{{\"op\":\"{op}\"");
+    for (name, value) in members {
+        line.extend([",\"", name, "\":"]);
+        value.push_to(&mut line);
+    }
+    line + "}
+"
 }
 
 fn breach(problem: &str) -> Stop {

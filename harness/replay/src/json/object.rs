@@ -1,13 +1,13 @@
 //! JSON objects: written in their own order, compared and searched by name.
 
 use std::cmp::Ordering;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::Json;
 
 /// An object. Those with the same members, such as all units or one unit at every step, share
 /// their names.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Object {
     pub(super) names: Arc<Names>,
     pub(super) values: Arc<[Json]>,
@@ -111,6 +111,14 @@ impl Object {
             let kept = members.enumerate().filter(|(at, _)| removed.binary_search(at).is_err());
             *self = kept.map(|(_, member)| member).chain(added).collect();
         }
+    }
+}
+
+/// Every step of a play holds one, so they share it.
+impl Default for Object {
+    fn default() -> Self {
+        static EMPTY: LazyLock<Arc<Names>> = LazyLock::new(Arc::default);
+        Self { names: EMPTY.clone(), values: Arc::default() }
     }
 }
 

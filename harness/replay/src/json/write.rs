@@ -21,6 +21,11 @@ impl Json {
         text
     }
 
+    /// Like `to_string`, but quicker, for the one text that is written at every step.
+    pub(crate) fn push_to(&self, text: &mut String) {
+        self.write(text, Style::AsWritten).expect("a String takes any text");
+    }
+
     fn write(&self, out: &mut impl Write, style: Style) -> fmt::Result {
         match (self, style) {
             (Self::Null, _) => out.write_str("null"),

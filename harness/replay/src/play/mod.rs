@@ -105,6 +105,12 @@ impl Play {
         }
     }
 
+    pub fn without_assertions(&self) -> Self {
+        let mut bare = self.clone();
+        (0..=self.steps.len()).for_each(|step| bare.assertions_at_mut(step).clear());
+        bare
+    }
+
     /// Ties an expected file to the start, decisions and rolls, but not to notes, assertions or
     /// layout. Stored files hold it, so what goes into it must never change.
     pub fn digest(&self) -> String {

@@ -226,6 +226,9 @@ fn read_assertion(kind: &str, value: &Json, line: &Object) -> Result<Assertion, 
 }
 
 fn other_members(line: &Object, known: &[&str]) -> Object {
+    if line.iter().all(|(name, _)| known.contains(&name)) {
+        return Object::default();
+    }
     line.iter()
         .filter(|(name, _)| !known.contains(name))
         .map(|(name, value)| (name, value.clone()))

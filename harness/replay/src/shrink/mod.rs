@@ -103,7 +103,7 @@ impl Judge<'_> {
 
     /// A refusal or an unmet assertion is about one position, and proves nothing at another.
     fn may_drop_decisions(&self, play: &Play) -> Result<bool> {
-        let bare = without_assertions(play);
+        let bare = play.without_assertions();
         Ok(match self.failure.verdict() {
             Verdict::Crashed | Verdict::TimedOut | Verdict::Violated if bare != *play => {
                 self.confirm(&bare)?.is_some()
@@ -116,7 +116,7 @@ impl Judge<'_> {
     fn drop_decisions(self, first: Failing, meter: &mut Meter) -> Result<Failing> {
         // What one process has left from earlier attempts can make a play fail that is not at fault.
         for processes in [Processes::Reused, Processes::Fresh] {
-            let mut search = Search::new(self, without_assertions(&first.play), processes, meter)?;
+            let mut search = Search::new(self, first.play.without_assertions(), processes, meter)?;
             passes::run(&mut search)?;
             let shortest = search.best();
             if shortest.steps.len() == first.play.steps.len() {
@@ -153,11 +153,4 @@ impl Judge<'_> {
         }
         Ok(None)
     }
-}
-
-/// Assertions speak of positions that a shorter play no longer reaches.
-fn without_assertions(play: &Play) -> Play {
-    let mut bare = play.clone();
-    (0..=play.steps.len()).for_each(|step| bare.assertions_at_mut(step).clear());
-    bare
 }

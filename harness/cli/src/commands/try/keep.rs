@@ -7,7 +7,6 @@ use quiver_replay::audit::{Auditor, Check};
 use quiver_replay::corpus::{self, Case, CaseFile};
 use quiver_replay::engine::Session;
 use quiver_replay::expected::Expected;
-use quiver_replay::play::Step;
 use quiver_replay::recording::Recording;
 use quiver_replay::replay::Replay;
 use quiver_replay::{Engine, Failure, Play, Project, Verdict};
@@ -108,7 +107,7 @@ impl Keeper<'_> {
         let pairs = case.play.steps.iter().zip(&play.steps);
         let shared =
             pairs.take_while(|(old, new)| old.action == new.action && old.rolls == new.rolls);
-        let shared = without_assertions(&case.play.up_to(shared.count()));
+        let shared = case.play.up_to(shared.count()).without_assertions();
         let expected = case.expected.carried_over_to(&shared)?;
         let replayed =
             Replay::of(&shared).against(&expected).run(&mut Session::new(self.engine))?;
@@ -137,7 +136,7 @@ impl Keeper<'_> {
         }
         // With no bug to hold it, a case whose assertions fail needs expectations in order to be valid.
         if failure.is_none() || bug.is_none() {
-            let bare = without_assertions(&play);
+            let bare = play.without_assertions();
             match Recording::of(&mut Session::new(self.engine), &bare)? {
                 Ok(Recording { play: mut recorded, expected, .. }) => {
                     for step in 0..=play.steps.len() {
@@ -212,9 +211,4 @@ impl Keeper<'_> {
         filed.show(screen);
         Ok(Some(filed.bug))
     }
-}
-
-fn without_assertions(play: &Play) -> Play {
-    let steps = play.steps.iter().map(|step| Step { assertions: Vec::new(), ..step.clone() });
-    Play { assertions: Vec::new(), steps: steps.collect(), ..play.up_to(0) }
 }

@@ -1,9 +1,13 @@
 //! Regression testing and bug tracking for turn-based games: the `quiver` command.
+//!
+//! As a library it offers one thing: [`corpus_tests`], which runs a Rust game's corpus under
+//! `cargo test`.
 
 mod builtin;
 mod ci;
 mod commands;
 mod context;
+mod corpus_tests;
 mod filing;
 mod known;
 mod output;
@@ -14,6 +18,8 @@ mod status;
 mod terminal;
 
 use std::process::ExitCode;
+
+pub use corpus_tests::corpus_tests;
 
 /// The whole of the `quiver` binary. Internal, with no promise of stability.
 #[doc(hidden)]

@@ -16,6 +16,7 @@ mod report;
 mod repro;
 mod review;
 mod run;
+mod shell;
 mod show;
 mod shrink;
 mod textconv;
@@ -73,6 +74,9 @@ enum Command {
     Explore(explore::Args),
     Shrink(shrink::Args),
     Wargame(wargame::Args),
+    Completions(shell::CompletionsArgs),
+    #[command(hide = true)]
+    ManPages(shell::ManPagesArgs),
     #[command(hide = true)]
     Textconv(textconv::Args),
 }
@@ -103,6 +107,8 @@ fn dispatch(Cli { command, context }: Cli) -> Result<Exit> {
         Command::Explore(args) => args.run(context),
         Command::Shrink(args) => args.run(context),
         Command::Wargame(args) => args.run(context),
+        Command::Completions(args) => args.run(context),
+        Command::ManPages(args) => args.run(),
         Command::Textconv(args) => args.run(),
     }
 }
@@ -142,4 +148,25 @@ fn complain(message: &str, json: bool) -> Exit {
     screen.spans(&[(Tone::Bad, &"error: "), (Tone::Plain, &first)]);
     screen.block("│ ", rest);
     Exit::Unable
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    fn check_examples(command: &clap::Command, name: &str) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        assert!(help.contains(name), "the help of `{name}` has no example of it");
+        for inner in command.get_subcommands() {
+            check_examples(inner, &format!("{name} {}", inner.get_name()));
+        }
+    }
+
+    #[test]
+    fn every_command_is_well_formed_and_has_an_example() {
+        Cli::command().debug_assert();
+        check_examples(&Cli::command(), "quiver");
+    }
 }

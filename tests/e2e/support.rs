@@ -60,15 +60,7 @@ impl Project {
 
     /// Every file under a folder, with its bytes, by its path from the project.
     pub fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
-        let mut files = BTreeMap::new();
-        for entry in std::fs::read_dir(self.path(folder)).into_iter().flatten().flatten() {
-            let name = format!("{folder}/{}", entry.file_name().to_string_lossy());
-            match std::fs::read(entry.path()) {
-                Ok(bytes) => drop(files.insert(name, bytes)),
-                Err(_) => files.extend(self.files(&name)),
-            }
-        }
-        files
+        files_under(self.root(), folder)
     }
 
     /// Quiver, ready to run here, with nothing of the CI that runs the tests in its environment.
@@ -110,6 +102,18 @@ impl Project {
         git.args(line.split_whitespace()).current_dir(self.root());
         Ran::of(git, "").exits(0).stdout
     }
+}
+
+pub fn files_under(root: &Path, folder: &str) -> BTreeMap<String, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    for entry in std::fs::read_dir(root.join(folder)).into_iter().flatten().flatten() {
+        let name = format!("{folder}/{}", entry.file_name().to_string_lossy());
+        match std::fs::read(entry.path()) {
+            Ok(bytes) => drop(files.insert(name, bytes)),
+            Err(_) => files.extend(files_under(root, &name)),
+        }
+    }
+    files
 }
 
 #[derive(Debug)]

@@ -10,7 +10,12 @@ fn the_tour_is_true() {
     follow(include_str!("../../docs/tour.md"));
 }
 
-pub fn follow(page: &str) {
+#[test]
+fn the_readme_is_true() {
+    follow(include_str!("../../README.md"));
+}
+
+fn follow(page: &str) {
     let page = page.replace("\r\n", "\n");
     let blocks = page.split("```console").skip(1).filter_map(|rest| rest.split("\n```").next());
     let examples: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();

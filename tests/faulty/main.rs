@@ -8,9 +8,13 @@ mod declared;
 mod depot;
 mod ferry;
 mod frontier;
+mod horde;
 mod lock;
+mod scripted;
 mod skirmish;
+mod stamped;
 mod tamper;
+mod unruly;
 
 use std::sync::LazyLock;
 
@@ -44,6 +48,10 @@ fn main() -> std::io::Result<()> {
         "lock" => serve::<lock::Lock>(),
         "declared" => declared::serve(&ARGUMENTS[1..]),
         "skirmish" => skirmish::serve(),
+        "horde" => stamped::serve::<horde::Horde>(),
+        "wargame" => stamped::serve::<quiver_wargame::Wargame>(),
+        "scripted" => scripted::serve(),
+        "unruly" => unruly::serve(),
         other => panic!("there is no game {other:?}"),
     }
 }

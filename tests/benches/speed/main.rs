@@ -1,0 +1,191 @@
+//! What quiver costs beside the engine, as rows of a Markdown table.
+//!
+//! `cargo bench -p quiver-tests --bench speed [-- PART…]`
+
+#[path = "../../faulty/horde.rs"]
+mod horde;
+mod lab;
+mod peer;
+
+use std::fs;
+
+use lab::{Cost, FAULTY, Lab, bytes_under, measure, quiver_in, repository, side_by_side};
+
+const PARTS: [(&str, fn()); 7] = [
+    ("corpus", corpus),
+    ("floor", floor),
+    ("peer", against_the_peer),
+    ("workers", workers),
+    ("failing", failing),
+    ("scale", scale),
+    ("latency", latency),
+];
+
+/// Units in a state of 130 KB.
+const UNITS: usize = 600;
+
+fn main() {
+    let wanted: Vec<_> =
+        std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    if wanted == [peer::ARGUMENT] {
+        return peer::main();
+    }
+    println!("| Work | Target | Measured | From |\n| --- | --- | --- | --- |");
+    for (_, part) in
+        PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|part| part == name))
+    {
+        part();
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    AtMost(f64, &'static str),
+    AtLeast(f64, &'static str),
+}
+
+fn row(work: &str, target: Target, figure: f64, from: &str) {
+    let (sign, bound, unit, is_met) = match target {
+        Target::AtMost(bound, unit) => ('≤', bound, unit, figure <= bound),
+        Target::AtLeast(bound, unit) => ('≥', bound, unit, figure >= bound),
+    };
+    let decimals = if figure < 20.0 { 2 } else { 0 };
+    let miss = if is_met { "" } else { " **missed**" };
+    println!("| {work} | {sign} {bound}{unit} | {figure:.decimals$}{unit}{miss} | {from} |");
+}
+
+fn ratio(work: &str, target: Target, [a, b]: [Cost; 2]) {
+    row(work, target, a.wall / b.wall, &format!("{:.2} s / {:.2} s", a.wall, b.wall));
+}
+
+fn times_at_most(bound: f64) -> Target {
+    Target::AtMost(bound, "×")
+}
+
+/// The repository's own wargame cases.
+fn wargame() -> Lab {
+    Lab::new(&[FAULTY, "wargame"], "").with_cases(&repository().join("saved-games/wargame"))
+}
+
+fn python() -> Lab {
+    let path = format!("PYTHONPATH={}", repository().join("harness/adapters/python").display());
+    let script = repository().join("tests/benches/speed/horde.py");
+    Lab::new(&["env", &path, "python3", "-B", script.to_str().unwrap()], "").recorded(20, 100)
+}
+
+fn corpus() {
+    let run = |line| measure(&mut quiver_in(&repository(), line), 0);
+    let boards = "run amazons/ draughts/ fanorona/ hanga-roa/ quantum-morris/";
+    let [boards, all] = side_by_side([&|| run(boards), &|| run("run")]);
+    row("The board games' corpus", Target::AtMost(2.0, " s"), boards.wall, "");
+    let size = format!("{:.1} MB", bytes_under(&repository().join("saved-games")) as f64 / 1e6);
+    row("The whole corpus", Target::AtMost(10.0, " s"), all.wall, &size);
+}
+
+fn floor() {
+    for (name, lab) in [("wargame", wargame()), ("Python, 100 KB state", python())] {
+        let stamped = lab.variant("timestamp", "compare.ignore = ['/state/stamp']");
+        for (work, bound, lab) in [("Green run", 1.3, &lab), ("Ignored timestamp", 2.0, &stamped)] {
+            let costs = side_by_side([&|| lab.quiver("run -j 1", 0), &|| lab.floor()]);
+            ratio(&format!("{work} against the floor: {name}"), times_at_most(bound), costs);
+        }
+    }
+}
+
+fn against_the_peer() {
+    const CASES: usize = 10;
+    const DECISIONS: usize = 200;
+    let lab = Lab::horde(UNITS, CASES, DECISIONS);
+    peer::run(lab.root(), "always");
+    let [theirs, ours] =
+        side_by_side([&|| peer::run(lab.root(), "no"), &|| lab.quiver("run -j 1", 0)]);
+    let steps = (CASES * (DECISIONS + 1)) as f64;
+    let each = format!("{:.0} µs / {:.0} µs", theirs.cpu / steps * 1e6, ours.cpu / steps * 1e6);
+    row(
+        "Less CPU a step than insta, 130 KB state",
+        Target::AtLeast(20.0, "×"),
+        theirs.cpu / ours.cpu,
+        &each,
+    );
+    let [theirs, ours] =
+        [peer::SNAPSHOTS, "saved-games"].map(|folder| bytes_under(&lab.root().join(folder)) as f64);
+    let sizes = format!("{:.0} MB / {:.2} MB", theirs / 1e6, ours / 1e6);
+    row("Fewer bytes on disk than insta", Target::AtLeast(300.0, "×"), theirs / ours, &sizes);
+}
+
+fn workers() {
+    for (name, lab) in [("wargame", wargame()), ("Python", python())] {
+        let costs = side_by_side([&|| lab.quiver("run -j 1", 0), &|| lab.quiver("run -j 2", 0)]);
+        ratio(&format!("Two workers against one: {name}"), Target::AtLeast(1.7, "×"), costs);
+    }
+}
+
+fn failing() {
+    for (name, lab, change) in [
+        ("wargame", wargame(), "constant"),
+        ("on each of 600 units", Lab::horde(UNITS, 100, 100), "new-field"),
+    ] {
+        let changed = lab.variant(change, "");
+        let accept = || {
+            let copy = lab.variant(change, "");
+            copy.quiver("run", 1);
+            let results = fs::read(copy.root().join(".quiver/last-run.json")).unwrap();
+            let results: serde_json::Value = serde_json::from_slice(&results).unwrap();
+            copy.quiver(
+                &format!("accept --group {}", results["groups"][0]["id"].as_str().unwrap()),
+                0,
+            )
+        };
+        let [green, red, accept] =
+            side_by_side([&|| lab.quiver("run", 0), &|| changed.quiver("run", 1), &accept]);
+        ratio(
+            &format!("An added field fails every case: {name}"),
+            times_at_most(3.0),
+            [red, green],
+        );
+        ratio(&format!("Accepting it: {name}"), times_at_most(10.0), [accept, green]);
+    }
+}
+
+fn scale() {
+    for (name, small, large) in [
+        ("6,000 cases", (UNITS, 600, 10), (UNITS, 6000, 10)),
+        ("20,000 decisions", (UNITS, 2, 2000), (UNITS, 2, 20_000)),
+        ("6,000 units", (UNITS, 20, 100), (6000, 20, 100)),
+    ] {
+        let [small, large] =
+            [small, large].map(|(units, cases, steps)| Lab::horde(units, cases, steps));
+        let costs = side_by_side([&|| large.quiver("run", 0), &|| small.quiver("run", 0)]);
+        ratio(&format!("Ten times the size: {name}"), times_at_most(12.0), costs);
+        let (green, red) =
+            (large.peak_memory("run"), large.variant("new-field", "").peak_memory("run"));
+        let each = format!("{green:.0} MB green, {red:.0} MB all failing");
+        row(
+            &format!("Quiver's memory: {name}"),
+            Target::AtMost(300.0, " MB"),
+            green.max(red),
+            &each,
+        );
+    }
+}
+
+fn latency() {
+    for engine in ["draughts", "wargame"] {
+        let listed =
+            quiver_in(&repository(), &format!("run --json --engine {engine}")).output().unwrap();
+        let mut cases =
+            serde_json::from_slice::<serde_json::Value>(&listed.stdout).unwrap()["cases"].take();
+        let cases = cases.as_array_mut().unwrap();
+        cases.sort_by_key(|case| case["decisions"].as_u64());
+        let case = &cases[cases.len() / 2];
+        let line = format!("run {}", case["name"].as_str().unwrap());
+        let [cost] = side_by_side([&|| measure(&mut quiver_in(&repository(), &line), 0)]);
+        let from = format!("the median case, {} decisions", case["decisions"]);
+        row(
+            &format!("One case, command to verdict: {engine}"),
+            Target::AtMost(50.0, " ms"),
+            cost.wall * 1e3,
+            &from,
+        );
+    }
+}

@@ -8,7 +8,7 @@ use zip::write::SimpleFileOptions;
 use crate::repro::{SAVE, bugs, crashing, text, verdicts};
 use crate::support::{Project, duel};
 
-fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();

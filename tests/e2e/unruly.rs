@@ -4,6 +4,7 @@
 
 use std::process::Command;
 
+use crate::repro_zips::zip;
 use crate::support::{EXPECTED_FILE, Project, QUIVER, Ran, skirmish};
 
 const MEMORY_CAP_KIB: u32 = 600 * 1024;
@@ -90,4 +91,14 @@ fn a_file_that_unpacks_without_end_is_refused() {
     capped(&project, "add bomb.save.zst").exits(2).says("more than the limit of 45 MiB");
     project.write(EXPECTED_FILE, &bomb);
     capped(&project, "run").exits(1).says("more than the limit of 256 MiB");
+}
+
+#[test]
+fn a_zip_whose_files_are_too_large_together_is_refused() {
+    let project = skirmish();
+    let save = zstd::encode_all(&vec![b' '; 20 << 20][..], 1).unwrap();
+    let names: Vec<_> = (0..100).map(|number| format!("{number}.sav.zst")).collect();
+    let saves: Vec<_> = names.iter().map(|name| (name.as_str(), &save[..])).collect();
+    project.write("saves.zip", zip(&saves));
+    capped(&project, "repro saves.zip").exits(2).says("more than the limit of 256 MiB");
 }

@@ -1,6 +1,8 @@
 //! The reference wargame bundled with Quiver: a two-sided grand-strategy game whose deep sequence
 //! of play is what a corpus of saved games is for. [`Wargame`] is its engine.
 //!
+//! The crate is internal to Quiver: only what the engine says over the protocol is stable.
+//!
 //! | Module | Holds |
 //! | --- | --- |
 //! | `atlas` | What never changes: map, units and scenarios |

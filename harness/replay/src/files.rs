@@ -42,8 +42,17 @@ fn too_large(limit: usize) -> String {
     )
 }
 
+/// Text as UTF-8 whose lines end in LF or CRLF, however it was saved.
+pub fn plain_text(bytes: &[u8]) -> Vec<u8> {
+    let mut text = without_bom(bytes);
+    if !text.contains(&b'\n') {
+        text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+    }
+    text
+}
+
 /// Drops a byte-order mark, and turns the UTF-16 that PowerShell and Notepad write into UTF-8.
-pub fn without_bom(bytes: &[u8]) -> Vec<u8> {
+fn without_bom(bytes: &[u8]) -> Vec<u8> {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
         String::from_utf16_lossy(&units).into_bytes()

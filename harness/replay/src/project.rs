@@ -81,7 +81,7 @@ impl Project {
 
     pub fn open(root: &Path, builtins: &Builtins) -> Result<Self> {
         let bad = |line, problem| Error::bad_file(Path::new(CONFIG_FILE), line, problem);
-        let bytes = files::without_bom(&files::read(&root.join(CONFIG_FILE), limits::FILE_BYTES)?);
+        let bytes = files::plain_text(&files::read(&root.join(CONFIG_FILE), limits::FILE_BYTES)?);
         let text = String::from_utf8(bytes)
             .map_err(|_| bad(None, "is not UTF-8. Save it as UTF-8".into()))?;
         let file: ConfigFile = toml::from_str(&text).map_err(|error| {

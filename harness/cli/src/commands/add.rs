@@ -196,10 +196,12 @@ impl Report for Additions {
             self.failures.iter().filter(|game| signatures.insert(&game.failure.signature))
         {
             show_failure(screen, file, failure);
-            if failure.verdict() != Verdict::Flaky {
-                screen
-                    .line(format_args!("  To file it as a bug: quiver repro {}", shell_word(file)));
-            }
+            let advice = match failure.verdict() {
+                Verdict::Flaky => continue,
+                Verdict::Refused => "If the rules are right, mend the file. If not, file the bug",
+                _ => "To file it as a bug",
+            };
+            screen.line(format_args!("  {advice}: quiver repro {}", shell_word(file)));
         }
         let mut parts = vec![format!(
             "Recorded {} of {}",

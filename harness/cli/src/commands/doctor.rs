@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::context::Context;
 use crate::output::{Exit, Report};
-use crate::terminal::{Screen, Tone, plural};
+use crate::terminal::{Progress, Screen, Tone, plural};
 
 /// Check the configuration and the adapter, and say how to mend what is wrong
 #[derive(clap::Args)]
@@ -16,10 +16,14 @@ pub struct Args {}
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let project = context.project()?;
-        let mut findings = Vec::new();
-        for engine in context.engines(&project)? {
+        let engines = context.engines(&project)?;
+        let (mut findings, progress) = (Vec::new(), Progress::new("examining", engines.len()));
+        for engine in engines {
+            progress.say(&engine.name);
             findings.extend(examine(&project, &engine)?);
+            progress.advance();
         }
+        drop(progress);
         context.finish(&Diagnosis { findings })
     }
 }

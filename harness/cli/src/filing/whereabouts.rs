@@ -86,6 +86,6 @@ fn last_segment(name: &str) -> &str {
 
 fn read_filed_as(file: &CaseFile) -> Option<String> {
     let line = BufReader::new(File::open(file.play_path()).ok()?).split(b'\n').next()?.ok()?;
-    let header: Json = String::from_utf8(files::without_bom(&line)).ok()?.trim().parse().ok()?;
+    let header: Json = String::from_utf8(files::plain_text(&line)).ok()?.trim().parse().ok()?;
     Some(header.get(FILED_AS)?.as_str()?.to_owned())
 }

@@ -113,7 +113,7 @@ impl Results {
 
     /// Reads a `last-run.json`, or what `run --json` printed.
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = files::without_bom(&files::read(path, limits::EXPECTED_BYTES)?);
+        let bytes = files::plain_text(&files::read(path, limits::EXPECTED_BYTES)?);
         let stored =
             Stored::parse(&bytes).map_err(|problem| Error::bad_file(path, None, problem))?;
         Ok(stored.into())

@@ -40,7 +40,7 @@ impl Play {
     /// Tells a play from a bare save, by its ending or its header.
     pub fn is_play(path: &Path, bytes: &[u8]) -> bool {
         let has_header = || {
-            let text = files::without_bom(bytes);
+            let text = files::plain_text(bytes);
             let first =
                 text.trim_ascii_start().split(|&byte| byte == b'\n').next().unwrap_or_default();
             parse_line(first).is_ok_and(|header| header.get("quiver").is_some())
@@ -50,7 +50,7 @@ impl Play {
 
     /// Reads a play's text. `path` is only for messages.
     pub fn parse(path: &Path, bytes: &[u8], origin: Origin, saves: SaveSource) -> Result<Read> {
-        let text = files::without_bom(bytes);
+        let text = files::plain_text(bytes);
         let lines: Vec<_> = text.split(|&byte| byte == b'\n').collect();
         let mut filled = (1..).zip(&lines).filter(|(_, line)| !line.trim_ascii().is_empty());
         let bad = |number| move |problem| Error::bad_file(path, Some(number), problem);

@@ -30,7 +30,8 @@ fn a_play_is_written_as_it_was_read() {
 fn the_way_a_file_is_saved_does_not_matter() {
     let windows = format!("\u{feff}\r\n{}", PLAY.replace('\n', " \r\n\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for text in [windows.as_bytes(), &utf16, PLAY.trim_end().as_bytes()] {
+    let old_mac = PLAY.replace('\n', "\r");
+    for text in [windows.as_bytes(), &utf16, old_mac.as_bytes(), PLAY.trim_end().as_bytes()] {
         assert_eq!(play(text), play(PLAY));
     }
 }

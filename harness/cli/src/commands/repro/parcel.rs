@@ -124,7 +124,7 @@ impl Item {
         const LONGEST_NOTE: usize = 8 * 1024;
         let Start::Save(bytes) = &self.play.start else { return None };
         let is_note = self.sort == Sort::LikelyNote && bytes.len() <= LONGEST_NOTE;
-        let text = is_note.then(|| files::without_bom(bytes))?;
+        let text = is_note.then(|| files::plain_text(bytes))?;
         Some(String::from_utf8_lossy(&text).replace("\r\n", "\n").trim().to_owned())
     }
 }

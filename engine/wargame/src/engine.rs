@@ -22,6 +22,8 @@ pub struct Wargame {
     pub(crate) game: Game,
     /// Derived from the game after each change; `None` once it is over.
     pub(crate) question: Option<Question>,
+    /// Those of the last step.
+    marks: Vec<String>,
     history: VecDeque<Game>,
     seat: Option<CountryId>,
 }
@@ -49,7 +51,8 @@ impl Setup {
 
 impl Wargame {
     pub(crate) fn resume(game: Game) -> Self {
-        Self { question: game.question(), game, history: VecDeque::new(), seat: None }
+        let (question, history) = (game.question(), VecDeque::new());
+        Self { game, question, marks: Vec::new(), history, seat: None }
     }
 
     /// The decisions that a rule forbids here, each with its reason: material for `refuse` lines.
@@ -58,8 +61,13 @@ impl Wargame {
         self.question.iter().flat_map(Question::forbidden)
     }
 
+    fn phase(&self) -> &str {
+        self.question.as_ref().map_or(victory::PHASE, |question| &question.phase)
+    }
+
     fn violations(&self) -> Vec<String> {
         let mut found = parts::violations(&self.game);
+        found.extend(parts::undeclared(self.phase(), &self.marks));
         let has_choice = self.question.iter().flat_map(Question::choices).next().is_some();
         if self.game.state.outcome.is_none() && !has_choice {
             found.push("the game is unfinished, but nobody has anything to do".to_owned());
@@ -94,7 +102,7 @@ impl Engine for Wargame {
         let mut play = Play::new(&mut game, step);
         play.call(Sequence::game());
         play.run();
-        Ok(Self::resume(game))
+        Ok(Self { marks: step.marks().map(String::from).collect(), ..Self::resume(game) })
     }
 
     fn apply(&mut self, decision: Decision, step: &mut Step) -> Result<()> {
@@ -108,6 +116,7 @@ impl Engine for Wargame {
         let mut play = Play::new(&mut self.game, step);
         play.answer(decision.choice);
         self.question = play.run();
+        self.marks = step.marks().map(String::from).collect();
         Ok(())
     }
 
@@ -115,7 +124,7 @@ impl Engine for Wargame {
         let question = self.question.as_ref();
         let outcome = self.game.state.outcome.as_ref();
         Observation::new(&self.game.state)
-            .phase(question.map_or(victory::PHASE, |question| &question.phase))
+            .phase(self.phase())
             .to_act(question.map(|question| question.decider.as_str()))
             .legal(question.into_iter().flat_map(Question::legal))
             .result(outcome.map(|outcome| json!(outcome)))
@@ -135,6 +144,7 @@ impl Engine for Wargame {
         self.game =
             earlier.ok_or_else(|| Rejection::refused("there is no decision to take back"))?;
         self.question = self.game.question();
+        self.marks.clear();
         Ok(())
     }
 

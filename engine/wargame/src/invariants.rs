@@ -80,4 +80,13 @@ mod tests {
         let found = Wargame::resume(narrows().game).observe().violations;
         assert_eq!(found, ["the game is unfinished, but nobody has anything to do"]);
     }
+
+    #[test]
+    fn in_an_undeclared_phase_or_mark_is_reported() {
+        let marks = ["victory/draw", "victory/moral"].map(String::from);
+        assert_eq!(
+            crate::parts::undeclared("tea", &marks),
+            ["the mark victory/moral is not declared", "the phase tea is not declared"]
+        );
+    }
 }

@@ -1,5 +1,8 @@
 //! The register of the game's parts: their frames, phases, marks and invariants.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Game, Part, Routine};
@@ -126,6 +129,15 @@ pub fn phases() -> Vec<String> {
 
 pub fn marks() -> Vec<String> {
     PARTS.iter().flat_map(|part| part.marks).flat_map(|pattern| expand(pattern)).collect()
+}
+
+/// Coverage cannot ask for a case of a phase or mark that was left out of its part's list.
+pub fn undeclared(phase: &str, reached: &[String]) -> Vec<String> {
+    static PHASES: LazyLock<HashSet<String>> = LazyLock::new(|| phases().into_iter().collect());
+    static MARKS: LazyLock<HashSet<String>> = LazyLock::new(|| marks().into_iter().collect());
+    let phase = (!PHASES.contains(phase)).then(|| format!("the phase {phase} is not declared"));
+    let marks = reached.iter().filter(|&mark| !MARKS.contains(mark));
+    marks.map(|mark| format!("the mark {mark} is not declared")).chain(phase).collect()
 }
 
 pub fn violations(game: &Game) -> Vec<String> {

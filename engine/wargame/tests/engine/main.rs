@@ -20,14 +20,10 @@ fn observed(game: &Wargame) -> Value {
 
 /// Makes random decisions to the end of the game, showing `check` each before it is made.
 fn play_out(mut game: Wargame, seed: u64, mut check: impl FnMut(&mut Wargame, Decision)) {
-    let hello = json!(Wargame::hello());
-    let is_declared =
-        |list: &str, name: &str| hello[list].as_array().unwrap().contains(&name.into());
     let mut chance = Pcg32::new(seed, 0);
     loop {
         let observation = game.observe();
         assert_eq!(observation.violations, [""; 0], "seed {seed}");
-        assert!(is_declared("phases", &observation.phase), "{} is not declared", observation.phase);
         if observation.result.is_some() {
             return;
         }
@@ -35,8 +31,6 @@ fn play_out(mut game: Wargame, seed: u64, mut check: impl FnMut(&mut Wargame, De
         let decision = legal[chance.next_u32() as usize % legal.len()];
         drop(observation);
         check(&mut game, decision);
-        let mut step = Step::default();
-        game.apply(decision, &mut step).unwrap();
-        step.marks().for_each(|mark| assert!(is_declared("marks", mark), "{mark} is not declared"));
+        game.apply(decision, &mut Step::default()).unwrap();
     }
 }

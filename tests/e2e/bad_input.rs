@@ -61,6 +61,11 @@ fn a_damaged_case_fails_alone() {
         "saved-games/game/movement/duel.save.zst: is stray",
     );
     check_damage(
+        |project| project.write("saved-games/game/LOUD.JSONL", ""),
+        "game/LOUD",
+        "saved-games/game/LOUD.jsonl",
+    );
+    check_damage(
         |project| project.write("saved-games/gmae/a.jsonl", ""),
         "gmae/a",
         "saved-games/gmae: is not the folder of an engine",

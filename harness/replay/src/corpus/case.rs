@@ -86,12 +86,13 @@ impl CaseFile {
     fn parse_play(&self) -> Result<Play> {
         let (path, save) = (self.play_path(), self.path(SAVE_ENDING));
         if !path.exists() {
-            let stray = if save.exists() { save } else { self.expected_path() };
-            return Err(Error::bad_file(
-                &stray,
-                None,
-                "has no play beside it. Restore the .jsonl file, or delete this one",
-            ));
+            let stray = [save, self.expected_path()].into_iter().find(|file| file.exists());
+            let alone = "has no play beside it. Restore the .jsonl file, or delete this one";
+            let misnamed = "is missing. Write the endings of the case's files in lower case";
+            return Err(match stray {
+                Some(stray) => Error::bad_file(&stray, None, alone),
+                None => Error::bad_file(&path, None, misnamed),
+            });
         }
         // A renamed case still names its old save file, so the one with the case's own name comes first.
         let read_save = |name: &str| {

@@ -47,7 +47,10 @@ pub fn list(project: &Project) -> Result<Vec<CaseFile>> {
 pub fn name_of(project: &Project, path: &Path) -> Option<String> {
     let relative = project.relative(path);
     let within = relative.strip_prefix(CORPUS_FOLDER)?.strip_prefix('/')?;
-    ENDINGS.iter().find_map(|ending| within.strip_suffix(ending)).map(str::to_owned)
+    // A case whose endings were put in capitals must not vanish.
+    let lower = within.to_ascii_lowercase();
+    let stem = ENDINGS.iter().find_map(|ending| lower.strip_suffix(ending))?;
+    Some(within[..stem.len()].to_owned())
 }
 
 /// The one case that has this name or path, or this as part of its name.

@@ -291,10 +291,11 @@ def _claim_streams() -> tuple[BinaryIO, BinaryIO]:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)
-    os.dup2(2, 1)
     for log in (sys.stdout, sys.stderr):
         if isinstance(log, io.TextIOWrapper):
             log.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+    # Last, because a stream that was opened on a file seeks when it is reconfigured.
+    os.dup2(2, 1)
     return requests, replies
 
 

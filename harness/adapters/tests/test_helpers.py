@@ -47,6 +47,14 @@ class HelperTests:
         full = {"name": "probe", "version": "1.2", "phases": ["a/b"], "marks": ["rolled"]}
         self.assertEqual(self.last({"op": "hello"}), {"protocol": 1, "can": can, **full})
 
+    def test_replies_may_go_to_a_file(self):
+        with self.scratch("replies").open("w+b") as replies:
+            command = [self.interpreter, self.probe]
+            hello = b'{"op":"hello"}\n'
+            subprocess.run(command, input=hello, stdout=replies, stderr=subprocess.PIPE, check=True)
+            replies.seek(0)
+            self.assertIn(b'"protocol":1', replies.read())
+
     def test_null_and_unknown_members_count_as_absent(self):
         reply = self.last({"op": "start", "setup": None, "seed": None, "seat": None, "new": 1})
         self.assertEqual(reply, {"state": {"setup": {}, "seed": 1}})

@@ -55,6 +55,7 @@ mod schemas;
 mod serve;
 mod step;
 mod wire;
+mod writer;
 
 pub use engine::{Engine, Mirror, Picture, Rejection, Result};
 pub use hello::{Capability, Hello};

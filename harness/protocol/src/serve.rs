@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::wire::{Observed, Op, Request, Save, Suggestion};
-use crate::{Engine, MARKER, Mirror, Rejection, Result, Step, panics};
+use crate::{Engine, MARKER, Mirror, Rejection, Result, Step, panics, writer};
 
 /// Speaks the protocol on standard input and output until the input closes.
 ///
@@ -124,5 +124,5 @@ fn read<T: DeserializeOwned>(member: &str, text: Option<&RawValue>, absent: &str
 }
 
 fn write(reply: &mut Vec<u8>, value: impl Serialize) -> Result<()> {
-    Ok(serde_json::to_writer(reply, &value)?)
+    Ok(writer::append(reply, &value)?)
 }

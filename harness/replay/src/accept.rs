@@ -166,7 +166,6 @@ impl Merge<'_> {
             self.trail.push(actual);
         }
         let old = self.old.seek(step)?;
-        old.share_with(actual);
         let (mut differs, mut took) = (false, false);
         let mut merged = self.rules.merge(old, actual, |found| {
             let cause = found.cause();
@@ -189,7 +188,6 @@ impl Merge<'_> {
             self.play.steps[step - 1].rolls = observation.roll_values();
         }
         self.accepted.steps += usize::from(took);
-        merged.share_with(actual);
         let is_exact = with_sorted_sets(&merged) == with_sorted_sets(actual);
         self.new.push(&merged, is_exact.then_some(hash));
         Ok(())

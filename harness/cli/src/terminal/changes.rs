@@ -69,7 +69,7 @@ fn show_values(screen: &mut Screen, change: &Change, length: Length) -> bool {
         .actual
         .as_ref()
         .or(change.expected.as_ref())
-        .map(|item| quiver_replay::json::escape_segment(&item.label()));
+        .map(|item| quiver_replay::json::escape_segment(&item.label()).into_owned());
     let set = item.and_then(|item| {
         change.path.strip_suffix(&format!("/{item}")).filter(|_| item.parse::<usize>().is_err())
     });

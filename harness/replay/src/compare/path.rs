@@ -1,5 +1,7 @@
 //! Where a change is: exactly, and with ids and numbers generalised.
 
+use std::borrow::Cow;
+
 use super::{Cause, Kind};
 use crate::generalise;
 use crate::json::{Json, Object, escape_segment};
@@ -61,12 +63,13 @@ impl Segment<'_> {
         }
     }
 
-    fn pattern(&self, kind: Kind) -> String {
+    fn pattern(&self, kind: Kind) -> Cow<'_, str> {
         match self {
             Self::Member(_, Members::Ids) | Self::Index(_) | Self::Key(_) => "*".into(),
             Self::Member(_, Members::Records) if kind.is_field() => "*".into(),
-            Self::Member(name, _) => generalise::name(name),
-            Self::Item(item) => generalise::value(item),
+            &Self::Member(name, _) if !generalise::has_digit(name) => name.into(),
+            Self::Member(name, _) => generalise::name(name).into(),
+            Self::Item(item) => generalise::value(item).into(),
         }
     }
 }
@@ -86,12 +89,14 @@ pub(super) fn cause(path: &[Segment], expected: Option<&Json>, actual: Option<&J
         _ => Kind::Changed,
     };
     let segments = path.iter().enumerate().map(|(at, segment)| match segment {
-        Segment::Member(name, _) if kind.is_field() && at + 1 == path.len() => (*name).to_owned(),
+        &Segment::Member(name, _) if kind.is_field() && at + 1 == path.len() => name.into(),
         _ => segment.pattern(kind),
     });
     Cause { pattern: join(segments), kind }
 }
 
-fn join(segments: impl Iterator<Item = String>) -> String {
-    segments.fold(String::new(), |pointer, segment| pointer + "/" + &escape_segment(&segment))
+fn join(segments: impl Iterator<Item = impl AsRef<str>>) -> String {
+    const USUAL_LENGTH: usize = 48;
+    let pointer = String::with_capacity(USUAL_LENGTH);
+    segments.fold(pointer, |pointer, segment| pointer + "/" + &escape_segment(segment.as_ref()))
 }

@@ -74,8 +74,9 @@ impl Rules {
     ) -> Json {
         let mut walk = Walk { path: Vec::new(), choose: &mut choose };
         match walk.values(&self.root(), Some(expected), Some(actual)) {
+            Edit::None => expected.clone(),
             Edit::Set(merged) => merged,
-            Edit::None | Edit::Remove => expected.clone(),
+            Edit::Take => actual.clone(),
         }
     }
 }
@@ -90,7 +91,8 @@ pub(super) fn agree(scope: &Scope, expected: &Json, actual: &Json) -> bool {
 enum Edit {
     None,
     Set(Json),
-    Remove,
+    /// It gives way whole to the actual value, or to its absence. No copy need be built.
+    Take,
 }
 
 /// Gathers the edits to the items of a list, which are met in the order of the result.
@@ -101,12 +103,12 @@ struct ListEdit {
 }
 
 impl ListEdit {
-    fn push(&mut self, expected: Option<&Json>, edit: Edit) {
+    fn push(&mut self, expected: Side, actual: Side, edit: Edit) {
         self.edited |= !matches!(edit, Edit::None);
         match edit {
             Edit::None => self.items.extend(expected.cloned()),
             Edit::Set(item) => self.items.push(item),
-            Edit::Remove => {}
+            Edit::Take => self.items.extend(actual.cloned()),
         }
     }
 
@@ -149,7 +151,7 @@ impl<'v> Walk<'v, '_> {
             (Some(old), Some(new)) if within_tolerance(scope.tolerance, old, new) => Edit::None,
             _ => match (self.choose)(&Found { path: &self.path, scope, expected, actual }) {
                 Choice::Keep => Edit::None,
-                Choice::Take => actual.cloned().map_or(Edit::Remove, Edit::Set),
+                Choice::Take => Edit::Take,
             },
         }
     }
@@ -157,16 +159,21 @@ impl<'v> Walk<'v, '_> {
     fn objects(&mut self, scope: &Scope, expected: &'v Object, actual: &'v Object) -> Edit {
         let members =
             Members::of(if expected.is_empty() { actual } else { expected }, self.path.len());
-        let mut edits = Vec::new();
+        let (mut edits, mut takes_all) = (Vec::new(), true);
         for (name, old, new) in expected.pairs(actual).filter(|(_, old, new)| old != new) {
-            match self.child(scope, Segment::Member(name, members), old, new) {
+            let edit = self.child(scope, Segment::Member(name, members), old, new);
+            takes_all &= matches!(edit, Edit::Take);
+            match edit {
                 Edit::None => {}
                 Edit::Set(value) => edits.push((name, Some(value))),
-                Edit::Remove => edits.push((name, None)),
+                Edit::Take => edits.push((name, new.cloned())),
             }
         }
         if edits.is_empty() {
             return Edit::None;
+        }
+        if takes_all {
+            return Edit::Take;
         }
         let mut merged = expected.clone();
         merged.edit(edits);
@@ -197,7 +204,7 @@ impl<'v> Walk<'v, '_> {
             } else {
                 self.child(scope, Segment::Index(at), old, new)
             };
-            list.push(old, edit);
+            list.push(old, new, edit);
         }
         list.items.extend_from_slice(same);
         list.finish()
@@ -225,7 +232,7 @@ impl<'v> Walk<'v, '_> {
             } else {
                 self.child(scope, Segment::Key(key), old, new)
             };
-            list.push(old, edit);
+            list.push(old, new, edit);
         }
         list.finish()
     }
@@ -238,11 +245,11 @@ impl<'v> Walk<'v, '_> {
                 Ok(_) => self.child(scope, Segment::Item(item.clone()), Some(item), None),
                 Err(_) => Edit::None,
             };
-            list.push(Some(item), edit);
+            list.push(Some(item), None, edit);
         }
         for item in added.into_iter().map(|at| &actual[at]) {
             let edit = self.child(scope, Segment::Item(item.clone()), None, Some(item));
-            list.push(None, edit);
+            list.push(None, Some(item), edit);
         }
         list.finish()
     }

@@ -13,13 +13,18 @@ pub(crate) mod strategies;
 mod value;
 mod write;
 
+use std::borrow::Cow;
+
 pub use object::Object;
 pub use parse::{ParseError, Reader};
 pub use value::Json;
 
 /// Escapes one segment of a JSON Pointer.
-pub fn escape_segment(segment: &str) -> String {
-    segment.replace('~', "~0").replace('/', "~1")
+pub fn escape_segment(segment: &str) -> Cow<'_, str> {
+    if !segment.bytes().any(|byte| matches!(byte, b'~' | b'/')) {
+        return segment.into();
+    }
+    segment.replace('~', "~0").replace('/', "~1").into()
 }
 
 /// The segments of a JSON Pointer, or `None` if it does not start with `/`.

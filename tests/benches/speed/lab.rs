@@ -24,17 +24,15 @@ pub struct Cost {
     pub cpu: f64,
 }
 
-/// The median of each, with their rounds interleaved so that a busy moment falls on all alike.
+/// The best of each, since a shared host only ever adds time. Their rounds are interleaved.
 pub fn side_by_side<const N: usize>(work: [&dyn Fn() -> Cost; N]) -> [Cost; N] {
     let rounds: Vec<_> = (0..ROUNDS).map(|_| work.map(|work| work())).collect();
-    let median = |figure: &dyn Fn(&[Cost; N]) -> f64| {
-        let mut figures: Vec<_> = rounds.iter().map(figure).collect();
-        figures.sort_by(f64::total_cmp);
-        figures[ROUNDS / 2]
+    let least = |figure: &dyn Fn(&[Cost; N]) -> f64| {
+        rounds.iter().map(figure).fold(f64::INFINITY, f64::min)
     };
     std::array::from_fn(|at| Cost {
-        wall: median(&|round| round[at].wall),
-        cpu: median(&|round| round[at].cpu),
+        wall: least(&|round| round[at].wall),
+        cpu: least(&|round| round[at].cpu),
     })
 }
 

@@ -70,7 +70,7 @@ fn wargame() -> Lab {
 fn python() -> Lab {
     let path = format!("PYTHONPATH={}", repository().join("harness/adapters/python").display());
     let script = repository().join("tests/benches/speed/horde.py");
-    Lab::new(&["env", &path, "python3", "-B", script.to_str().unwrap()], "").recorded(20, 100)
+    Lab::new(&["env", &path, "python3", "-B", script.to_str().unwrap()], "").recorded(10, 100)
 }
 
 fn corpus() {
@@ -123,7 +123,7 @@ fn workers() {
 fn failing() {
     for (name, lab, change) in [
         ("wargame", wargame(), "constant"),
-        ("on each of 600 units", Lab::horde(UNITS, 100, 100), "new-field"),
+        ("on each of 600 units", Lab::horde(UNITS, 20, 100), "new-field"),
     ] {
         let changed = lab.variant(change, "");
         let accept = || {

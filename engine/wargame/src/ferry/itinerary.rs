@@ -1,6 +1,9 @@
 //! Routes over land and sea together: a search over place, kind of ferry and range left (FE3).
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::OnceCell;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap};
+use std::hash::Hash;
 
 use super::{Crossing, may_be_ferry};
 use crate::atlas::{CountryId, Hex, Kind, SeaId};
@@ -16,7 +19,7 @@ const EMBARKING: u32 = 40;
 /// Any kind of ferry that is in service is better than one still to be built.
 const NO_FERRY_YET: u32 = 10_000;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Stage {
     Ashore(Hex),
     Afloat { sea: SeaId, by: Kind, range: u8 },
@@ -31,7 +34,14 @@ pub fn enemy_armies(game: &Game, country: CountryId) -> BTreeSet<Hex> {
 fn passage(game: &Game, unit: Unit, goal: Hex) -> impl Passage {
     let enemies = enemy_armies(game, unit.country());
     let front = Front::new(game, unit.country());
-    move |from, to| (to == goal || !enemies.contains(&to)) && front.may_cross(from, to).is_ok()
+    // A search asks about each hex from all six sides.
+    let map = &game.atlas.map;
+    let known = vec![OnceCell::new(); map.cell_count()];
+    move |from, to| {
+        let is_open = || (to == goal || !enemies.contains(&to)) && front.may_enter(to).is_ok();
+        map.position(to).is_some_and(|cell| *known[cell].get_or_init(is_open))
+            && front.may_climb(from, to).is_ok()
+    }
 }
 
 /// The way to `goal` by land alone.
@@ -72,7 +82,10 @@ pub fn crossings(game: &Game, unit: Unit, goal: Hex) -> Option<Vec<Crossing>> {
         match stage {
             Stage::Ashore(hex) => {
                 let step = |to| Some((Stage::Ashore(to), router.effort(&[hex, to], &passage)?));
-                let has_quay = |&sea: &SeaId| chart.friendly_ports(sea).any(|port| port == hex);
+                let has_quay = |&sea: &SeaId| {
+                    game.atlas.map.seas[sea].ports.contains(&hex)
+                        && game.is_friendly(hex, unit.country())
+                };
                 let sailings = game.atlas.seas_at(hex).filter(has_quay).flat_map(|sea| {
                     kinds.iter().filter_map(move |(&by, &(range, effort))| {
                         Some((Stage::Afloat { sea, by, range: range.checked_sub(1)? }, effort))
@@ -119,24 +132,37 @@ pub fn calls(game: &Game, ship: Unit, port: Hex) -> Option<Vec<Hex>> {
     Some(ports.collect())
 }
 
-/// Dijkstra's algorithm. Both ends are included.
-fn cheapest<T: Copy + Ord>(
+/// Dijkstra's algorithm. Both ends are included. Ties go to the lesser stage.
+fn cheapest<T: Copy + Ord + Hash>(
     start: T,
     goal: T,
     onward: impl Fn(T) -> Vec<(T, u32)>,
 ) -> Option<Vec<T>> {
-    let mut came_from = BTreeMap::new();
-    let mut open = BTreeSet::from([(0, start, None)]);
-    while !came_from.contains_key(&goal) {
-        let (effort, here, before) = open.pop_first()?;
-        if came_from.contains_key(&here) {
+    struct Label<T> {
+        effort: u32,
+        before: Option<T>,
+        is_final: bool,
+    }
+    let label = |effort, before| Label { effort, before, is_final: false };
+    let mut labels = HashMap::from([(start, label(0, None))]);
+    let mut open = BinaryHeap::from([Reverse((0, start))]);
+    loop {
+        let Reverse((effort, here)) = open.pop()?;
+        if here == goal {
+            let mut way: Vec<_> =
+                std::iter::successors(Some(goal), |at| labels[at].before).collect();
+            way.reverse();
+            return Some(way);
+        }
+        if std::mem::replace(&mut labels.get_mut(&here)?.is_final, true) {
             continue;
         }
-        came_from.insert(here, before);
-        let fresh = onward(here).into_iter().filter(|(next, _)| !came_from.contains_key(next));
-        open.extend(fresh.map(|(next, step)| (effort + step, next, Some(here))));
+        for (next, step) in onward(here) {
+            let known = labels.entry(next).or_insert(label(u32::MAX, None));
+            if !known.is_final && (effort + step, Some(here)) < (known.effort, known.before) {
+                *known = label(effort + step, Some(here));
+                open.push(Reverse((known.effort, next)));
+            }
+        }
     }
-    let mut way: Vec<_> = std::iter::successors(Some(goal), |here| came_from[here]).collect();
-    way.reverse();
-    Some(way)
 }

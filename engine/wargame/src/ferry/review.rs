@@ -126,10 +126,11 @@ fn plan_move(play: &mut Play, id: UnitId, goal: Hex) {
 fn hail(play: &mut Play, unit: UnitId, crossing: Crossing) {
     let power = play.owner(play.unit(unit));
     let answer = |(&id, &ferry): (&UnitId, &Ferry)| {
-        let ship = Some(play.unit(id)).filter(|ship| ship.kind() == crossing.by)?;
+        let suits = |&ship: &Unit| ship.kind() == crossing.by && play.commands(power, ship);
+        let ship = Some(play.unit(id)).filter(suits)?;
         let is_busy = !matches!(ferry, Ferry::Idle(_)) || play.cargo(id).next().is_some();
         let calls = itinerary::calls(play, ship, crossing.from)?;
-        play.commands(power, ship).then_some((is_busy, calls.len(), id))
+        Some((is_busy, calls.len(), id))
     };
     match play.state.orders.ferries.iter().filter_map(answer).min() {
         None => fail(play, unit, Failure::NoFerry(crossing.by)),

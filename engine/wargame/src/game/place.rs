@@ -109,7 +109,7 @@ impl<'de> Deserialize<'de> for Place {
 }
 
 /// A point on a voyage.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Waypoint {
     Port(Hex),

@@ -107,6 +107,10 @@ impl<'a> Front<'a> {
     /// The same for a step from a neighbouring hex, whoever is in the way.
     pub fn may_cross(&self, from: Hex, to: Hex) -> Ruling {
         self.may_enter(to)?;
+        self.may_climb(from, to)
+    }
+
+    pub fn may_climb(&self, from: Hex, to: Hex) -> Ruling {
         let (map, rates) = (&self.game.atlas.map, &self.game.atlas.rates);
         let ends = map.land(from).zip(map.land(to));
         require(

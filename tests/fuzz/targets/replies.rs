@@ -21,7 +21,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let [old, new] = [&previous, &value].map(|state| Json::object([("state", state.clone())]));
         let rules = Rules::default();
         assert_eq!(rules.compare(&old, &new).is_empty(), old.canonical() == new.canonical());
-        assert!(rules.compare(&rules.merge(&previous, &value, |_| Choice::Take), &value).is_empty());
+        assert!(
+            rules.compare(&rules.merge(&previous, &value, |_| Choice::Take), &value).is_empty()
+        );
         previous = value;
     }
 });

@@ -61,6 +61,20 @@ impl<K: Serialize> Serialize for Keyed<K> {
 }
 
 #[test]
+fn each_character_alone_in_plain_text() {
+    for character in '\0'..='\u{100}' {
+        for plain in [0, 7, 40] {
+            check(format!("{}{character}", "a".repeat(plain)));
+        }
+    }
+}
+
+#[test]
+fn every_small_integer() {
+    check(Vec::from_iter(-300..=300));
+}
+
+#[test]
 fn every_kind_of_key() {
     check((Keyed(true), Keyed(false), Keyed(-1.5), Keyed('"'), Keyed(Shape::Unit)));
     check((Keyed(u128::MAX), Keyed(Some(7)), Keyed(Ipv4Addr::LOCALHOST)));

@@ -1,4 +1,4 @@
-//! Writes the same bytes as `serde_json::to_writer`, sooner.
+//! Writes the same bytes as `serde_json::to_writer`, sooner, but refuses NaN and infinity.
 //!
 //! Writing the state is most of what a step costs. Here a field's name is checked for escapes when
 //! the game is compiled, and other text in one pass. All that is rare is left to serde_json.
@@ -39,6 +39,14 @@ fn append_text(out: &mut Vec<u8>, text: &str) -> Result<()> {
 #[inline(never)]
 fn append_rare(out: &mut Vec<u8>, value: impl Serialize) -> Result<()> {
     serde_json::to_writer(out, &value)
+}
+
+/// serde_json would write `null`, and a change from one to another would pass.
+fn check_finite(value: f64) -> Result<()> {
+    if value.is_finite() {
+        return Ok(());
+    }
+    Err(Error::custom(format_args!("{value} is not a JSON number: report it as None or as text")))
 }
 
 impl<'a> Writer<'a> {
@@ -95,8 +103,18 @@ impl<'a> ser::Serializer for Writer<'a> {
 
     integers!(serialize_i8: i8, serialize_i16: i16, serialize_i32: i32, serialize_i64: i64);
     integers!(serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64);
-    rare!(serialize_i128: i128, serialize_u128: u128, serialize_f32: f32, serialize_f64: f64);
+    rare!(serialize_i128: i128, serialize_u128: u128);
     rare!(serialize_char: char, serialize_bytes: &[u8]);
+
+    fn serialize_f32(self, value: f32) -> Result<()> {
+        check_finite(value.into())?;
+        append_rare(self.0, value)
+    }
+
+    fn serialize_f64(self, value: f64) -> Result<()> {
+        check_finite(value)?;
+        append_rare(self.0, value)
+    }
 
     #[inline]
     fn serialize_bool(self, value: bool) -> Result<()> {

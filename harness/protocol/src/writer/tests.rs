@@ -75,6 +75,14 @@ fn every_small_integer() {
 }
 
 #[test]
+fn nan_and_infinity_are_errors_and_not_null() {
+    let doubles = [f64::NAN, f64::INFINITY].map(|it| super::append(&mut Vec::new(), &[it]));
+    for written in doubles.into_iter().chain([super::append(&mut Vec::new(), &f32::NEG_INFINITY)]) {
+        assert!(written.unwrap_err().to_string().contains("is not a JSON number"));
+    }
+}
+
+#[test]
 fn every_kind_of_key() {
     check((Keyed(true), Keyed(false), Keyed(-1.5), Keyed('"'), Keyed(Shape::Unit)));
     check((Keyed(u128::MAX), Keyed(Some(7)), Keyed(Ipv4Addr::LOCALHOST)));

@@ -4,14 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{FAULTY, Project, Ran, files_under};
-
-fn released_project() -> Project {
-    let project = Project::empty();
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/release-0.1");
-    files_under(&fixture, ".").iter().for_each(|(path, bytes)| project.write(path, bytes));
-    project
-}
+use crate::support::{FAULTY, Project, Ran};
 
 /// Its `quiver.toml` names the engine `faulty` by that bare name.
 fn json(project: &Project, line: &str) -> Value {
@@ -22,7 +15,7 @@ fn json(project: &Project, line: &str) -> Value {
 
 #[test]
 fn release_0_1() {
-    let project = released_project();
+    let project = Project::released();
     let stored = || ["saved-games", "reports"].map(|folder| project.files(folder));
     let before = stored();
 

@@ -34,6 +34,14 @@ impl Project {
         project
     }
 
+    /// A copy of the project that release 0.1 wrote.
+    pub fn released() -> Self {
+        let project = Self::empty();
+        let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/release-0.1");
+        files_under(&fixture, ".").iter().for_each(|(path, bytes)| project.write(path, bytes));
+        project
+    }
+
     /// Changes the engine. `more` is further lines of its table.
     pub fn set_engine(&self, arguments: &str, more: &str) {
         let command: Vec<_> = [FAULTY].into_iter().chain(arguments.split_whitespace()).collect();

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::compare::{Cause, Change, Choice, Rules, Trail};
+use crate::compare::{Change, Choice, Rules, Symptom, Trail};
 use crate::corpus::{self, Case};
 use crate::engine::{Capability, Session};
 use crate::expected::{Cursor, Writer};
@@ -16,14 +16,14 @@ use crate::{Json, Play, Project, Result};
 #[derive(Debug, Clone, Copy)]
 pub enum Extent<'a> {
     /// Those of one group, wherever they occur from its first wrong step on.
-    Causes(&'a BTreeSet<Cause>),
+    Symptoms(&'a BTreeSet<Symptom>),
     Everything,
 }
 
 impl Extent<'_> {
-    fn covers(self, cause: &Cause) -> bool {
+    fn covers(self, symptom: &Symptom) -> bool {
         match self {
-            Self::Causes(causes) => causes.contains(cause),
+            Self::Symptoms(symptoms) => symptoms.contains(symptom),
             Self::Everything => true,
         }
     }
@@ -34,8 +34,8 @@ impl Extent<'_> {
 pub struct Accepted {
     /// How many observations changed.
     pub steps: usize,
-    /// For each cause taken, how many values, and the first.
-    pub causes: BTreeMap<Cause, (usize, Change)>,
+    /// For each symptom taken, how many values, and the first.
+    pub symptoms: BTreeMap<Symptom, (usize, Change)>,
     pub rewrote_rolls: bool,
 }
 
@@ -130,16 +130,16 @@ impl FirstWrong {
     fn is_as_in(&self, last: &Failure, rules: &Rules) -> bool {
         let shown: BTreeMap<&str, &Change> =
             last.changes.iter().map(|change| (change.path.as_str(), change)).collect();
-        let mut causes = BTreeSet::new();
+        let mut symptoms = BTreeSet::new();
         let mut values_hold = true;
         rules.merge(&self.expected, &self.actual, |found| {
-            causes.insert(found.cause());
+            symptoms.insert(found.symptom());
             let then =
                 shown.get(found.pointer().as_str()).and_then(|change| change.actual.as_ref());
             values_hold &= then.is_none_or(|then| found.actual_agrees_with(then));
             Choice::Keep
         });
-        self.step == last.step && causes == last.signature.causes && values_hold
+        self.step == last.step && symptoms == last.signature.symptoms && values_hold
     }
 }
 
@@ -168,13 +168,13 @@ impl Merge<'_> {
         let old = self.old.seek(step)?;
         let (mut differs, mut took) = (false, false);
         let mut merged = self.rules.merge(old, actual, |found| {
-            let cause = found.cause();
+            let symptom = found.symptom();
             differs = true;
-            if !self.extent.covers(&cause) {
+            if !self.extent.covers(&symptom) {
                 return Choice::Keep;
             }
             took = true;
-            self.accepted.causes.entry(cause).or_insert_with(|| (0, found.change())).0 += 1;
+            self.accepted.symptoms.entry(symptom).or_insert_with(|| (0, found.change())).0 += 1;
             Choice::Take
         });
         if matches!(self.extent, Extent::Everything) {
@@ -215,7 +215,7 @@ pub fn survey(
         case.engine.rules.merge(cursor.seek(step)?, &observation.compared, |found| {
             changes.push((
                 found.change(),
-                if extent.covers(&found.cause()) { Choice::Take } else { Choice::Keep },
+                if extent.covers(&found.symptom()) { Choice::Take } else { Choice::Keep },
             ));
             Choice::Keep
         });

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::compare::{Cause, Change, Difference, even_null};
+use crate::compare::{Change, Difference, Symptom, even_null};
 use crate::engine::Stop;
 use crate::observation::Observation;
 use crate::play::Action;
@@ -69,7 +69,8 @@ pub struct Signature {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub check: Option<String>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub causes: BTreeSet<Cause>,
+    #[serde(rename = "causes")]
+    pub symptoms: BTreeSet<Symptom>,
     /// Generalised, each once.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub messages: BTreeSet<String>,
@@ -80,7 +81,7 @@ impl Signature {
     pub fn id(&self) -> String {
         let mut parts = vec![self.verdict.to_string()];
         parts.extend([&self.phase, &self.check].map(|part| part.clone().unwrap_or_default()));
-        parts.extend(self.causes.iter().map(Cause::to_string));
+        parts.extend(self.symptoms.iter().map(Symptom::to_string));
         parts.extend(self.messages.iter().cloned());
         format!("{:08x}", xxh3_64(parts.join("\0").as_bytes()) >> 32)
     }
@@ -162,7 +163,7 @@ impl Failure {
             verdict,
             phase: Some(phase.clone()),
             check: None,
-            causes: BTreeSet::new(),
+            symptoms: BTreeSet::new(),
             messages: [generalise::message(&message)].into(),
         };
         let (changes, log) = (Vec::new(), String::new());
@@ -182,13 +183,13 @@ impl Failure {
 
     /// A failure told by the values that differ.
     pub fn differing(verdict: Verdict, place: Place, difference: Difference) -> Self {
-        let Difference { mut changes, causes } = difference;
+        let Difference { mut changes, symptoms } = difference;
         let mut failure = Self::new(verdict, place, &summary(&changes));
-        if failure.step == 0 || causes.iter().all(|cause| cause.kind.is_field()) {
+        if failure.step == 0 || symptoms.iter().all(|symptom| symptom.kind.is_field()) {
             failure.signature.phase = None;
         }
         failure.signature.messages.clear();
-        failure.signature.causes = causes;
+        failure.signature.symptoms = symptoms;
         failure.more_changes = changes.len().saturating_sub(limits::CHANGES);
         changes.truncate(limits::CHANGES);
         changes.shrink_to_fit();

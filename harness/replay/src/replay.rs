@@ -1,6 +1,6 @@
 //! Replays one play, and finds the first thing wrong with it.
 
-use crate::compare::{Cause, Difference, Kind, Rules, Trail};
+use crate::compare::{Difference, Kind, Rules, Symptom, Trail};
 use crate::engine::{Feed, Pace, Session, Stop};
 use crate::expected::{Cursor, Expected, ReplyHash};
 use crate::failure::{Failure, Place, Sequel, Verdict};
@@ -218,10 +218,10 @@ fn find_violation(
     if changes.is_empty() {
         return None;
     }
-    let causes = changes
+    let symptoms = changes
         .iter()
-        .map(|change| Cause { pattern: generalise::name(&change.path), kind: Kind::Changed });
-    let difference = Difference { causes: causes.collect(), changes };
+        .map(|change| Symptom { pattern: generalise::name(&change.path), kind: Kind::Changed });
+    let difference = Difference { symptoms: symptoms.collect(), changes };
     let mut failure = Failure::differing(Verdict::Violated, place(), difference);
     failure.message.insert_str(0, "an expect line does not hold: ");
     Some(failure)

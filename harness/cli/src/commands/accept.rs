@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use quiver_replay::accept::{Acceptance, Accepted, Extent, accept};
-use quiver_replay::compare::{Cause, Change};
+use quiver_replay::compare::{Change, Symptom};
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::pool::Jobs;
 use quiver_replay::run::Outcome;
@@ -77,7 +77,7 @@ pub(super) fn accept_cases(
     let progress = Progress::new("accepting", failing.len());
     let acceptances = jobs.map(&failing, |sessions, &(outcome, failure)| {
         let extent = if group.is_some() {
-            Extent::Causes(&failure.signature.causes)
+            Extent::Symptoms(&failure.signature.symptoms)
         } else {
             Extent::Everything
         };
@@ -120,18 +120,18 @@ pub(super) fn accept_cases(
 pub(super) struct Summary {
     accepted: Vec<String>,
     steps: usize,
-    changes: Vec<AcceptedCause>,
+    changes: Vec<AcceptedSymptom>,
     /// The cases whose plays got new rolls.
     rolls_updated: Vec<String>,
     declined: Vec<Declined>,
     /// The accepted cases, replayed.
     after: Results,
     #[serde(skip)]
-    positions: BTreeMap<Cause, usize>,
+    positions: BTreeMap<Symptom, usize>,
 }
 
 #[derive(Serialize)]
-struct AcceptedCause {
+struct AcceptedSymptom {
     cause: String,
     cases: usize,
     values: usize,
@@ -141,9 +141,9 @@ struct AcceptedCause {
 impl Summary {
     fn add(&mut self, case: String, accepted: Accepted) {
         self.steps += accepted.steps;
-        for (cause, (values, example)) in accepted.causes {
+        for (cause, (values, example)) in accepted.symptoms {
             let at = *self.positions.entry(cause).or_insert_with_key(|cause| {
-                self.changes.push(AcceptedCause {
+                self.changes.push(AcceptedSymptom {
                     cause: cause.to_string(),
                     cases: 0,
                     values: 0,
@@ -173,7 +173,7 @@ impl Summary {
         screen.blank();
         let mut changes: Vec<_> = self.changes.iter().collect();
         changes.sort_by_key(|change| std::cmp::Reverse(change.cases));
-        for AcceptedCause { cause, cases, values, example } in changes.iter().take(MOST_CAUSES) {
+        for AcceptedSymptom { cause, cases, values, example } in changes.iter().take(MOST_CAUSES) {
             let (cases, values) = (plural(*cases, "case"), plural(*values, "value"));
             screen.line(format_args!(
                 "- {}: {values} in {cases}, such as {}",

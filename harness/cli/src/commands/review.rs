@@ -105,7 +105,7 @@ fn survey_group(project: &Project, group: &Group, length: Length) -> Result<Vec<
         let stop = survey(
             sessions.get(&case.engine),
             &case,
-            Extent::Causes(&failure.signature.causes),
+            Extent::Symptoms(&failure.signature.symptoms),
             |found| {
                 let with = |wanted| {
                     found

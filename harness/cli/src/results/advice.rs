@@ -14,7 +14,7 @@ use crate::terminal::{clip, shell_word};
 pub fn headline(group: &Group) -> String {
     const MOST_CAUSES: usize = 3;
     let failure = group.cases[0].1;
-    let mut causes: Vec<_> = failure.signature.causes.iter().collect();
+    let mut causes: Vec<_> = failure.signature.symptoms.iter().collect();
     causes.sort_by_key(|cause| telling_order(&cause.pattern));
     if causes.is_empty() {
         return failure.message.lines().next().unwrap_or_default().to_owned();

@@ -31,7 +31,7 @@ impl fmt::Display for Change {
 
 /// A change with its ids and numbers generalised: `/state/units/*/hp` changed.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Cause {
+pub struct Symptom {
     pub pattern: String,
     pub kind: Kind,
 }
@@ -54,7 +54,7 @@ impl Kind {
     }
 }
 
-impl fmt::Display for Cause {
+impl fmt::Display for Symptom {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verb = match self.kind {
             Kind::Changed => "changed",
@@ -76,7 +76,7 @@ pub fn telling_order(path: &str) -> usize {
 #[derive(Debug, Clone, Default)]
 pub struct Difference {
     pub changes: Vec<Change>,
-    pub causes: BTreeSet<Cause>,
+    pub symptoms: BTreeSet<Symptom>,
 }
 
 impl Difference {

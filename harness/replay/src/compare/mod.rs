@@ -12,7 +12,7 @@ mod tests;
 mod trail;
 mod walk;
 
-pub use change::{Cause, Change, Difference, Kind, even_null, telling_order};
+pub use change::{Change, Difference, Kind, Symptom, even_null, telling_order};
 pub use rules::{Rules, RulesTable};
 pub(crate) use trail::Trail;
 pub use walk::{Choice, Found};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Cause, Kind};
+use super::{Kind, Symptom};
 use crate::generalise;
 use crate::json::{Json, Object, escape_segment};
 
@@ -78,7 +78,7 @@ pub(super) fn pointer(path: &[Segment]) -> String {
     join(path.iter().map(Segment::text))
 }
 
-pub(super) fn cause(path: &[Segment], expected: Option<&Json>, actual: Option<&Json>) -> Cause {
+pub(super) fn symptom(path: &[Segment], expected: Option<&Json>, actual: Option<&Json>) -> Symptom {
     // The observation's own members, such as `result`, come and go with play.
     let is_field = |value| path.len() > 1 && path.last().is_some_and(|last| last.is_field(value));
     let kind = match (expected, actual) {
@@ -92,7 +92,7 @@ pub(super) fn cause(path: &[Segment], expected: Option<&Json>, actual: Option<&J
         &Segment::Member(name, _) if kind.is_field() && at + 1 == path.len() => name.into(),
         _ => segment.pattern(kind),
     });
-    Cause { pattern: join(segments), kind }
+    Symptom { pattern: join(segments), kind }
 }
 
 fn join(segments: impl Iterator<Item = impl AsRef<str>>) -> String {

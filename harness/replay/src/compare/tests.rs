@@ -18,9 +18,9 @@ fn check(table: &str, expected: &str, actual: &str, changes: &[&str]) {
     assert_eq!(difference.changes.iter().map(Change::to_string).collect::<Vec<_>>(), changes);
 }
 
-fn causes(expected: &str, actual: &str) -> Vec<String> {
+fn symptoms(expected: &str, actual: &str) -> Vec<String> {
     let difference = rules("").compare(&state(expected), &state(actual));
-    difference.causes.iter().map(Cause::to_string).collect()
+    difference.symptoms.iter().map(Symptom::to_string).collect()
 }
 
 #[test]
@@ -105,9 +105,10 @@ fn rules_that_would_hide_everything_or_nothing_are_refused() {
 }
 
 #[test]
-fn causes_generalise_ids() {
+fn symptoms_generalise_ids() {
     let units = |text| format!(r#"{{"units":{text}}}"#);
-    let check = |old, new, cause: &[&str]| assert_eq!(causes(&units(old), &units(new)), cause);
+    let check =
+        |old, new, symptom: &[&str]| assert_eq!(symptoms(&units(old), &units(new)), symptom);
     check(r#"{"inf4":{"hp":3}}"#, r#"{"inf4":{"hp":2}}"#, &["/state/units/*/hp changed"]);
     check(
         r#"{"ann":{},"bob":{}}"#,
@@ -126,7 +127,7 @@ fn merging_takes_only_the_chosen_changes() {
     let (old, new) =
         (state(r#"[{"hp":3},{"hp":3}]"#), state(r#"[{"hp":3,"xp":0},{"hp":2,"xp":0}]"#));
     let fields =
-        |found: &Found| if found.cause().kind.is_field() { Choice::Take } else { Choice::Keep };
+        |found: &Found| if found.symptom().kind.is_field() { Choice::Take } else { Choice::Keep };
     assert_eq!(rules("").merge(&old, &new, fields), state(r#"[{"hp":3,"xp":0},{"hp":3,"xp":0}]"#));
 }
 

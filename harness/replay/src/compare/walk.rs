@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::matching::{unmatched, within_tolerance};
 use super::path::{self, Members, Segment};
 use super::rules::Scope;
-use super::{Cause, Change, Difference, Rules, keys, telling_order};
+use super::{Change, Difference, Rules, Symptom, keys, telling_order};
 use crate::json::{Json, Object, delta};
 
 /// What to do with a change.
@@ -47,8 +47,8 @@ impl Found<'_> {
         }
     }
 
-    pub fn cause(&self) -> Cause {
-        path::cause(self.path, self.expected, self.actual)
+    pub fn symptom(&self) -> Symptom {
+        path::symptom(self.path, self.expected, self.actual)
     }
 }
 
@@ -58,7 +58,7 @@ impl Rules {
         let mut difference = Difference::default();
         self.merge(expected, actual, |found| {
             difference.changes.push(found.change());
-            difference.causes.insert(found.cause());
+            difference.symptoms.insert(found.symptom());
             Choice::Keep
         });
         difference.changes.sort_by_key(|change| telling_order(&change.path));

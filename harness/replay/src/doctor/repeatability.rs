@@ -74,7 +74,7 @@ fn suggest_rules(sample: &Sample, again: &[Observation]) -> Option<String> {
     let mut paths: BTreeMap<(&str, String), BTreeSet<String>> = BTreeMap::new();
     for (first, second) in sample.observations.iter().zip(again) {
         rules.merge(&first.compared, &second.compared, |found| {
-            let (pointer, pattern) = (found.pointer(), found.cause().pattern);
+            let (pointer, pattern) = (found.pointer(), found.symptom().pattern);
             let (key, depth) =
                 match reordered_list(rules, &pointer, &first.compared, &second.compared) {
                     Some(depth) => ("unordered", depth),

@@ -97,7 +97,7 @@ pub(super) fn of_step(
 }
 
 fn of_change(found: &Found, phase: &str, sink: Sink) {
-    let pattern = found.cause().pattern;
+    let pattern = found.symptom().pattern;
     let family = |aspect: &str| mix(mix(0, aspect), &pattern);
     let describe = || format!("{pattern} {}", found.actual.and_then(Json::as_str).unwrap_or(""));
     let mut add = |feature| sink(feature, &describe);

@@ -131,7 +131,7 @@ impl<'a> Editor<'a> {
         let expected = self.subject.expected.as_ref().filter(|all| failure.step < all.steps())?;
         let expected = expected.cursor().observation(failure.step).ok()?.compared;
         let rules = &self.subject.engine.rules;
-        if rules.compare(&expected, actual).causes != failure.signature.causes {
+        if rules.compare(&expected, actual).symptoms != failure.signature.symptoms {
             return None;
         }
         let expected = rules.merge(actual, &expected, |_| quiver_replay::compare::Choice::Take);

@@ -44,3 +44,33 @@ need_node_tools() {
     eslint@10.17.0 @eslint/js@10.0.1 globals@17.15.1
   PATH=$cache/node-tools/node_modules/.bin:$PATH
 }
+
+# need_debian PACKAGE...: installs those of Debian's packages that are missing.
+need_debian() {
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=900)
+  [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$@" 2>/dev/null | grep -cx installed) == "$#" ]] && return
+  [[ $(id -u) == 0 ]] || apt=(sudo "${apt[@]}")
+  "${apt[@]}" update >&2
+  "${apt[@]}" install -y --no-install-recommends "$@" >"$scratch/apt.log" || fail "cannot install $*"
+}
+
+# Makes `wine`, x86_64-w64-mingw32-gcc and x86_64-w64-mingw32-g++ work.
+need_wine() {
+  need_debian wine wine64 gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32
+  export WINEPREFIX=$cache/wine/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' LC_ALL=C.UTF-8
+  cached wine make_wine_prefix
+  # Wine's services hold the output of the program that starts them, so no pipe may be that output.
+  wineserver --persistent=60 2>/dev/null || true
+  wine cmd /c exit </dev/null >"$scratch/wine.log" 2>&1
+}
+
+make_wine_prefix() {
+  wine wineboot --init </dev/null >wineboot.log 2>&1
+  # Rust's standard library imports this function, which Wine 8 lacks.
+  local library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+  [[ -e $library ]] || x86_64-w64-mingw32-gcc -shared -O2 -o "$library" -x c - -ladvapi32 <<'END'
+#include <windows.h>
+BOOLEAN NTAPI SystemFunction036(PVOID, ULONG);
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T count) { return SystemFunction036(bytes, (ULONG)count); }
+END
+}

@@ -4,11 +4,12 @@
 #![cfg(all(target_os = "linux", target_env = "gnu"))]
 
 use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
-use crate::support::{Project, Ran, duel};
+use crate::support::{CASE, EXPECTED_FILE, PLAY_FILE, Project, Ran, duel, skirmish};
 
 static SABOTEUR: LazyLock<PathBuf> = LazyLock::new(|| {
     let library =
@@ -155,4 +156,70 @@ fn bug_close() {
     let bug = project.json("repro journal.jsonl", 0)["bug"].take();
     project.set_engine("skirmish", "");
     check(&project, &format!("bug close {}", bug.as_str().unwrap()));
+}
+
+/// Kills `accept` between the moves of a case's expectations and its play.
+fn half_accepted() -> Project {
+    let original = skirmish();
+    original.set_engine("skirmish extra-roll 4", "");
+    original.quiver("run").exits(1);
+    let differs = |project: &Project, file| {
+        project.files("saved-games")[file] != original.files("saved-games")[file]
+    };
+    let mut killed = (1..100).map(|point| {
+        let project = copy(&original);
+        run(&project, "accept --all -j 1", "kill", point);
+        project
+    });
+    killed.find(|it| differs(it, EXPECTED_FILE) && !differs(it, PLAY_FILE)).unwrap()
+}
+
+#[test]
+fn recovery_keeps_what_was_changed_since_the_kill() {
+    let killed = half_accepted();
+    copy(&killed).quiver("run").exits(0);
+
+    let project = copy(&killed);
+    let edited = project.read(PLAY_FILE) + "{\"expect\":{\"/state/step\":12}}\n";
+    project.write(PLAY_FILE, &edited);
+    project.set_engine("skirmish", "");
+    project.quiver("run").exits(0);
+    assert_eq!(project.read(PLAY_FILE), edited);
+
+    // As by `git restore`: the file that had moved is the old one again.
+    let (project, old) = (copy(&killed), skirmish().files("saved-games"));
+    project.write(EXPECTED_FILE, &old[EXPECTED_FILE]);
+    project.quiver("run").exits(1);
+    assert!(project.files("saved-games") == old);
+
+    let project = copy(&killed);
+    std::fs::remove_dir_all(project.path("saved-games")).unwrap();
+    project.quiver("show duel").exits(2);
+    assert!(project.files("saved-games").is_empty());
+}
+
+#[test]
+fn a_write_that_the_first_release_left_half_done_is_finished() {
+    let project = skirmish();
+    let play = project.read(PLAY_FILE);
+    project.write(PLAY_FILE, "the old play");
+    project.write(".quiver/staged/1", &play);
+    let written = [".expected.zst", ".jsonl"].map(|ending| format!("{CASE}{ending}"));
+    project.write(".quiver/staged/manifest.json", format!("{{\"written\":{written:?}}}"));
+    project.quiver("run").exits(0);
+    assert_eq!(project.read(PLAY_FILE), play);
+}
+
+#[test]
+fn a_wait_for_the_lock_is_announced_and_ctrl_c_ends_it() {
+    let project = skirmish();
+    let lock = std::fs::File::create(project.path(".quiver/lock")).unwrap();
+    lock.lock().unwrap();
+    for arguments in [["bug", "new", "Title"], ["record", "--games", "1"]] {
+        let mut quiver = project.command(&arguments).stderr(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(quiver.stderr.take().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().contains("Waiting for another quiver")));
+        Command::new("kill").args(["-INT", &quiver.id().to_string()]).status().unwrap();
+        assert_eq!(quiver.wait().unwrap().code(), Some(130));
+    }
 }

@@ -73,18 +73,13 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
 
 /// Writes a file that the user named, or one under `.quiver/`, whole or not at all.
 pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let write = || {
-        // A device or a pipe, such as /dev/stdout, cannot be replaced.
-        if path.is_symlink() || path.metadata().is_ok_and(|file| !file.is_file()) {
-            return std::fs::write(path, &content);
-        }
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        let mut draft =
-            tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        draft.write_all(content.as_ref())?;
-        draft.persist(path).map(drop).map_err(|error| error.error)
+    // A device or a pipe, such as /dev/stdout or NUL, cannot be replaced.
+    let is_device = path.metadata().is_ok_and(|file| !file.is_file())
+        || cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul");
+    let written = if is_device || path.is_symlink() {
+        std::fs::write(path, content)
+    } else {
+        quiver_system::file::replace(path, content.as_ref())
     };
-    Ok(write().map_err(Error::io("write", path))?)
+    Ok(written.map_err(Error::io("write", path))?)
 }

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use quiver_system::text;
+
 use crate::{Error, Result, limits};
 
 /// Reads a file, unpacking it if its name ends in `.zst`.
@@ -44,22 +46,9 @@ fn too_large(limit: usize) -> String {
 
 /// Text as UTF-8 whose lines end in LF or CRLF, however it was saved.
 pub fn plain_text(bytes: &[u8]) -> Vec<u8> {
-    let mut text = without_bom(bytes);
+    let mut text = text::follow_mark(bytes).into_owned();
     if !text.contains(&b'\n') {
         text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
     }
     text
-}
-
-/// Drops a byte-order mark, and turns the UTF-16 that PowerShell and Notepad write into UTF-8.
-fn without_bom(bytes: &[u8]) -> Vec<u8> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16_lossy(&units).into_bytes()
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => rest.to_vec(),
-    }
 }

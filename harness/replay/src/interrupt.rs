@@ -1,23 +1,12 @@
-//! Ctrl-C, as a flag that every wait looks at.
+//! Ctrl-C, as an error.
 //!
-//! Work then unwinds with [`Error::Interrupted`], which stops each engine and finishes or abandons
-//! each write whole.
+//! Work unwinds with [`Error::Interrupted`], which stops each engine and finishes or abandons each
+//! write whole.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+pub use quiver_system::interrupt::{clear, request};
 
 use crate::{Error, Result};
 
-static REQUESTED: AtomicBool = AtomicBool::new(false);
-
-pub fn request() {
-    REQUESTED.store(true, Ordering::Relaxed);
-}
-
-/// Lowers the flag, for a command that must use engines to keep what it has found.
-pub fn clear() {
-    REQUESTED.store(false, Ordering::Relaxed);
-}
-
 pub fn check() -> Result<()> {
-    if REQUESTED.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+    if quiver_system::interrupt::is_requested() { Err(Error::Interrupted) } else { Ok(()) }
 }

@@ -25,6 +25,8 @@ pub enum Error {
         path.display()
     )]
     Newer { path: PathBuf, version: u64 },
+    #[error("interrupted")]
+    Interrupted,
     #[error("no bug has the id {0:?}; `quiver bug list --all` shows the ids")]
     NoSuchBug(String),
     #[error("{asked:?} could be any of these bugs; give more of its id:\n{candidates}")]

@@ -24,9 +24,12 @@ mod r#try;
 mod upkeep;
 mod wargame;
 
+use std::sync::Once;
+
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use quiver_replay::{Error, interrupt};
+use quiver_replay::interrupt;
+use quiver_system::lock;
 
 use crate::context::Context;
 use crate::output::{Exit, print_json};
@@ -127,14 +130,16 @@ pub fn main() -> Exit {
     };
     // Without a handler Ctrl-C still ends quiver, and engines exit when their input closes.
     let _ = ctrlc::set_handler(interrupt::request);
+    lock::on_wait(|| {
+        static TOLD: Once = Once::new();
+        TOLD.call_once(|| {
+            Screen::stderr().line("Waiting for another quiver that is writing to this project");
+        });
+    });
     let json = cli.context.json;
     dispatch(cli).unwrap_or_else(|error| {
         let exit = complain(&format!("{error:#}"), json);
-        if matches!(error.downcast_ref(), Some(Error::Interrupted)) {
-            Exit::Interrupted
-        } else {
-            exit
-        }
+        if interrupt::check().is_err() { Exit::Interrupted } else { exit }
     })
 }
 

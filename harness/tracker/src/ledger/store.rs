@@ -1,11 +1,13 @@
 //! The ledger on disk: reading all its files, and adding one.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{ErrorKind, Read};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::thread;
 
+use quiver_system::file;
+use quiver_system::lock::{self, Lock, Part};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Entries;
@@ -13,7 +15,6 @@ use crate::Error;
 
 /// Where the ledger lies within a project.
 pub const LEDGER_FOLDER: &str = "reports/bugs";
-const LOCK_FOLDER: &str = ".quiver";
 const ENDING: &str = "jsonl";
 /// Only the holder of the lock writes, so one name serves, and the next writer clears up after a
 /// killed one.
@@ -79,16 +80,11 @@ fn read_files(project: &Path, files: &[PathBuf]) -> Result<Entries, Error> {
     Ok(entries)
 }
 
-/// Waits for the lock that all of a project's writers share. It lasts as long as the file is open.
-pub(super) fn lock(project: &Path) -> Result<File, Error> {
-    let path = project.join(LOCK_FOLDER).join("lock");
-    let take = || {
-        fs::create_dir_all(project.join(LOCK_FOLDER))?;
-        let file = File::options().create(true).write(true).truncate(false).open(&path)?;
-        file.lock()?;
-        Ok(file)
-    };
-    take().map_err(|cause| Error::Write { path: path.clone(), cause })
+pub(super) fn lock(project: &Path) -> Result<Lock, Error> {
+    Lock::take(project, Part::Ledger).map_err(|cause| match cause.kind() {
+        ErrorKind::Interrupted => Error::Interrupted,
+        _ => Error::Write { path: lock::FILE.into(), cause },
+    })
 }
 
 /// Adds one file holding these entries, whole or not at all.
@@ -103,24 +99,8 @@ pub(super) fn add(project: &Path, entries: &Entries) -> Result<(), Error> {
         .find(|path| path.symlink_metadata().is_err())
         .expect("a folder holds a finite number of files");
 
-    let unfinished = ledger.join(UNFINISHED);
-    let written = fs::create_dir_all(&folder)
-        .and_then(|()| write_durably(&unfinished, &text))
-        .and_then(|()| fs::rename(&unfinished, &path));
-    if let Err(cause) = written {
-        fs::remove_file(&unfinished).ok();
-        return Err(Error::Write { path: PathBuf::from(LEDGER_FOLDER), cause });
-    }
-    // Not every system can sync a folder, and the file is whole either way.
-    File::open(&folder).and_then(|folder| folder.sync_all()).ok();
-    Ok(())
-}
-
-fn write_durably(path: &Path, text: &str) -> io::Result<()> {
-    fs::remove_file(path).ok();
-    let mut file = File::create_new(path)?;
-    file.write_all(text.as_bytes())?;
-    file.sync_all()
+    file::replace_through(&ledger.join(UNFINISHED), &path, text.as_bytes())
+        .map_err(|cause| Error::Write { path: LEDGER_FOLDER.into(), cause })
 }
 
 /// A folder and the start of a name, chosen so that a bug's files lie side by side.

@@ -1,7 +1,8 @@
 //! Changing the ledger: any number of changes, checked one by one and stored all at once.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
+
+use quiver_system::lock::Lock;
 
 use super::{Entries, Ledger, store};
 use crate::{
@@ -17,7 +18,7 @@ pub struct Writer {
     ledger: Ledger,
     pending: Entries,
     today: Date,
-    _lock: Option<File>,
+    _lock: Option<Lock>,
 }
 
 impl Writer {
@@ -27,8 +28,7 @@ impl Writer {
         Ok(Writer { _lock: Some(lock), ..Writer::under_lock(project)? })
     }
 
-    /// For a caller that already holds `.quiver/lock`, since taking it twice would wait for ever,
-    /// and for one that will never commit.
+    /// For a caller that will never commit, or that holds the lock already.
     pub fn under_lock(project: &Path) -> Result<Writer, Error> {
         Ok(Writer {
             project: project.to_owned(),

@@ -7,6 +7,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::wire::Save;
+use crate::writer;
 
 /// Appends each decision to a play file, so that a crash loses nothing.
 ///
@@ -64,14 +65,20 @@ impl Journal {
     }
 
     fn create(path: &Path, version: &str, start: impl Serialize) -> io::Result<Self> {
-        let mut journal = Self { file: File::create_new(path)? };
-        journal.append(Header { quiver: 1, version, start })?;
-        Ok(journal)
+        let header = encode(Header { quiver: 1, version, start })?;
+        let mut file = File::create_new(path)?;
+        file.write_all(&header)?;
+        Ok(Self { file })
     }
 
     fn append(&mut self, line: impl Serialize) -> io::Result<()> {
-        let mut bytes = serde_json::to_vec(&line)?;
-        bytes.push(b'\n');
-        self.file.write_all(&bytes)
+        self.file.write_all(&encode(line)?)
     }
+}
+
+fn encode(line: impl Serialize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    writer::append(&mut bytes, &line)?;
+    bytes.push(b'\n');
+    Ok(bytes)
 }

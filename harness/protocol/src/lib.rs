@@ -45,6 +45,7 @@
 
 #![warn(missing_docs)]
 
+mod debugging;
 mod engine;
 mod hello;
 mod journal;
@@ -53,6 +54,8 @@ mod panics;
 #[cfg(test)]
 mod schemas;
 mod serve;
+#[doc(hidden)]
+pub mod source;
 mod step;
 mod wire;
 mod writer;

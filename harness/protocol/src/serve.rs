@@ -1,25 +1,45 @@
 //! Answers Quiver's requests for an [`Engine`].
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Write};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use crate::debugging::{REPLIES, REQUESTS, Stop, variable};
 use crate::wire::{Observed, Op, Request, Save, Suggestion};
 use crate::{Engine, MARKER, Mirror, Rejection, Result, Step, panics, writer};
 
 /// Speaks the protocol on standard input and output until the input closes.
 ///
 /// A panic becomes an `error` reply. The game may print what it likes: that becomes its log.
+///
+/// Under `quiver debug`, requests come from the file that `QUIVER_REQUESTS` names.
 pub fn serve<E: Engine>() -> io::Result<()> {
-    serve_on::<E>(io::stdin().lock(), claim_stdout()?)
+    let Some(requests) = variable(REQUESTS) else {
+        return serve_on::<E>(io::stdin().lock(), claim_stdout()?);
+    };
+    let requests = BufReader::new(File::open(requests)?);
+    let stop = Stop::from_environment();
+    match variable(REPLIES) {
+        Some(replies) => answer_all::<E>(requests, File::create(replies)?, stop),
+        None => answer_all::<E>(requests, claim_stdout()?, stop),
+    }
 }
 
 /// Like [`serve`], on any streams.
-pub fn serve_on<E: Engine>(input: impl BufRead, mut output: impl Write) -> io::Result<()> {
+pub fn serve_on<E: Engine>(input: impl BufRead, output: impl Write) -> io::Result<()> {
+    answer_all::<E>(input, output, Stop::default())
+}
+
+fn answer_all<E: Engine>(
+    input: impl BufRead,
+    mut output: impl Write,
+    mut stop: Stop,
+) -> io::Result<()> {
     let mut game: Option<E> = None;
     let mut reply = Vec::from(MARKER);
     for line in input.lines() {
@@ -27,10 +47,12 @@ pub fn serve_on<E: Engine>(input: impl BufRead, mut output: impl Write) -> io::R
         if line.trim().is_empty() {
             continue;
         }
-        if let Err(rejection) = panics::catch(|| answer(&mut game, &line, &mut reply)) {
+        if let Err(rejection) = panics::catch(|| answer(&mut game, &line, &mut reply, &mut stop)) {
             reply.truncate(MARKER.len());
             serde_json::to_writer(&mut reply, &with_reason(rejection))?;
         }
+        // Half a line that the game printed belongs in the log of this step.
+        let _ = io::stdout().flush();
         reply.push(b'\n');
         output.write_all(&reply)?;
         output.flush()?;
@@ -47,7 +69,7 @@ fn claim_stdout() -> io::Result<impl Write> {
     io::stdout().flush()?;
     let replies = io::stdout().as_fd().try_clone_to_owned()?;
     rustix::stdio::dup2_stdout(io::stderr())?;
-    Ok(std::fs::File::from(replies))
+    Ok(File::from(replies))
 }
 
 /// One `write_all` holds the lock on standard output, so no `print!` can land inside a reply.
@@ -65,8 +87,14 @@ fn with_reason(mut rejection: Rejection) -> Rejection {
     rejection
 }
 
-fn answer<E: Engine>(game: &mut Option<E>, line: &str, reply: &mut Vec<u8>) -> Result<()> {
+fn answer<E: Engine>(
+    game: &mut Option<E>,
+    line: &str,
+    reply: &mut Vec<u8>,
+    stop: &mut Stop,
+) -> Result<()> {
     let mut request: Request = serde_json::from_str(line)?;
+    stop.if_before(request.op);
     let mut step = Step::with_rolls(request.rolls.take().unwrap_or_default());
     let seed = request.seed.unwrap_or(1);
     match request.op {

@@ -83,6 +83,7 @@ fn a_journal_is_on_disk_after_each_call_and_never_overwrites() {
     let path = folder.path().join("game.jsonl");
     let mut journal = Journal::start(&path, "8.00.02", json!({"map": "river"}), 7).unwrap();
     journal.decision("pass").unwrap();
+    assert!(journal.decision([f64::NAN]).is_err());
     journal.undo().unwrap();
     assert!(Journal::load(&path, "8.00.02", b"save").is_err());
     assert_eq!(
@@ -90,4 +91,17 @@ fn a_journal_is_on_disk_after_each_call_and_never_overwrites() {
         "{\"quiver\":1,\"version\":\"8.00.02\",\"setup\":{\"map\":\"river\"},\"seed\":7}\n\
          {\"decision\":\"pass\"}\n{\"undo\":true}\n"
     );
+}
+
+#[test]
+fn the_copy_for_new_projects_has_every_module() {
+    let files = quiver_protocol::source::FILES;
+    for (path, text) in files {
+        let folder = path.strip_suffix("mod.rs").unwrap_or_default();
+        let declared = |line: &'static str| line.trim_start_matches("pub ").strip_prefix("mod ");
+        for module in text.lines().filter_map(|line| declared(line)?.strip_suffix(';')) {
+            let names = [format!("{folder}{module}.rs"), format!("{folder}{module}/mod.rs")];
+            assert!(files.iter().any(|(path, _)| names.contains(&path.to_string())), "{module}");
+        }
+    }
 }

@@ -4,13 +4,11 @@
 //! the game is compiled, and other text in one pass. All that is rare is left to serde_json.
 
 use std::fmt::Display;
+use std::io;
 
 use serde::Serialize;
-use serde::ser::{self, Error as _};
+use serde::ser::{self, Error as _, SerializeStruct as _, Serializer as _};
 use serde_json::{Error, Result};
-
-/// serde_json's own `RawValue` and `Number` pass as structs so named, whose one field is JSON.
-const VERBATIM: &str = "$serde_json::private::";
 
 pub fn append(out: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) -> Result<()> {
     value.serialize(Writer(out))
@@ -22,6 +20,26 @@ struct Writer<'a>(&'a mut Vec<u8>);
 struct Parts<'a> {
     out: &'a mut Vec<u8>,
     close: &'static str,
+    /// The name of a struct that is left to serde_json.
+    delegated: Option<Name>,
+}
+
+/// Whether serde_json writes a struct of this name as an object. It does not for its own `RawValue`.
+/// The compiler works out the answer wherever the name is a constant.
+#[inline(always)]
+fn is_object(name: Name) -> bool {
+    struct Opened(bool);
+    impl serde_json::ser::Formatter for &mut Opened {
+        #[inline(always)]
+        fn begin_object<W: io::Write + ?Sized>(&mut self, _: &mut W) -> io::Result<()> {
+            self.0 = true;
+            Ok(())
+        }
+    }
+    let mut opened = Opened(false);
+    let _ =
+        serde_json::Serializer::with_formatter(io::sink(), &mut opened).serialize_struct(name, 1);
+    opened.0
 }
 
 #[inline(always)]
@@ -53,7 +71,7 @@ impl<'a> Writer<'a> {
     #[inline]
     fn open(self, open: u8, close: &'static str) -> Result<Parts<'a>> {
         self.0.push(open);
-        Ok(Parts { out: self.0, close })
+        Ok(Parts { out: self.0, close, delegated: None })
     }
 
     /// Begins the object that holds an enum's variant.
@@ -199,8 +217,8 @@ impl<'a> ser::Serializer for Writer<'a> {
 
     #[inline]
     fn serialize_struct(self, name: Name, _: usize) -> Result<Parts<'a>> {
-        if name.starts_with(VERBATIM) {
-            return Ok(Parts { out: self.0, close: "" });
+        if !is_object(name) {
+            return Ok(Parts { out: self.0, close: "", delegated: Some(name) });
         }
         self.open(b'{', "}")
     }
@@ -208,6 +226,21 @@ impl<'a> ser::Serializer for Writer<'a> {
     fn serialize_struct_variant(self, _: Name, _: u32, tag: Name, _: usize) -> Result<Parts<'a>> {
         self.tagged(tag)?.open(b'{', "}}")
     }
+}
+
+#[cold]
+fn delegate(
+    out: &mut Vec<u8>,
+    of: Name,
+    field: Name,
+    value: &(impl Serialize + ?Sized),
+) -> Result<()> {
+    let mut serializer = serde_json::Serializer::new(&mut *out);
+    let mut fields = serializer.serialize_struct(of, 1)?;
+    fields.serialize_field(field, value)?;
+    fields.end()?;
+    out.push(b',');
+    Ok(())
 }
 
 impl Parts<'_> {
@@ -220,19 +253,12 @@ impl Parts<'_> {
 
     #[inline(always)]
     fn field(&mut self, name: Name, value: &(impl Serialize + ?Sized)) -> Result<()> {
-        if name.starts_with(VERBATIM) && self.close.is_empty() {
-            return self.verbatim(value);
+        if let Some(of) = self.delegated {
+            return delegate(self.out, of, name, value);
         }
         append_text(self.out, name)?;
         self.out.push(b':');
         self.item(value)
-    }
-
-    #[cold]
-    fn verbatim(&mut self, json: &(impl Serialize + ?Sized)) -> Result<()> {
-        let text: String = serde_json::from_value(serde_json::to_value(json)?)?;
-        self.out.extend(text.bytes().chain([b',']));
-        Ok(())
     }
 
     /// Makes a member's name of the value that was written from `start` on.

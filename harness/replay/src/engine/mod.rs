@@ -3,6 +3,7 @@
 //! A [`Session`] knows requests and replies, a `Process` knows lines and deadlines, and `Pipes`
 //! move bytes.
 
+mod export;
 mod feed;
 mod hello;
 mod log;
@@ -13,6 +14,7 @@ mod session;
 #[cfg(any(test, not(unix)))]
 mod threaded_pipes;
 
+pub use export::Requests;
 pub use feed::{Feed, Pace};
 pub use hello::Hello;
 #[cfg(unix)]

@@ -278,7 +278,7 @@ impl Session {
     }
 
     fn greet(&mut self, timeout: Duration) -> Answer<Hello> {
-        self.send(&request("hello", [("protocol", Json::Int(PROTOCOL.into()))]), 1)?;
+        self.send(&hello_request(), 1)?;
         self.receive(timeout)?;
         Hello::from_reply(&self.reply()?).map_err(Stop::Crashed)
     }
@@ -338,7 +338,11 @@ impl Action {
     }
 }
 
-fn request<'a>(op: &str, members: impl IntoIterator<Item = (&'a str, Json)>) -> String {
+pub(super) fn hello_request() -> String {
+    request("hello", [("protocol", Json::Int(PROTOCOL.into()))])
+}
+
+pub(super) fn request<'a>(op: &str, members: impl IntoIterator<Item = (&'a str, Json)>) -> String {
     let mut line = format!("{{\"op\":\"{op}\"");
     for (name, value) in members {
         line.extend([",\"", name, "\":"]);

@@ -51,12 +51,7 @@ impl Purpose {
     /// The units that could board `plane` for this mission.
     pub fn passengers<'a>(self, game: &'a Game, plane: Unit<'a>) -> impl Iterator<Item = Unit<'a>> {
         let suits = move |kind: Kind| match self {
-            Self::AirTransport => {
-                matches!(
-                    kind,
-                    Kind::Paratroops | Kind::InfantryDivision | Kind::Engineer | Kind::Supply
-                )
-            }
+            Self::AirTransport => kind.is_airborne(),
             Self::Paradrop => kind == Kind::Paratroops,
             _ => false,
         };

@@ -127,6 +127,16 @@ impl Kind {
         matches!(self, Self::InfantryDivision | Self::MotorisedDivision | Self::Engineer)
     }
 
+    /// Whether it can land from the sea on an enemy coast (LD5).
+    pub fn can_invade(self) -> bool {
+        matches!(self, Self::InfantryCorps | Self::InfantryDivision | Self::Engineer)
+    }
+
+    /// Whether an air transport can carry it.
+    pub fn is_airborne(self) -> bool {
+        matches!(self, Self::Paratroops | Self::InfantryDivision | Self::Engineer | Self::Supply)
+    }
+
     pub fn mobility(self) -> Mobility {
         match self {
             Self::ArmourCorps | Self::MotorisedDivision | Self::Supply => Mobility::Motorised,

@@ -1,10 +1,11 @@
-//! Aircraft: they support battles, raid with what is no use for that, and follow the front.
+//! Aircraft: they support battles, raid with what is no use for that, fly troops to the front,
+//! and follow it themselves.
 
 use super::{Bot, Score};
 use crate::air::flight;
 use crate::air::mission::{self, Mission, Purpose};
 use crate::atlas::{Hex, Kind, UnitId};
-use crate::game::{Choice, Unit, stacking};
+use crate::game::{Activity, Choice, Unit, stacking};
 
 /// How far behind the front an aircraft likes to be based.
 const STAND_OFF: Score = 2;
@@ -36,7 +37,13 @@ impl Bot<'_> {
             let Choice::Target { hex } = choice else { return None };
             planes.iter().find(|&&plane| purpose.reaches(self.game, plane, hex))?;
             match purpose {
-                Purpose::AirTransport | Purpose::CarpetBombing => None,
+                Purpose::CarpetBombing => None,
+                Purpose::AirTransport => {
+                    let near =
+                        planes.iter().filter(|&&plane| purpose.reaches(self.game, plane, hex));
+                    let passengers = near.flat_map(|&plane| purpose.passengers(self.game, plane));
+                    passengers.filter_map(|unit| self.rate_airlift(unit, hex)).max()
+                }
                 Purpose::Paradrop => Some(self.rate_descent(hex)),
                 Purpose::PortAttack => {
                     Some(self.game.units_in(hex).filter(|unit| unit.is_ship()).count() as Score)
@@ -55,12 +62,41 @@ impl Bot<'_> {
             _ => suits(purpose, plane) && plane.kind() != Kind::Fighter,
         };
         self.best(|choice| match choice {
+            Choice::Airlift { cargo, .. } if purpose == Purpose::AirTransport => {
+                self.rate_airlift(self.game.unit(cargo), mission.target)
+            }
             Choice::Fly { unit } | Choice::Airlift { unit, .. } => {
                 let plane = self.game.unit(unit);
                 Some(if is_wanted(plane) { 1 + Score::from(purpose.factor(plane)) } else { -1 })
             }
             other => self.rate_anywhere(other),
         })
+    }
+
+    /// How many hexes nearer the front a flight to `hex` brings a unit than one march would. From
+    /// land with no enemy on it, marching brings it no nearer at all.
+    fn rate_airlift(&self, unit: Unit, hex: Hex) -> Option<Score> {
+        let here = unit.place.hex().filter(|&here| self.is_free_to_leave(unit, here))?;
+        if !self.is_contested(hex) || !self.has_room(unit, hex) {
+            return None;
+        }
+        let [from, to] = [here, hex].map(|hex| self.outlook().distance_to_front(hex));
+        let march = Score::from(unit.factors().movement);
+        Some(if self.is_contested(here) { from - to - march } else { (from - to).max(1) })
+    }
+
+    /// Land movement comes first, and a unit that has marched cannot fly.
+    pub(super) fn awaits_airlift(&self, unit: Unit) -> bool {
+        let (game, purpose) = (self.game, Purpose::AirTransport);
+        let may_fly =
+            game.can_afford(self.power, Activity::AirMission).and(flight::weather_allows(game));
+        if !unit.kind().is_airborne() || may_fly.is_err() {
+            return false;
+        }
+        let mut planes = mission::leaders(game, purpose, self.power);
+        planes.retain(|plane| plane.place == unit.place);
+        let mut airfields = purpose.targets(game, self.power, &planes).into_iter();
+        airfields.any(|hex| self.rate_airlift(unit, hex) > Some(0))
     }
 
     pub(super) fn rate_airfield(&self, plane: Unit, hex: Hex) -> Score {

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::outlook::{Stance, strength};
 use super::{Bot, Score};
-use crate::atlas::{CountryId, Hex, Kind};
+use crate::atlas::{CountryId, Hex, Kind, UnitId};
 use crate::game::{Choice, Unit};
 use crate::land::Front;
 use crate::land::movement::March;
-use crate::route::Router;
+use crate::land::rail;
+use crate::route::{Route, Router};
 
 /// What each hex nearer its goal is worth to a unit.
 pub const PROGRESS: Score = 4;
@@ -50,16 +51,44 @@ impl<'game> Bot<'game> {
 
     pub(super) fn move_army(&self, march: Option<March>) -> Option<Choice> {
         let staff = self.staff();
-        let Some(march) = march else { return self.best_unit(|unit| staff.gain(unit)) };
+        let Some(march) = march else {
+            return self.best_unit(|unit| staff.gain(unit).filter(|_| !self.awaits_airlift(unit)));
+        };
         let gains = staff.steps(self.game.unit(march.unit), march.spent);
         self.best(|choice| match choice {
             Choice::March { to } => Some(gains.get(&to).copied().unwrap_or(Score::MIN)),
             _ => None,
         })
     }
+
+    /// The unit that gains most takes the train first.
+    pub(super) fn move_by_rail(&self, picked: Option<UnitId>) -> Option<Choice> {
+        let staff = self.staff();
+        let Some(unit) = picked else {
+            return self.best_unit(|unit| staff.train(unit).map(|(gain, _)| gain));
+        };
+        let (_, to) = staff.train(self.game.unit(unit))?;
+        self.best(|choice| (choice == Choice::Rail { to }).then_some(1))
+    }
 }
 
 impl Staff<'_, '_> {
+    /// The station nearest the unit's goal, and the movement points (PF4) that going there saves
+    /// beyond what one march would.
+    fn train(&self, unit: Unit) -> Option<(Score, Hex)> {
+        let game = self.bot.game;
+        let here = unit.place.hex().filter(|&hex| self.bot.is_free_to_leave(unit, hex))?;
+        let goal = self.goal(unit, here, self.bot.outlook().stance(here))?;
+        let stations = rail::stations(game, &self.fronts[&unit.country()], unit);
+        let roomy = stations.filter(|&hex| self.bot.has_room(unit, hex));
+        let station = roomy.min_by_key(|hex| hex.distance(goal))?;
+        let cost = |from| {
+            let route = self.route(unit, from, goal)?;
+            Some(route.cost(game.atlas, unit.kind().mobility(), game.state.weather) as Score)
+        };
+        Some((cost(here)? - cost(station)? - Score::from(unit.factors().movement), station))
+    }
+
     /// What the unit's best move would gain. Units under standing orders are left to them.
     pub fn gain(&self, unit: Unit) -> Option<Score> {
         if self.bot.game.state.orders.governs(unit.id()) {
@@ -145,6 +174,13 @@ impl Staff<'_, '_> {
 
     /// A hex a little over one move along the route (PF) to where the stance sends the unit.
     fn waypoint(&self, unit: Unit, here: Hex, stance: Stance) -> Option<Hex> {
+        let goal = self.goal(unit, here, stance)?;
+        let ahead = usize::from(unit.factors().movement) + 1;
+        let route = self.route(unit, here, goal);
+        Some(route.and_then(|route| route.hexes.get(ahead).copied()).unwrap_or(goal))
+    }
+
+    fn goal(&self, unit: Unit, here: Hex, stance: Stance) -> Option<Hex> {
         let (game, outlook) = (self.bot.game, self.bot.outlook());
         let router = Router::of(game.atlas);
         let on_foot = |hex: &Hex| router.landmass(*hex) == router.landmass(here);
@@ -153,7 +189,7 @@ impl Staff<'_, '_> {
         let near = |hex: &Hex| hex.distance(here);
         let weak = |hex: &Hex| near(hex) + DETOUR * u32::from(outlook.enemies.contains_key(hex));
         let prizes = outlook.prizes.iter().copied().filter(on_foot);
-        let goal = match stance {
+        match stance {
             _ if !self.bot.is_contested(here) => {
                 own.filter(|&hex| self.bot.is_port(hex)).min_by_key(near)
             }
@@ -163,14 +199,16 @@ impl Staff<'_, '_> {
                 own.filter(|&hex| self.bot.garrison_worth(unit, hex) > 0).min_by_key(near)
             }
             Stance::Retreat => own.filter(|&hex| outlook.threat(hex, 1) == 0).min_by_key(near),
-        }?;
+        }
+    }
+
+    fn route(&self, unit: Unit, from: Hex, to: Hex) -> Option<Route> {
+        let game = self.bot.game;
         let (front, borders) = (&self.fronts[&unit.country()], &self.borders[&unit.country()]);
         let is_open = |_, to| {
             let known = game.atlas.map.position(to).map(|position| &borders[position]);
             known.is_some_and(|known| *known.get_or_init(|| front.may_enter(to).is_ok()))
         };
-        let ahead = usize::from(unit.factors().movement) + 1;
-        let route = router.route(here, goal, &is_open);
-        Some(route.and_then(|route| route.hexes.get(ahead).copied()).unwrap_or(goal))
+        Router::of(game.atlas).route(from, to, &is_open)
     }
 }

@@ -6,6 +6,7 @@ mod army;
 mod battles;
 mod convoys;
 mod government;
+mod loans;
 mod navy;
 mod outlook;
 mod overseas;
@@ -57,6 +58,7 @@ impl<'a> Bot<'a> {
     /// The choice in the routines for which the bot has a plan.
     fn consider(&self, frame: &Frame) -> Option<Choice> {
         match frame {
+            Frame::Lending(_) => self.lend(),
             Frame::GiveOrders(giving) => self.give_orders(giving),
             Frame::ChooseAction(_) => self.choose_action(),
             Frame::NavalMovement(_) => self.pick_ship(),
@@ -66,6 +68,7 @@ impl<'a> Bot<'a> {
             Frame::PickTarget(picking) => self.pick_target(picking.purpose),
             Frame::Mission(mission) => self.fly(mission),
             Frame::AirRebase(rebase) => self.rebase(rebase.picked),
+            Frame::RailMovement(movement) => self.move_by_rail(movement.picked),
             Frame::LandMovement(movement) => self.move_army(movement.march),
             Frame::Unload(_) => self.unload(),
             Frame::Invasion(_) => self.invade(),

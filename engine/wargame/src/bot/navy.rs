@@ -1,6 +1,6 @@
 //! Ships: squadrons go where they are the stronger, and everything but convoys comes home.
 
-use super::outlook::might;
+use super::outlook::{Stance, might};
 use super::{Bot, Score};
 use crate::atlas::{Branch, Hex, Kind, SeaId, UnitId};
 use crate::ferry::itinerary::reach;
@@ -10,8 +10,6 @@ use crate::naval::chart::{Chart, Path};
 use crate::naval::situation::Situation;
 use crate::naval::voyage::{Stage, Voyage};
 
-/// A squadron puts to sea only with this much strength over the enemy's there.
-const SAFETY_MARGIN: Score = 2;
 /// Outweighs every other reason.
 const DECISIVE: Score = 1000;
 /// What a convoy's sailing is worth for each point that its sea area lacks: more than any sortie.
@@ -73,7 +71,14 @@ impl<'a> Bot<'a> {
         let ships = self.game.units_in_sea(sea).filter(|unit| unit.is_ship());
         let prey = ships.filter(|ship| self.game.are_enemies(ship.country(), self.power));
         let worth: Score = prey.map(|ship| Score::from(ship.factors().cost)).sum();
-        if self.sea_margin(sea, squadron) >= SAFETY_MARGIN { worth } else { 0 }
+        // The more of the enemy's fleet is near enough to join in, the greater the lead it needs.
+        let lead = match self.outlook().stance_at_sea(sea) {
+            Stance::Attack => 1,
+            Stance::Manoeuvre => 2,
+            Stance::Defend => 4,
+            Stance::Retreat => return 0,
+        };
+        if self.sea_margin(sea, squadron) >= lead { worth } else { 0 }
     }
 
     pub(super) fn pick_ship(&self) -> Option<Choice> {

@@ -1,11 +1,11 @@
-//! The bot's reading of the map: both sides' strength by region, area and theatre, and the stance
-//! that follows from it.
+//! The bot's reading of the map: both sides' strength by region, area, group of sea areas and
+//! theatre, and the stance that follows from it.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Score;
-use crate::atlas::{CountryId, Hex, Land, Side, ZoneId};
+use crate::atlas::{CountryId, Hex, Land, SeaId, Side, ZoneId};
 use crate::game::{Game, Place, Unit};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,6 +18,8 @@ pub enum Stance {
 
 /// How much the region, the area and the theatre count towards a stance.
 const WEIGHTS: [Score; 3] = [3, 2, 1];
+/// The same at sea, for the group of sea areas and the theatre.
+const SEA_WEIGHTS: [Score; 2] = [2, 1];
 /// The least share of all strength, in per cent, for each stance but retreat.
 const SHARES: [(Score, Stance); 3] =
     [(60, Stance::Attack), (45, Stance::Manoeuvre), (25, Stance::Defend)];
@@ -41,11 +43,17 @@ impl Balance {
     fn share(self) -> Score {
         (100 * self.own).checked_div(self.own + self.enemy).unwrap_or(50)
     }
+
+    fn add(&mut self, unit: Unit, is_friend: bool) {
+        *if is_friend { &mut self.own } else { &mut self.enemy } += might(unit);
+    }
 }
 
 pub struct Outlook<'a> {
     game: &'a Game,
     zones: BTreeMap<ZoneId, Balance>,
+    /// Ships and aircraft, by group of sea areas.
+    groups: BTreeMap<ZoneId, Balance>,
     /// The side's land units, by hex.
     pub friends: BTreeMap<Hex, Vec<Unit<'a>>>,
     /// Those at war with the power.
@@ -71,6 +79,7 @@ impl<'a> Outlook<'a> {
         let mut outlook = Self {
             game,
             zones: BTreeMap::new(),
+            groups: BTreeMap::new(),
             friends: BTreeMap::new(),
             enemies: BTreeMap::new(),
             prizes: game.atlas.objectives().filter(|&hex| game.is_hostile(hex, power)).collect(),
@@ -86,11 +95,13 @@ impl<'a> Outlook<'a> {
     }
 
     fn count(&mut self, unit: Unit<'a>, is_friend: bool) {
-        // Ships weigh only on the theatre, even in port: they hold no ground.
+        // On land, ships weigh only on the theatre, even in port: they hold no ground.
         let skipped = if unit.is_ship() { WEIGHTS.len() - 1 } else { 0 };
         for zone in self.zones_of(self.game.whereabouts(unit)).into_iter().skip(skipped).flatten() {
-            let balance = self.zones.entry(zone).or_default();
-            *if is_friend { &mut balance.own } else { &mut balance.enemy } += might(unit);
+            self.zones.entry(zone).or_default().add(unit, is_friend);
+        }
+        for group in self.groups_of(unit) {
+            self.groups.entry(group).or_default().add(unit, is_friend);
         }
         if let Some(hex) = unit.place.hex().filter(|_| unit.is_land()) {
             let armies = if is_friend { &mut self.friends } else { &mut self.enemies };
@@ -110,12 +121,27 @@ impl<'a> Outlook<'a> {
         [region, area, above(&map.zones.theatre_of_area, area)]
     }
 
+    /// The groups of sea areas that a unit weighs on. A ship in port counts in each that it could
+    /// sail straight into.
+    fn groups_of(&self, unit: Unit) -> BTreeSet<ZoneId> {
+        let atlas = self.game.atlas;
+        let seas = match self.game.whereabouts(unit) {
+            Place::Sea(sea, _) if !unit.is_land() => vec![sea],
+            Place::Hex(port) if unit.is_ship() => atlas.seas_at(port).collect(),
+            _ => Vec::new(),
+        };
+        seas.into_iter().filter_map(|sea| atlas.map.seas[sea].group).collect()
+    }
+
     pub fn stance(&self, hex: Hex) -> Stance {
-        let balance = |zone: Option<_>| self.zones.get(&zone?).copied();
-        let shares = self.zones_of(Place::Hex(hex)).map(|z| balance(z).unwrap_or_default().share());
-        let weighed: Score = shares.iter().zip(WEIGHTS).map(|(share, weight)| share * weight).sum();
-        let share = weighed / WEIGHTS.iter().sum::<Score>();
-        SHARES.iter().find(|(least, _)| share >= *least).map_or(Stance::Retreat, |row| row.1)
+        let shares = self.zones_of(Place::Hex(hex)).map(|zone| share(&self.zones, zone));
+        weigh(shares, WEIGHTS)
+    }
+
+    pub fn stance_at_sea(&self, sea: SeaId) -> Stance {
+        let [.., theatre] = self.zones_of(Place::Sea(sea, 0));
+        let group = self.game.atlas.map.seas[sea].group;
+        weigh([share(&self.groups, group), share(&self.zones, theatre)], SEA_WEIGHTS)
     }
 
     /// Whether only taking an objective in this turn can still win the game.
@@ -153,6 +179,16 @@ impl<'a> Outlook<'a> {
         let front = self.enemies.keys().chain(&self.prizes);
         front.map(|at| at.distance(hex) as Score).min().unwrap_or(0)
     }
+}
+
+fn share(balances: &BTreeMap<ZoneId, Balance>, zone: Option<ZoneId>) -> Score {
+    zone.and_then(|zone| balances.get(&zone)).copied().unwrap_or_default().share()
+}
+
+fn weigh<const N: usize>(shares: [Score; N], weights: [Score; N]) -> Stance {
+    let weighed: Score = shares.iter().zip(weights).map(|(share, weight)| share * weight).sum();
+    let share = weighed / weights.iter().sum::<Score>();
+    SHARES.iter().find(|(least, _)| share >= *least).map_or(Stance::Retreat, |row| row.1)
 }
 
 /// The objectives that a side holds beyond those it needs.

@@ -53,6 +53,13 @@ impl Bot<'_> {
         worth * per_cent / 100
     }
 
+    /// Whether a land unit has neither standing orders nor a hex to guard.
+    pub(super) fn is_free_to_leave(&self, unit: Unit, hex: Hex) -> bool {
+        unit.is_land()
+            && !self.game.state.orders.governs(unit.id())
+            && self.garrison_worth(unit, hex) == 0
+    }
+
     pub(super) fn has_room(&self, unit: Unit, hex: Hex) -> bool {
         let others = self.outlook().comrades(unit, hex).map(|other| stacking::size(other.kind()));
         others.sum::<u32>() + stacking::size(unit.kind())

@@ -7,10 +7,12 @@ use serde_json::json;
 
 use super::outlook::{Outlook, Stance};
 use crate::Wargame;
+use crate::air::mission::{self, Purpose};
 use crate::atlas::{Hex, Kind, Side};
+use crate::economy::lending;
 use crate::fixture::{Position, Table, id};
 use crate::game::{Action, Choice, Decision, Dice, Place};
-use crate::land::{attack, movement::LandMovement};
+use crate::land::{attack, movement::LandMovement, rail::RailMovement};
 use crate::naval::movement::NavalMovement;
 use crate::route::Router;
 
@@ -176,4 +178,67 @@ fn ai1_it_sends_convoys_for_its_overseas_resources() {
     let convoys = table.game().units().filter(|unit| unit.kind() == Kind::Convoy);
     let seas: Vec<_> = convoys.filter_map(|convoy| convoy.place.sea()).collect();
     assert_eq!(seas, [id("west-reach"); 2]);
+}
+
+#[test]
+fn ai1_a_squadron_stays_in_port_while_the_enemy_rules_that_group_of_sea_areas() {
+    // Inch, 0101, is on the West Reach. Jess, 1101, is on the East Reach, of the same group, and
+    // Estrey, 0603, on the North Sound, of the other.
+    let cruiser_facing_a_fleet_in = |port| {
+        let position = Position::empty("blockade")
+            .put("ard-ca1", "0101")
+            .put("bel-cp1", "west-reach box 0")
+            .put("bel-bb1 bel-ca1 bel-ca2", port);
+        let mut table =
+            position.acting("ardia", Action::Naval).begin(NavalMovement::new(id("ardia")));
+        play_out(&mut table, &Side::BOTH, 1);
+        table.place("ard-ca1")
+    };
+    assert!(cruiser_facing_a_fleet_in("0603").starts_with("west-reach"));
+    assert_eq!(cruiser_facing_a_fleet_in("1101"), "0101");
+}
+
+#[test]
+fn ai1_a_unit_takes_the_train_only_if_that_beats_marching() {
+    // From Skerrow, 0302, it is three steps by road to Dunwick, 0503, beside the enemy's Estrey.
+    let after_rail = |unit| {
+        let position = Position::empty("marches").put(unit, "0302").acting("ardia", Action::Land);
+        let mut table = position.begin(RailMovement::new(id("ardia")));
+        play_out(&mut table, &Side::BOTH, 1);
+        table.place(unit)
+    };
+    assert_eq!(after_rail("ard-mil1"), "0503", "militia has 2 movement points");
+    assert_eq!(after_rail("ard-inf1"), "0302", "infantry has 3");
+}
+
+#[test]
+fn ai1_it_flies_troops_from_an_island_to_the_front() {
+    let position = Position::empty("marches").put("ard-div1 ard-atr1", "0101");
+    let mut table = position.acting("ardia", Action::Land).run(|play| {
+        play.call(LandMovement::new(id("ardia")));
+        mission::begin(play, Purpose::AirTransport);
+    });
+    play_out(&mut table, &Side::BOTH, 1);
+    assert_eq!(table.place("ard-div1"), "0503");
+}
+
+#[test]
+fn ai1_it_lends_only_what_it_cannot_use() {
+    let after_lending = |position: Position| {
+        let mut table = position.run(lending::begin);
+        play_out(&mut table, &Side::BOTH, 1);
+        table
+    };
+    // Kessar has two resources in 0306, and a railway to Ardia, where one factory is idle.
+    let table = after_lending(Position::empty("skirmish"));
+    assert_eq!(table.state("/economy/lent"), json!({}));
+    assert_eq!(table.state("/economy/build_points/ardia"), 3);
+
+    let ruined = Position::empty("skirmish").with(|game| {
+        game.state.economy.factories.remove(&id("0407"));
+        game.state.economy.build_points.insert(id("kessar"), 2);
+    });
+    let table = after_lending(ruined.put("kes-inf1 kes-inf2 kes-ca1", "destroyed"));
+    assert_eq!(table.state("/economy/lent"), json!({ "0306": "ardia" }));
+    assert_eq!(table.state("/economy/build_points/ardia"), 5);
 }

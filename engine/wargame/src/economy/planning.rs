@@ -53,6 +53,11 @@ fn restart_factories(play: &mut Play) {
     }
 }
 
+/// How many resources the power's best plan would deliver now.
+pub fn most_deliveries(game: &Game, power: CountryId) -> usize {
+    Network::of(game, power).best_plan(game.atlas).values().map(Vec::len).sum()
+}
+
 pub(super) fn has_engineer(game: &Game, hex: Hex) -> bool {
     game.units_in(hex).any(|unit| unit.kind() == Kind::Engineer)
 }

@@ -44,10 +44,7 @@ impl Invasion {
     fn may_invade(&self, game: &Game, unit: Unit, ship: Unit) -> Ruling {
         game.can_afford(self.power, Activity::LandMove)?;
         require(game.state.weather != Weather::Storm, "LD5: nobody invades in a storm")?;
-        require(
-            matches!(unit.kind(), Kind::InfantryCorps | Kind::InfantryDivision | Kind::Engineer),
-            "LD5: only infantry invades",
-        )?;
+        require(unit.kind().can_invade(), "LD5: only infantry invades")?;
         let needs_craft = game.has(OptionalRule::AmphibiousUnits) && unit.kind().is_corps();
         require(
             !needs_craft || ship.kind() == Kind::Amphibious,

@@ -47,7 +47,7 @@ impl RailMovement {
 }
 
 /// The other stations that a unit can reach. Lazy, since the first is often all that is wanted.
-fn stations<'a>(game: &'a Game, front: &'a Front, unit: Unit<'a>) -> impl Iterator<Item = Hex> {
+pub fn stations<'a>(game: &'a Game, front: &'a Front, unit: Unit<'a>) -> impl Iterator<Item = Hex> {
     let start = unit.place.hex().filter(|&hex| front.rail_passes(hex));
     let (mut seen, mut ahead) = (BTreeSet::from_iter(start), Vec::from_iter(start));
     let line = std::iter::from_fn(move || {

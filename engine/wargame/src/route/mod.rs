@@ -44,6 +44,11 @@ impl Route {
             Some((step[1], *spent))
         })
     }
+
+    /// The movement points for all of it.
+    pub fn cost(&self, atlas: &Atlas, mobility: Mobility, weather: Weather) -> u32 {
+        self.movement_points(atlas, mobility, weather).last().map_or(0, |(_, spent)| spent)
+    }
 }
 
 impl Router {

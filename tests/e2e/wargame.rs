@@ -85,3 +85,65 @@ fn a_profile_lists_the_ground_and_counts_the_steps() {
     );
     project.quiver("wargame profile skirmish 26 0406").exits(2).says("\"26\" is not a hex");
 }
+
+#[test]
+fn routes_lead_from_a_commander_to_its_subordinates() {
+    let project = Project::empty();
+    let ran = project.quiver("wargame routes skirmish").exits(0).says("bel-hq1");
+    ran.says("ard-inf3: 2 movement points, by 0404 0303 0302").says("ard-mot1: no route by land");
+    assert_eq!(
+        project.json("wargame routes skirmish ard-hq1 --weather snow", 0)["routes"][0],
+        json!({
+            "commander": "ard-hq1",
+            "unit": "ard-arm1",
+            "at": "0504",
+            "hexes": ["0404", "0504"],
+            "movement_points": 1,
+        })
+    );
+    project
+        .quiver("wargame routes skirmish ard-inf1")
+        .exits(2)
+        .says("choose from ard-hq1, bel-hq1");
+    project.quiver("wargame routes isles").exits(2).says("no unit in isles has a commander");
+    project.quiver("wargame routes skirmish --weather fog").exits(2).says("`rain`");
+}
+
+fn playing(project: Project, setup: &str) -> Project {
+    let config = format!("[engines.wargame]\nbuiltin = \"wargame\"\nsetups = [{setup}]\n");
+    project.write("quiver.toml", config);
+    project
+}
+
+#[test]
+fn a_scenario_in_a_data_folder_is_played_saved_and_loaded() {
+    let project =
+        playing(edited("nor-arm1", "nor-new1"), r#"{ data = "my-data", scenario = "mine" }"#);
+    project.quiver("record --games 1 --steps 20 --seed 1").exits(0);
+    project.quiver("show wargame --step 0").exits(0).says("nor-new1");
+    project.quiver("audit --check reload").exits(0);
+
+    // The next run reads the folder afresh.
+    project.write("my-data/scenarios/mine.toml", TWINS);
+    project.quiver("run").exits(1).says("nor-new1");
+}
+
+#[test]
+fn a_data_folder_that_cannot_be_played_is_refused_with_the_reason() {
+    for (old, new, setup, reason) in [
+        ("", "", r#"data = "my-data", scenario = "twins""#, "choose from mine"),
+        ("", "", r#"data = "elsewhere", scenario = "mine""#, "elsewhere"),
+        ("", "", r#"data = "my-data/../my-data", scenario = "mine""#, "must be inside the project"),
+        ("\"armour\"", "\"tank\"", r#"data = "my-data", scenario = "mine""#, "no model"),
+        (
+            "wars =",
+            "absent = [\"norland\"]\nwars =",
+            r#"data = "my-data", scenario = "mine""#,
+            "no major power",
+        ),
+    ] {
+        let project = playing(edited(old, new), &format!("{{ {setup} }}"));
+        let ran = project.quiver("record --games 1 --steps 1").says(reason);
+        assert!(project.files("saved-games").is_empty(), "{}", ran.stdout);
+    }
+}

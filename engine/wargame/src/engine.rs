@@ -34,6 +34,9 @@ pub struct Wargame {
 pub struct Setup {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) scenario: Option<String>,
+    /// The folder that holds the scenario, if it is not a bundled one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) data: Option<String>,
     /// The scenario's usual optional rules, if left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) options: Option<Options>,
@@ -45,7 +48,7 @@ pub struct Setup {
 impl Setup {
     pub(crate) fn atlas(&self) -> Result<&'static Atlas> {
         let name = self.scenario.as_deref().unwrap_or(DEFAULT_SCENARIO);
-        Atlas::bundled(name).map_err(Rejection::refused)
+        Atlas::for_play(self.data.as_deref(), name).map_err(Rejection::refused)
     }
 }
 

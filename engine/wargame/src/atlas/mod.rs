@@ -17,7 +17,8 @@ mod scenario_file;
 mod source;
 mod units;
 
-use std::sync::OnceLock;
+use std::path::{Component, Path};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 pub use hex::{Direction, Hex};
 pub use ids::{CountryId, SeaId, Table, UnitId, ZoneId};
@@ -48,6 +49,35 @@ impl Atlas {
         let position = SCENARIOS.iter().position(|&known| known == name);
         let slot = &READ[position.ok_or_else(|| source::unknown_scenario(name))?];
         slot.get_or_init(|| Self::read(&Source::Bundled, name)).as_ref().map_err(Clone::clone)
+    }
+
+    /// The scenario that a setup or a save names: a bundled one, or one in a data folder.
+    pub(crate) fn for_play(folder: Option<&str>, name: &str) -> Result<&'static Self, String> {
+        static READ: Mutex<Vec<&Atlas>> = Mutex::new(Vec::new());
+        let Some(folder) = folder else { return Self::bundled(name).map_err(|it| it.to_string()) };
+        // Saves come from testers too, and must not make the engine read files outside the project.
+        let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        if !Path::new(folder).components().all(stays_inside) {
+            return Err(format!(
+                "the data folder {folder:?} must be inside the project: write its path from there"
+            ));
+        }
+        let mut read = READ.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_wanted = |it: &Scenario| it.folder.as_deref() == Some(folder) && it.name == name;
+        if let Some(atlas) = read.iter().find(|atlas| is_wanted(&atlas.scenario)) {
+            return Ok(atlas);
+        }
+        let source = Source::Folder(folder.into());
+        source.require(name)?;
+        let mut atlas = Self::read(&source, name).map_err(|it| it.to_string())?;
+        let is_led = |side| atlas.powers().any(|power| power.side() == Some(side));
+        if let Some(side) = Side::BOTH.into_iter().find(|&side| !is_led(side)) {
+            return Err(format!("{name} cannot be played: the {side} has no major power in it"));
+        }
+        atlas.scenario.folder = Some(folder.to_owned());
+        let atlas = Box::leak(Box::new(atlas));
+        read.push(atlas);
+        Ok(atlas)
     }
 
     pub fn read(source: &Source, name: &str) -> Result<Self, DataError> {
@@ -89,6 +119,11 @@ impl Atlas {
         let is_colony = matches!(owner.rank, Rank::Colony(_));
         let holder = holder.or(conquered.get(&owner.sovereign()).filter(|_| is_colony));
         Some(holder.copied().unwrap_or_else(|| owner.sovereign()))
+    }
+
+    /// The side that holds a land hex as the scenario begins.
+    pub fn first_holder(&self, hex: Hex) -> Option<Side> {
+        self.first_side(self.first_controller(hex)?)
     }
 
     /// The side that a country is on as the scenario begins.

@@ -17,6 +17,9 @@ pub struct Scenario {
     /// The name of its file, without the ending.
     #[serde(skip)]
     pub name: String,
+    /// The data folder that a game read it from, as its setup wrote that; `None` if it is bundled.
+    #[serde(skip)]
+    pub folder: Option<String>,
     pub title: String,
     pub summary: String,
     pub map: String,

@@ -77,6 +77,15 @@ impl Source {
         Ok(names)
     }
 
+    /// Fails, with the names that it does have, unless it has this scenario.
+    pub(crate) fn require(&self, scenario: &str) -> Result<(), String> {
+        let names = self.scenarios().map_err(|error| error.to_string())?;
+        if names.iter().any(|name| name == scenario) {
+            return Ok(());
+        }
+        Err(format!("there is no scenario {scenario:?}: choose from {}", names.join(", ")))
+    }
+
     /// `None` if there is no such file.
     pub(super) fn find(&self, name: &str) -> Result<Option<File>, DataError> {
         if let Self::Folder(folder) = self {

@@ -65,7 +65,7 @@ fn cliffs(atlas: &Atlas) -> Faults {
 }
 
 /// Divides `hexes` into the sets that steps allowed by `joins` connect.
-fn patches(
+pub(super) fn patches(
     map: &Map,
     mut hexes: BTreeSet<Hex>,
     joins: impl Fn(&Land, &Land) -> bool,

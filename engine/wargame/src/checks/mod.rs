@@ -1,4 +1,5 @@
-//! Advice for the author of a scenario: checks (VA1 to VA3) and the terrain profile (VA4).
+//! Advice for the author of a scenario: checks (VA1 to VA3), the terrain profile (VA4) and the
+//! routes from commanders to their subordinates (PF6).
 //!
 //! ```
 //! use quiver_wargame::checks::Library;
@@ -8,8 +9,10 @@
 //! # Ok::<(), quiver_wargame::checks::Error>(())
 //! ```
 
+mod command;
 mod map;
 mod profile;
+mod reach;
 mod side;
 mod summary;
 #[cfg(test)]
@@ -19,7 +22,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+pub use crate::atlas::Weather;
 use crate::atlas::{Atlas, DataError, Side, Source};
+pub use command::Link;
 pub use profile::{HeightSteps, Profile, ProfileHex};
 pub use summary::Summary;
 
@@ -85,12 +90,20 @@ impl Library {
         Profile::between(&self.read(scenario)?, from, to).map_err(Error)
     }
 
+    /// The route from one commander, or from each, to every unit that answers to it.
+    pub fn routes(
+        &self,
+        scenario: &str,
+        commander: Option<&str>,
+        weather: Weather,
+    ) -> Result<Vec<Link>, Error> {
+        // A game borrows its atlas for as long as the program runs.
+        let atlas = Box::leak(Box::new(self.read(scenario)?));
+        command::links(atlas, commander, weather).map_err(Error)
+    }
+
     fn read(&self, scenario: &str) -> Result<Atlas, Error> {
-        let names = self.names()?;
-        if !names.iter().any(|name| name == scenario) {
-            let known = names.join(", ");
-            return Err(Error(format!("there is no scenario {scenario:?}: choose from {known}")));
-        }
+        self.0.require(scenario).map_err(Error)?;
         Ok(Atlas::read(&self.0, scenario)?)
     }
 }

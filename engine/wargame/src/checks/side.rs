@@ -1,6 +1,6 @@
 //! The checks on one side's forces (VA2). The same code serves both sides.
 
-use super::{Check, Faults};
+use super::{Check, Faults, reach};
 use crate::atlas::{Atlas, Branch, Hex, Kind, Side, Start, UnitDef};
 use crate::game::stacking;
 
@@ -34,10 +34,14 @@ impl<'a> Forces<'a> {
     /// An empty side fails: nothing was checked, so nothing earns a tick.
     fn each(&self, check: impl Fn(&UnitDef) -> Result<(), String>) -> Faults {
         if self.units.is_empty() {
-            return vec![format!("the {} has no units", self.side)];
+            return self.no_units();
         }
         let fault = |unit: &&UnitDef| check(unit).err().map(|why| format!("{} {why}", unit.id));
         self.units.iter().filter_map(fault).collect()
+    }
+
+    fn no_units(&self) -> Faults {
+        vec![format!("the {} has no units", self.side)]
     }
 
     fn placement(&self, unit: &UnitDef) -> Result<(), String> {
@@ -60,7 +64,7 @@ impl<'a> Forces<'a> {
 
     fn placement_on_land(&self, unit: &UnitDef, hex: Hex) -> Result<(), String> {
         let land = self.atlas.map.land(hex).ok_or(format!("is in {hex}, which is not land"))?;
-        if self.holder(hex) != Some(self.side) {
+        if self.atlas.first_holder(hex) != Some(self.side) {
             return Err(format!("is in {hex}, which its side does not control"));
         }
         if unit.kind.branch() == Branch::Naval && land.port.is_none() {
@@ -91,6 +95,9 @@ impl<'a> Forces<'a> {
         if !ship.can_carry(cargo, self.atlas.scenario.options) {
             return fault("cannot carry all that is aboard");
         }
+        if matches!(ship.start, Start::Hex(_)) && ship.kind != Kind::Carrier {
+            return fault("is in port, where only a carrier keeps its cargo");
+        }
         Ok(())
     }
 
@@ -109,25 +116,37 @@ impl<'a> Forces<'a> {
         }
     }
 
+    /// PO5: at best it must meet its target, and be further above it than the enemy is.
     fn victory(&self) -> Faults {
-        let Some(&needed) = self.atlas.scenario.victory.get(&self.side) else {
+        let (atlas, enemy) = (self.atlas, self.side.enemy());
+        let Some(&needed) = atlas.scenario.victory.get(&self.side) else {
             return vec![format!("scenario.victory has no entry for the {}", self.side)];
         };
-        let objectives: Vec<_> = self.atlas.objectives().collect();
-        let held = objectives.iter().filter(|&&hex| self.holder(hex) == Some(self.side)).count();
-        let has_army = self.units.iter().any(|unit| unit.kind.branch() == Branch::Land);
-        let fault = if usize::from(needed) > objectives.len() {
-            format!("it needs {needed} objectives, but only {} are in play", objectives.len())
-        } else if usize::from(needed) > held && !has_army {
-            format!("it needs {needed} objectives, holds {held}, and has no land unit to take more")
-        } else {
-            return Vec::new();
+        if self.units.is_empty() {
+            return self.no_units();
+        }
+        let (needed, in_play) = (usize::from(needed), atlas.objectives().count());
+        if needed > in_play {
+            return vec![format!("it needs {needed} objectives, but only {in_play} are in play")];
+        }
+        let in_reach = reach::hexes_in_reach(atlas, self.side, &self.units);
+        let is_beyond =
+            |hex: &Hex| atlas.first_holder(*hex) != Some(self.side) && !in_reach.contains(hex);
+        let beyond: Vec<_> = atlas.objectives().filter(is_beyond).collect();
+        let most = in_play - beyond.len();
+        let left = beyond.iter().filter(|&&hex| atlas.first_holder(hex) == Some(enemy)).count();
+        let enemy_surplus =
+            atlas.scenario.victory.get(&enemy).and_then(|&target| left.checked_sub(target.into()));
+        let shortfall = match most.checked_sub(needed) {
+            None => format!("it needs {needed} objectives, but can hold only {most}"),
+            surplus if surplus <= enemy_surplus => format!("it cannot get ahead of the {enemy}"),
+            _ => return Vec::new(),
         };
-        vec![fault]
-    }
-
-    fn holder(&self, hex: Hex) -> Option<Side> {
-        self.atlas.first_side(self.atlas.first_controller(hex)?)
+        if beyond.is_empty() {
+            return vec![format!("{shortfall}, even with every objective")];
+        }
+        let beyond: Vec<_> = beyond.iter().map(Hex::to_string).collect();
+        vec![format!("{shortfall}: none of its land units can reach {}", beyond.join(", "))]
     }
 }
 

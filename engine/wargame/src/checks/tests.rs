@@ -74,7 +74,6 @@ fn va2_each_unit_needs_a_place_that_suits_it_and_has_room() {
         only(r#"model = "militia", at = "0404""#).contains("new1 is in 0404, which is overstacked")
     );
     assert_eq!(only(r#"model = "division", at = "0404""#), "");
-    assert_eq!(only(r#"model = "infantry", at = "aboard ard-lnr1""#), "");
     let closed = with_unit("ardia", r#"model = "cruiser", at = "holm-gulf box 0""#);
     let closed = closed.edit(SCENARIO, "wars =", "closed_seas = [\"holm-gulf\"]\nwars =");
     assert_eq!(faults(&closed), ["compact/placement: new1 is in holm-gulf, which is closed"]);
@@ -107,17 +106,83 @@ fn va2_a_side_cannot_need_more_objectives_than_are_in_play() {
 }
 
 #[test]
+fn va2_only_a_carrier_keeps_its_cargo_in_port() {
+    let aboard =
+        |model, ship| with_unit("ardia", &format!("model = {model:?}, at = \"aboard {ship}\""));
+    let fault = "new1 is aboard ard-trs1, which is in port, where only a carrier keeps its cargo";
+    assert_eq!(faults(&aboard("infantry", "ard-trs1")), [format!("compact/placement: {fault}")]);
+    assert_eq!(faults(&aboard("division", "ard-ca2")), [""; 0], "that cruiser is at sea");
+}
+
+/// The faults of the isles, where each side holds the one objective that it needs. Wendle has
+/// only these units, each written as `model@place`.
+fn isles_with(units: &[&str]) -> Vec<String> {
+    let entry = |(number, unit): (usize, &&str)| {
+        let (model, at) = unit.split_once('@').unwrap();
+        format!("new{number} = {{ model = {model:?}, at = {at:?} }}\n")
+    };
+    let isles = include_str!("../../data/scenarios/isles.toml");
+    let others =
+        isles.lines().filter(|line| !line.starts_with("wen-")).collect::<Vec<_>>().join("\n");
+    let own: String = units.iter().enumerate().map(entry).collect();
+    let text = others.replace("[units.wendle]", &format!("[units.wendle]\n{own}"));
+    faults(&Sample::new().rewrite(SCENARIO, |_| text))
+}
+
+#[test]
+fn va2_a_side_that_can_reach_no_enemy_objective_cannot_win() {
+    let stranded = [
+        "compact/victory: it cannot get ahead of the league: none of its land units can reach 0703",
+    ];
+    assert_eq!(isles_with(&["infantry@0202"]), stranded);
+    assert_eq!(isles_with(&["infantry@0202", "cruiser@0202"]), stranded);
+    assert_eq!(isles_with(&["armour@0202", "air-transport@0202"]), stranded);
+    assert_eq!(isles_with(&["transport@0202", "militia@reserve"]), stranded);
+    assert_eq!(isles_with(&["armour@0202", "liner@0202"]), stranded, "a liner takes no armour");
+}
+
+#[test]
+fn va2_an_objective_is_reached_on_foot_by_ship_by_air_or_by_a_unit_built_beside_it() {
+    for units in [
+        &["infantry@0502"][..],
+        &["armour@0202", "transport@force"],
+        &["transport@wendle-sea box 0", "infantry@aboard new0"],
+        &["paratroops@0202", "air-transport@0202"],
+        &["militia@force"],
+    ] {
+        assert_eq!(isles_with(units), [""; 0], "{units:?}");
+    }
+}
+
+#[test]
+fn va2_an_objective_behind_cliffs_does_not_count() {
+    let sample = Sample::new()
+        .edit(DRAWINGS, "2 4 8 ~ ~", "2 4 a ~ ~")
+        .edit(GAZETTEER, "[countries]", "walled_off = [\"1004\"]\n[countries]")
+        .edit(GAZETTEER, "[sites]", "[sites]\n1004 = { objective = true }")
+        .edit(SCENARIO, "compact = 3", "compact = 10");
+    assert_eq!(faults(&sample), [""; 0], "it lies on the coast");
+    let sample = sample
+        .edit(SCENARIO, "wars =", "closed_seas = [\"east-reach\"]\nwars =")
+        .rewrite(SCENARIO, |text| {
+            text.replace("paratroops", "militia").replace("east-reach box", "holm-gulf box")
+        });
+    let fault =
+        "it needs 10 objectives, but can hold only 9: none of its land units can reach 1004";
+    assert_eq!(faults(&sample), [format!("compact/victory: {fault}")]);
+}
+
+#[test]
 fn va2_an_empty_side_fails() {
-    let sample = Sample::new().edit(SCENARIO, "league = 3", "league = 4");
-    let sample =
-        sample.rewrite(SCENARIO, |text| text.split("[units.belmark]").next().unwrap().into());
+    let sample = Sample::new()
+        .rewrite(SCENARIO, |text| text.split("[units.belmark]").next().unwrap().into());
     assert_eq!(
         faults(&sample),
         [
             "league/units: the league has no units",
             "league/placement: the league has no units",
             "league/commanders: the league has no units",
-            "league/victory: it needs 4 objectives, holds 3, and has no land unit to take more",
+            "league/victory: the league has no units",
         ]
     );
 }
@@ -184,6 +249,33 @@ fn va4_a_profile_lists_the_ground_and_counts_steps_by_size() {
 fn a_profile_refuses_a_hex_off_the_map() {
     let error = Library::bundled().profile("skirmish", "0106", "1300").unwrap_err();
     assert_eq!(error.to_string(), "1300 is off the map, which runs from 0000 to 1210");
+}
+
+#[test]
+fn pf6_a_commander_has_a_route_to_each_subordinate_that_land_leads_to() {
+    let routes = Library::bundled().routes("skirmish", Some("ard-hq1"), Weather::Fine).unwrap();
+    let to = |unit: &str| {
+        let link = routes.iter().find(|link| link.unit == unit).unwrap();
+        (link.hexes.join(" "), link.movement_points)
+    };
+    assert!(routes.iter().all(|link| link.commander == "ard-hq1"));
+    // The road from Ardmoor to Skerrow runs through 0303.
+    assert_eq!(to("ard-inf3"), ("0404 0303 0302".into(), Some(2)));
+    assert_eq!(to("ard-eng1"), ("0404".into(), Some(0)));
+    assert_eq!(to("ard-mot1"), (String::new(), None), "it is on an island");
+}
+
+#[test]
+fn pf4_the_weather_changes_a_route_s_movement_points_and_not_its_hexes() {
+    let sample = with_unit("ardia", r#"model = "militia", at = "0204", commander = "ard-hq1""#);
+    let in_weather = |weather| {
+        let routes = Library::folder(sample.path()).routes("skirmish", None, weather).unwrap();
+        let link = routes.into_iter().find(|link| link.unit == "new1").unwrap();
+        (link.hexes.join(" "), link.movement_points)
+    };
+    // Clear is 1 and hills are 2. A storm adds 2 to each step off the road.
+    assert_eq!(in_weather(Weather::Fine), ("0404 0304 0204".into(), Some(3)));
+    assert_eq!(in_weather(Weather::Storm), ("0404 0304 0204".into(), Some(7)));
 }
 
 #[test]

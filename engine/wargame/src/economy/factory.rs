@@ -67,8 +67,8 @@ pub(super) fn at_start(atlas: &Atlas, options: Options) -> BTreeMap<Hex, Vec<Fac
     let mut all: BTreeMap<Hex, Vec<Factory>> = BTreeMap::new();
     for (hex, land) in atlas.map.lands().filter(|(_, it)| !scenario.absent.contains(&it.owner)) {
         for colour in scenario.factories(&atlas.map, hex) {
-            let holder = atlas.first_controller(hex).and_then(|holder| atlas.first_side(holder));
-            let seized = colour != Colour::Red && holder != atlas.first_side(land.owner);
+            let seized =
+                colour != Colour::Red && atlas.first_holder(hex) != atlas.first_side(land.owner);
             let unit = seized.then_some(Place::Reserve);
             all.entry(hex).or_default().push(Factory { unit, ..Factory::new(colour) });
         }

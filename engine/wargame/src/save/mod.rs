@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::atlas::{Atlas, DataError, Options, UnitId};
+use crate::atlas::{Atlas, Options, UnitId};
 use crate::game::{Dice, Game, State};
 use crate::invariants::misplacement;
 use migrate::MIGRATIONS;
@@ -19,6 +19,8 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 struct Save {
     format: usize,
     scenario: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: Option<String>,
     options: Options,
     dice: Dice,
     state: State,
@@ -39,7 +41,7 @@ pub enum BadSave {
     #[error("this save does not hold what format {0} should")]
     Malformed(usize),
     #[error("this save's scenario cannot be read: {0}")]
-    Scenario(#[from] DataError),
+    Scenario(String),
     #[error("this save does not fit its scenario, at the unit {0}")]
     Unit(UnitId),
 }
@@ -48,6 +50,7 @@ pub fn write(game: &Game) -> serde_json::Result<String> {
     let mut save = serde_json::to_value(Save {
         format: FORMAT,
         scenario: game.atlas.scenario.name.clone(),
+        data: game.atlas.scenario.folder.clone(),
         options: game.options,
         dice: game.dice.clone(),
         state: game.state.clone(),
@@ -68,7 +71,8 @@ pub fn read(bytes: &[u8]) -> Result<Game, BadSave> {
     if stated != Some(checksum(&mut save).into()) {
         return Err(BadSave::Checksum);
     }
-    let atlas = Atlas::bundled(save["scenario"].as_str().ok_or(BadSave::Malformed(format))?)?;
+    let scenario = save["scenario"].as_str().ok_or(BadSave::Malformed(format))?;
+    let atlas = Atlas::for_play(save["data"].as_str(), scenario).map_err(BadSave::Scenario)?;
     for migrate in &MIGRATIONS[format - 1..] {
         let start = State::new(atlas, Options::deserialize(&save["options"])?);
         migrate(&mut save["state"], &start).ok_or(BadSave::Malformed(format))?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use quiver_wargame::checks::{Check, Library, Profile, Summary};
+use quiver_wargame::checks::{Check, Library, Link, Profile, Summary, Weather};
 use serde::Serialize;
 
 use crate::context::Context;
@@ -42,6 +42,17 @@ enum Tool {
         /// The last hex
         to: String,
     },
+    /// List the route from each commander to its subordinates, with its movement points
+    #[command(after_help = "Example:\n  quiver wargame routes skirmish ard-hq1 --weather rain")]
+    Routes {
+        /// The scenario, as it begins
+        scenario: String,
+        /// A headquarters [default: all]
+        commander: Option<String>,
+        /// fine, rain, storm or snow
+        #[arg(long, default_value = "fine")]
+        weather: Weather,
+    },
 }
 
 impl Args {
@@ -57,6 +68,10 @@ impl Args {
             }
             Tool::Profile { scenario, from, to } => {
                 context.finish(&library.profile(&scenario, &from, &to)?)
+            }
+            Tool::Routes { scenario, commander, weather } => {
+                let routes = library.routes(&scenario, commander.as_deref(), weather)?;
+                context.finish(&Routes { routes })
             }
         }
     }
@@ -175,6 +190,31 @@ impl Report for Profile {
                 plural(steps.count, "step"),
                 steps.metres
             ));
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Routes {
+    routes: Vec<Link>,
+}
+
+impl Report for Routes {
+    fn show(&self, screen: &mut Screen) {
+        for links in self.routes.chunk_by(|one, other| one.commander == other.commander) {
+            screen.toned(Tone::Strong, &links[0].commander);
+            for Link { unit, at, hexes, movement_points, .. } in links {
+                match *movement_points {
+                    Some(points) => screen.line(format_args!(
+                        "  {unit}: {}, by {}",
+                        plural(points as usize, "movement point"),
+                        hexes.join(" ")
+                    )),
+                    None => {
+                        screen.toned(Tone::Faint, format_args!("  {unit}: no route by land ({at})"))
+                    }
+                }
+            }
         }
     }
 }

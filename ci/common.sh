@@ -74,3 +74,35 @@ BOOLEAN NTAPI SystemFunction036(PVOID, ULONG);
 __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T count) { return SystemFunction036(bytes, (ULONG)count); }
 END
 }
+
+# conda_here PACKAGE...: installs from conda-forge into ./env.
+conda_here() {
+  command -v micromamba >/dev/null || fail "install micromamba, to fetch $*"
+  micromamba create --quiet --yes --prefix ./env --channel conda-forge "$@" >&2
+}
+
+windows=x86_64-pc-windows-gnu
+
+# Makes `cargo build --target $windows` work, and `cargo test` run what it built under Wine.
+need_windows_target() {
+  need_wine
+  export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
+  [[ -d $(rustc --print target-libdir --target $windows) ]] && return
+  cached windows-std build_windows_std "$(rustc --version | cut -d' ' -f2)"
+  export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="--sysroot $cache/windows-std"
+}
+
+# For a machine where `rustup target add` is not to be had. It leaves the toolchain as it is.
+build_windows_std() (
+  local library=env/lib/rustlib/src/rust/library built=lib/rustlib/$windows/lib object
+  conda_here --no-deps "rust-src=$1"
+  export RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Zforce-unstable-if-unmarked CARGO_PROFILE_RELEASE_DEBUG=0
+  cargo build --quiet --locked --release --target $windows --target-dir "$scratch/std" \
+    --manifest-path "$library/sysroot/Cargo.toml" --features backtrace,panic-unwind
+  mkdir -p $built
+  cp "$scratch/std/$windows/release/deps/"*.{rlib,rmeta} $built
+  for object in rsbegin rsend; do
+    rustc --target $windows --emit=obj -o $built/$object.o "$library/rtstartup/$object.rs"
+  done
+  rm -r env
+)

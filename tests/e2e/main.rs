@@ -27,6 +27,7 @@ mod sabotage;
 mod short_cut;
 mod shrink;
 mod support;
+mod systems;
 mod tour;
 mod r#try;
 mod unruly;

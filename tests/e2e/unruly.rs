@@ -52,12 +52,6 @@ fn replies_past_the_limits() {
 }
 
 #[test]
-fn a_grandchild_is_ended_and_hides_no_death() {
-    check(&skirmish(), "grandchild", "timed-out", "no reply");
-    check(&skirmish(), "grandchild+exit", "crashed", "the engine ended");
-}
-
-#[test]
 fn an_engine_that_stops_reading_cannot_block_a_large_request() {
     let project = Project::faulty("skirmish");
     project.write(

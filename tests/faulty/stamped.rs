@@ -14,7 +14,12 @@ pub fn serve<E: Engine>() -> io::Result<()> {
     if !has("timestamp") && !has("constant") {
         return quiver_protocol::serve::<E>();
     }
-    let output = File::options().append(true).open("/dev/stdout")?;
+    // A file of its own, since `Stdout` would search each large reply for line ends.
+    #[cfg(unix)]
+    let output = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?.into();
+    #[cfg(windows)]
+    let output =
+        std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?.into();
     quiver_protocol::serve_on::<E>(io::stdin().lock(), Stamper { output, line: Vec::new() })
 }
 

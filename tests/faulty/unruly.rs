@@ -1,5 +1,6 @@
 //! Stands in for `skirmish`, and abuses the pipes when asked to begin a game.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::process::Command;
 use std::time::Duration;
@@ -9,7 +10,12 @@ use crate::has;
 const HELLO: &str = r#"@quiver {"protocol":1,"name":"unruly","version":"1","can":["save"]}"#;
 
 pub fn serve() -> io::Result<()> {
+    // Lets a test see on any system that none is left running.
+    let alive =
+        File::options().create(true).truncate(false).read(true).write(true).open("alive")?;
+    alive.lock_shared()?;
     if has("sleeper") {
+        File::create("sleeping")?;
         return sleep();
     }
     note_process(std::process::id())?;
@@ -22,6 +28,13 @@ pub fn serve() -> io::Result<()> {
     if has("grandchild") {
         let mut sleeper = Command::new(std::env::current_exe()?);
         note_process(sleeper.args(["unruly", "sleeper"]).spawn()?.id())?;
+        while !std::fs::exists("sleeping")? {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+    if has("long-log") {
+        (0..20_000).for_each(|_| eprintln!("thinking"));
+        eprintln!("fatal: the last words");
     }
     let mut out = io::stdout();
     match () {
@@ -58,7 +71,7 @@ fn flood(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
 
 /// Lets the test see that none is left running.
 fn note_process(id: u32) -> io::Result<()> {
-    std::fs::File::options()
+    File::options()
         .create(true)
         .append(true)
         .open("processes")?

@@ -5,4 +5,5 @@
 pub mod file;
 pub mod interrupt;
 pub mod lock;
+pub mod process;
 pub mod text;

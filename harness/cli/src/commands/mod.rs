@@ -28,8 +28,7 @@ use std::sync::Once;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use quiver_replay::interrupt;
-use quiver_system::lock;
+use quiver_system::{interrupt, lock};
 
 use crate::context::Context;
 use crate::output::{Exit, print_json};
@@ -128,8 +127,7 @@ pub fn main() -> Exit {
             return if error.use_stderr() { Exit::Unable } else { Exit::Fine };
         }
     };
-    // Without a handler Ctrl-C still ends quiver, and engines exit when their input closes.
-    let _ = ctrlc::set_handler(interrupt::request);
+    interrupt::listen();
     lock::on_wait(|| {
         static TOLD: Once = Once::new();
         TOLD.call_once(|| {
@@ -139,7 +137,7 @@ pub fn main() -> Exit {
     let json = cli.context.json;
     dispatch(cli).unwrap_or_else(|error| {
         let exit = complain(&format!("{error:#}"), json);
-        if interrupt::check().is_err() { Exit::Interrupted } else { exit }
+        if interrupt::is_requested() { Exit::Interrupted } else { exit }
     })
 }
 

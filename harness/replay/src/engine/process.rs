@@ -2,13 +2,12 @@
 
 use std::io;
 use std::ops::Range;
-use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use memchr::{memchr, memmem};
-use process_wrap::std::{ChildWrapper, CommandWrap};
 use quiver_protocol::MARKER;
+use quiver_system::process::{self, ProcessTree};
 
 use super::log::Log;
 use super::{Answer, Flow, Pipes, Stop};
@@ -23,7 +22,7 @@ const GRACE: Duration = Duration::from_secs(1);
 const QUICKEST_REPLY: Duration = Duration::from_micros(4);
 
 pub(super) struct Process {
-    child: Box<dyn ChildWrapper>,
+    child: ProcessTree,
     pipes: Pipes,
     pub log: Log,
     output: Vec<u8>,
@@ -36,26 +35,22 @@ pub(super) struct Process {
     pub awaited: usize,
 }
 
+impl Engine {
+    /// The engine's command, with its program found, to run in the project's folder.
+    pub fn launcher(&self) -> io::Result<Command> {
+        let mut command = process::command_in(&self.folder, &self.command[0])?;
+        // Helpers take their requests from the file that this names, which is for `debug` alone.
+        command.args(&self.command[1..]).env_remove("QUIVER_REQUESTS");
+        Ok(command)
+    }
+}
+
 impl Process {
     pub fn spawn(engine: &Engine) -> io::Result<Self> {
-        let program = Path::new(&engine.command[0]);
-        // A bare name is looked up on the PATH; a path starts from the project's folder.
-        let is_bare = program.components().count() == 1;
-        let mut command =
-            Command::new(if is_bare { program.into() } else { engine.folder.join(program) });
-        command.args(&engine.command[1..]).current_dir(&engine.folder);
+        let mut command = engine.launcher()?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut command = CommandWrap::from(command);
-        #[cfg(unix)]
-        command.wrap(process_wrap::std::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
-        let mut child = command.spawn()?;
-        let (Some(input), Some(output), Some(errors)) =
-            (child.stdin().take(), child.stdout().take(), child.stderr().take())
-        else {
-            unreachable!("all three streams were piped");
-        };
+        let mut child = ProcessTree::spawn(command)?;
+        let (input, output, errors) = child.take_pipes().expect("all three streams were piped");
         let pipes = Pipes::new(input, output, errors)?;
         Ok(Self {
             child,
@@ -120,10 +115,14 @@ impl Process {
     }
 
     /// With many replies to come, pauses so as to read several at once. Being woken for each would
-    /// cost both processes more than a quick engine spends on the reply.
+    /// cost both processes more than a quick engine spends on the reply. Windows cannot pause
+    /// so briefly.
     fn let_replies_gather(&self) {
         const MANY: usize = 6;
-        if self.awaited >= MANY && memchr(b'\n', &self.output[self.scanned..]).is_none() {
+        if cfg!(unix)
+            && self.awaited >= MANY
+            && memchr(b'\n', &self.output[self.scanned..]).is_none()
+        {
             std::thread::sleep(QUICKEST_REPLY * self.awaited as u32);
         }
     }
@@ -214,12 +213,4 @@ fn too_long() -> Stop {
         "a reply is longer than the limit of {}",
         limits::in_mib(limits::REPLY_BYTES)
     ))
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        // Even after a clean exit, since the engine may have left children running.
-        let _ = self.child.start_kill();
-        let _ = self.child.wait();
-    }
 }

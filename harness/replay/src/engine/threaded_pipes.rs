@@ -2,23 +2,30 @@
 
 use std::io::{self, Read, Write};
 use std::process::{ChildStderr, ChildStdin, ChildStdout};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Flow;
 use super::log::Log;
+use crate::limits::LOG_BYTES;
 
 const CHUNK_BYTES: usize = 64 * 1024;
 /// Bounds what a flooding engine can make quiver hold.
 const CHUNKS_WAITING: usize = 16;
-/// Standard error has its own thread, which may be a moment behind.
-const LOG_DELAY: Duration = Duration::from_millis(2);
+/// Standard error has its own thread, which may be behind. It has caught up once it has been quiet
+/// for the first of these, and a flood is read for the second.
+const LOG_QUIET: Duration = Duration::from_millis(25);
+const LOG_PATIENCE: Duration = Duration::from_millis(250);
 
 pub(super) struct Pipes {
     input: Option<Sender<Vec<u8>>>,
     output: Receiver<Vec<u8>>,
-    errors: Receiver<Vec<u8>>,
+    /// The end of standard error, which is never made to wait.
+    errors: Arc<Mutex<Vec<u8>>>,
+    /// Has a message when there is more in `errors`, and is closed when that has ended.
+    errors_grew: Receiver<()>,
 }
 
 impl Pipes {
@@ -30,11 +37,22 @@ impl Pipes {
         let (sender, requests) = mpsc::channel::<Vec<u8>>();
         thread::Builder::new()
             .spawn(move || requests.iter().try_for_each(|bytes| input.write_all(&bytes)))?;
-        Ok(Self {
-            input: Some(sender),
-            output: read_in_thread(output)?,
-            errors: read_in_thread(errors)?,
-        })
+        let (chunk_sender, chunks) = mpsc::sync_channel(CHUNKS_WAITING);
+        read_in_thread(output, move |bytes| chunk_sender.send(bytes.to_vec()).is_ok())?;
+        let (tell, errors_grew) = mpsc::sync_channel(1);
+        let kept: Arc<Mutex<Vec<u8>>> = Arc::default();
+        let shared = Arc::downgrade(&kept);
+        read_in_thread(errors, move |bytes| {
+            let Some(kept) = shared.upgrade() else { return false };
+            let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+            kept.extend_from_slice(bytes);
+            if kept.len() > 2 * LOG_BYTES {
+                *kept = kept[kept.len() - LOG_BYTES..].to_vec();
+            }
+            let _ = tell.try_send(());
+            true
+        })?;
+        Ok(Self { input: Some(sender), output: chunks, errors: kept, errors_grew })
     }
 
     /// Never blocks, even if the engine has stopped reading.
@@ -51,34 +69,41 @@ impl Pipes {
 
     /// Waits up to `patience` for standard output, adding it to `output`.
     pub fn exchange(&mut self, patience: Duration, output: &mut Vec<u8>, log: &mut Log) -> Flow {
-        let logged =
-            self.errors.try_iter().take(CHUNKS_WAITING).inspect(|bytes| log.push(bytes)).count();
-        match self.output.recv_timeout(patience.min(LOG_DELAY)) {
+        let received = self.output.recv_timeout(patience);
+        self.move_errors(log);
+        match received {
             Ok(bytes) => {
                 output.extend(bytes);
                 Flow::Moved
             }
-            Err(RecvTimeoutError::Timeout) if logged > 0 => Flow::Moved,
             Err(RecvTimeoutError::Timeout) => Flow::Idle,
             Err(RecvTimeoutError::Disconnected) => Flow::Closed,
         }
     }
 
     pub fn read_errors(&mut self, log: &mut Log) {
-        let chunks = std::iter::from_fn(|| self.errors.recv_timeout(LOG_DELAY).ok());
-        chunks.take(CHUNKS_WAITING).for_each(|bytes| log.push(&bytes));
+        let began = Instant::now();
+        while self.errors_grew.recv_timeout(LOG_QUIET).is_ok() && began.elapsed() < LOG_PATIENCE {}
+        self.move_errors(log);
+    }
+
+    fn move_errors(&self, log: &mut Log) {
+        log.push(&std::mem::take(&mut *self.errors.lock().unwrap_or_else(PoisonError::into_inner)));
     }
 }
 
-fn read_in_thread(mut pipe: impl Read + Send + 'static) -> io::Result<Receiver<Vec<u8>>> {
-    let (sender, chunks): (SyncSender<Vec<u8>>, _) = mpsc::sync_channel(CHUNKS_WAITING);
-    thread::Builder::new().spawn(move || {
+/// Reads until the pipe ends or `take` wants no more.
+fn read_in_thread(
+    mut pipe: impl Read + Send + 'static,
+    mut take: impl FnMut(&[u8]) -> bool + Send + 'static,
+) -> io::Result<()> {
+    let read = move || {
         let mut buffer = vec![0; CHUNK_BYTES];
         while let Ok(count @ 1..) = pipe.read(&mut buffer)
-            && sender.send(buffer[..count].to_vec()).is_ok()
+            && take(&buffer[..count])
         {}
-    })?;
-    Ok(chunks)
+    };
+    thread::Builder::new().spawn(read).map(drop)
 }
 
 #[cfg(all(test, unix))]

@@ -87,10 +87,9 @@ impl WorkTree {
     }
 }
 
-/// A command that cannot reach the user's repository through the environment.
-pub fn command_in(folder: &Path, program: &str) -> Command {
-    let mut command = Command::new(program);
-    command.current_dir(folder).stdin(Stdio::null());
+/// Keeps a command from reaching the user's repository through the environment.
+pub fn forget_repository(command: &mut Command) -> &mut Command {
+    command.stdin(Stdio::null());
     for name in GIT_PLACES {
         command.env_remove(name);
     }
@@ -98,7 +97,8 @@ pub fn command_in(folder: &Path, program: &str) -> Command {
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
-    let output = command_in(folder, "git").args(arguments).output();
+    let output =
+        forget_repository(Command::new("git").current_dir(folder)).args(arguments).output();
     interrupt::check()?;
     let output = output.context("cannot run git. Install it, or put it on the PATH")?;
     let complaint = String::from_utf8_lossy(&output.stderr);

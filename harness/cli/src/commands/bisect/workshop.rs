@@ -7,10 +7,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
-use process_wrap::std::CommandWrap;
 use quiver_replay::{Engine, Project, interrupt};
+use quiver_system::process::{ProcessTree, shell_in};
 
-use super::git::{Repository, WorkTree, command_in};
+use super::git::{Repository, WorkTree, forget_repository};
 use crate::builtin::builtins;
 
 /// Where a build leaves the quiver that holds a commit's bundled engines.
@@ -83,23 +83,14 @@ impl<'a> Workshop<'a> {
     /// Runs the user's build in their shell's language, and says what went wrong if it fails.
     fn build(&self, line: &str, folder: &Path) -> Result<Option<String>> {
         const GLANCE: Duration = Duration::from_millis(10);
-        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
         let log = File::create(self.tree.build_log()).context("cannot write the build's log")?;
-        let mut command = command_in(folder, shell);
+        let mut command = shell_in(folder, line);
         // A shared folder for cargo's output is the user's own, and is not to be overwritten.
-        command.args([flag, line]).env_remove("CARGO_TARGET_DIR");
+        forget_repository(&mut command).env_remove("CARGO_TARGET_DIR");
         command.stdout(log.try_clone()?).stderr(log);
-        let mut command = CommandWrap::from(command);
-        #[cfg(unix)]
-        command.wrap(process_wrap::std::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
-        let mut child = command.spawn().with_context(|| format!("cannot run {shell}"))?;
+        let mut child = ProcessTree::spawn_attended(command).context("cannot run the shell")?;
         loop {
-            if let Err(interrupted) = interrupt::check() {
-                child.kill()?;
-                return Err(interrupted.into());
-            }
+            interrupt::check()?;
             match child.try_wait()? {
                 Some(status) if status.success() => return Ok(None),
                 Some(status) => {

@@ -14,6 +14,7 @@ pub mod engine;
 mod error;
 pub mod expected;
 pub mod explore;
+pub mod expression;
 pub mod failure;
 pub mod files;
 pub mod generalise;

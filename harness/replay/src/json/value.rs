@@ -91,6 +91,18 @@ impl Json {
         }
     }
 
+    /// Whether both are the very same text, list or object in memory. Equal ones need not be.
+    pub(crate) fn is_shared_with(&self, other: &Json) -> bool {
+        match (self, other) {
+            (Self::String(a), Self::String(b)) => Arc::ptr_eq(a, b),
+            (Self::Array(a), Self::Array(b)) => Arc::ptr_eq(a, b),
+            (Self::Object(a), Self::Object(b)) => {
+                Arc::ptr_eq(&a.names, &b.names) && Arc::ptr_eq(&a.values, &b.values)
+            }
+            _ => false,
+        }
+    }
+
     pub(super) fn exact(&self) -> Option<Exact> {
         match self {
             Self::Int(value) => Some(Exact::of(&value.to_string())),

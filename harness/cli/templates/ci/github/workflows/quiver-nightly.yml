@@ -13,14 +13,11 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/quiver
-        with:
-          git: ${{ vars.QUIVER_GIT }}
-          rev: ${{ vars.QUIVER_REV }}
       # Build your engine here.
       - name: Audit
         run: quiver audit --junit audit.xml --html audit.html
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: audit
           path: audit.*
@@ -30,9 +27,6 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/quiver
-        with:
-          git: ${{ vars.QUIVER_GIT }}
-          rev: ${{ vars.QUIVER_REV }}
       # Build your engine here.
       - name: Explore
         env:
@@ -40,7 +34,7 @@ jobs:
         run: quiver explore --seconds "$EXPLORE_SECONDS" --audit --dry-run --html explore.html
       # Each finding is a shrunk play. Download one, and `quiver repro` makes a bug of it.
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: explore
           path: |

@@ -13,16 +13,13 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/quiver
-        with:
-          git: ${{ vars.QUIVER_GIT }}
-          rev: ${{ vars.QUIVER_REV }}
       # Build your engine here, if the report should list its phases in order of play.
       - name: Report
         run: |
           month=$(date -d "$(date +%Y-%m-01) - 1 day" +%Y-%m)
           quiver report --month "$month" --out "status/$month.html"
           quiver report --month "$month" --out "status/$month.md" --charts
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: status
           path: status/

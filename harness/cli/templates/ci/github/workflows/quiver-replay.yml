@@ -14,9 +14,6 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/quiver
-        with:
-          git: ${{ vars.QUIVER_GIT }}
-          rev: ${{ vars.QUIVER_REV }}
       # Build your engine here.
       - name: Replay
         env:
@@ -24,7 +21,7 @@ jobs:
           SHARDS: ${{ strategy.job-total }}
         run: quiver run --shard "$SHARD/$SHARDS" --results "shards/$SHARD.json" --html "shards/$SHARD.html"
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: shard-${{ matrix.shard }}
           path: shards/
@@ -38,10 +35,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/quiver
-        with:
-          git: ${{ vars.QUIVER_GIT }}
-          rev: ${{ vars.QUIVER_REV }}
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           path: shards/
@@ -49,7 +43,7 @@ jobs:
       - name: Merge
         run: quiver merge shards/*.json --junit junit.xml --html run.html --results results.json
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: replay
           path: |

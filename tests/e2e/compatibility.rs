@@ -22,7 +22,7 @@ fn release_0_1() {
     let run = json(&project, "run");
     assert_eq!(
         (&run["verdicts"], &run["compared"]),
-        (&json!({"passed": 9, "known": 2}), &json!(51))
+        (&json!({"passed": 9, "known": 2}), &json!(40))
     );
 
     let bugs = json(&project, "bug list --all")["bugs"].take();

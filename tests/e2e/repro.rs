@@ -124,7 +124,9 @@ fn a_journal_that_gains_an_expect_line_reproduces_its_own_bug() {
     project.write("game.jsonl", duel() + "{\"expect\":{\"/state/units/u2/hp\":50}}\n");
     assert_eq!(project.json("repro game.jsonl", 0)["bug"], first["bug"]);
     project.set_engine("skirmish", "");
-    project.json(&format!("bug close {}", text(&first["bug"])), 0);
+    project.quiver(&format!("bug close {}", text(&first["bug"]))).exits(0).says("at step 2");
+    assert_eq!(verdicts(&project, 1), ["diverged", "diverged"]);
+    project.quiver("accept --all").exits(0).says(text(&first["bug"]));
     assert_eq!(verdicts(&project, 0), ["passed", "passed"]);
 }
 

@@ -10,9 +10,10 @@ use quiver_replay::corpus::{CaseFile, Selection};
 use quiver_replay::pool::Jobs;
 use quiver_replay::run::Runner;
 use quiver_replay::{Project, Verdict};
+use quiver_triage::Known;
 
 use crate::context::Context;
-use crate::known::Known;
+use crate::replaying::read_known;
 use crate::results::Results;
 use crate::terminal::{Length, Screen, show_group};
 
@@ -52,7 +53,7 @@ fn trials(name: &str) -> Result<Vec<Trial>> {
     project.engines.insert(name.to_owned(), Arc::new(engine));
 
     let cases = cases_of(&project, name)?;
-    let known = Arc::new(Known::read(&project)?);
+    let known = Arc::new(read_known(&project)?);
     let trial = |case: CaseFile| {
         let known = known.clone();
         Trial::ignorable_test(case.name.clone(), move || test(case, &known))
@@ -69,9 +70,8 @@ fn cases_of(project: &Project, name: &str) -> Result<Vec<CaseFile>> {
 }
 
 fn test(case: CaseFile, known: &Known) -> Result<Completion, Failed> {
-    let runner = Runner { jobs: Jobs::new(None), known: &known.failures(), on_outcome: &|_| {} };
-    let mut results = Results::new(runner.run(&[case])?);
-    known.name_fixed_bugs(&mut results);
+    let runner = Runner { jobs: Jobs::new(None), known: &known.failures, on_outcome: &|_| {} };
+    let results = Results::knowing(runner.run(&[case])?, known);
     if let Some(group) = results.groups().first() {
         let report = Screen::capture(|screen| show_group(screen, &results, group, Length::Brief));
         return Err(format!("{report}Run `quiver run` before any command named above.").into());

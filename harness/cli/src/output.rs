@@ -9,7 +9,7 @@ use quiver_replay::Error;
 use serde::Serialize;
 
 use crate::context::Context;
-use crate::terminal::Screen;
+use crate::terminal::{Screen, note_written};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
@@ -66,8 +66,7 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
             c => text.push(c),
         }
     }
-    // A reader that has gone, such as `head`, is no reason to change the exit code.
-    let _ = writeln!(std::io::stdout(), "{text}");
+    let _ = note_written(writeln!(std::io::stdout(), "{text}"));
     Ok(())
 }
 

@@ -8,9 +8,9 @@ use crate::engine::{Hello, Session};
 use crate::observation::is_within;
 use crate::play::Start;
 use crate::pool::{Jobs, Sessions};
-use crate::replay::{Replay, Seen};
-use crate::run::{KnownFailures, Outcome};
-use crate::{Engine, Error, Observation, Play, Result};
+use crate::replay::Seen;
+use crate::run::{KnownFailures, Outcome, outcome_of};
+use crate::{Engine, Observation, Play, Result};
 
 /// What the corpus covers of one engine.
 #[derive(Debug, Clone)]
@@ -58,7 +58,7 @@ impl Footprint {
 
 impl Coverage {
     /// Replays those of `cases` that belong to the engine. Open bugs' own cases are left out: they
-    /// are held to no observations, so they guard nothing yet.
+    /// stop at their failures, and may be deleted with them.
     pub fn measure(
         engine: &Arc<Engine>,
         cases: &[CaseFile],
@@ -121,26 +121,13 @@ fn in_order<'a>(declared: &'a [String], seen: impl Iterator<Item = &'a String>) 
 }
 
 fn walk(sessions: &mut Sessions, file: &CaseFile) -> Result<Result<Footprint, Box<Outcome>>> {
-    let invalid = |error: &Error| Ok(Err(Outcome::invalid(&file.name, error).into()));
-    let case = match file.load() {
-        Ok(case) if case.expected.is_pending() => {
-            let problem = "has no expectations yet and belongs to no open bug";
-            return invalid(&Error::bad_file(file.play_name().as_ref(), None, problem));
-        }
-        Ok(case) => case,
-        Err(error) => return invalid(&error),
-    };
-    let mut footprint = Footprint::of(&case.play, []);
-    let mut observer = |seen: Seen| {
-        footprint.add(seen.observation);
-        Ok(())
-    };
-    let replay = Replay::of(&case.play).against(&case.expected).observed_by(&mut observer);
-    match replay.run(sessions.get(&case.engine)) {
-        Err(error @ Error::Unreadable { .. }) => invalid(&error),
-        replayed => Ok(match replayed?.failure {
-            Some(failure) => Err(Outcome::new(&file.name).failing(failure).into()),
-            None => Ok(footprint),
-        }),
-    }
+    let mut footprint = None;
+    let outcome = outcome_of(file, &KnownFailures::new(), |case, criteria| {
+        let footprint = footprint.insert(Footprint::of(&case.play, []));
+        criteria.judge_observed(sessions.get(&case.engine), &mut |seen: Seen| {
+            footprint.add(seen.observation);
+            Ok(())
+        })
+    })?;
+    Ok(footprint.filter(|_| outcome.failure.is_none()).ok_or_else(|| outcome.into()))
 }

@@ -5,12 +5,14 @@
 //! step's hash.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::compare::Rules;
+use crate::failure::UNKNOWN_PHASE;
 use crate::json::{Json, delta};
 use crate::observation::{Observation, with_sorted_sets};
 use crate::{Error, Play, Result, files, limits};
@@ -20,14 +22,14 @@ const FORMAT: u32 = 1;
 /// The hash of a reply's bytes.
 pub type ReplyHash = u128;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Expected {
     header: Header,
-    /// Empty for an open bug's case, which has no right observations yet.
+    /// An open bug's case has none from its failure on.
     lines: Vec<Line>,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 struct Header {
     quiver: u32,
@@ -35,6 +37,9 @@ struct Header {
     play: String,
     /// The phases visited, in the order first seen.
     phases: Vec<String>,
+    /// The observations end before the play does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pending: bool,
     /// The `keys` rules under which the hashed replies were found to have usable keys.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     keys: BTreeMap<String, String>,
@@ -43,7 +48,7 @@ struct Header {
     keys_unless: Vec<String>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 struct Line {
     hash: Option<ReplyHash>,
     /// JSON, left unparsed until a hash fails to match.
@@ -51,16 +56,14 @@ struct Line {
 }
 
 impl Expected {
-    /// For a play that does not reach its end yet, having passed through these phases.
-    pub fn pending(play: &Play, phases: Vec<String>) -> Self {
-        Self {
-            header: Header { quiver: FORMAT, play: play.digest(), phases, ..Header::default() },
-            lines: Vec::new(),
-        }
+    /// Expects nothing of a play.
+    pub fn none(play: &Play) -> Self {
+        Writer::new(&Rules::default()).finish(play)
     }
 
+    /// Whether some steps have no expectation yet, as in an open bug's case.
     pub fn is_pending(&self) -> bool {
-        self.lines.is_empty()
+        self.header.pending || self.lines.is_empty()
     }
 
     /// How many observations it holds.
@@ -69,8 +72,19 @@ impl Expected {
     }
 
     pub fn belongs_to(&self, play: &Play) -> bool {
+        let (held, all) = (self.steps(), play.steps.len() + 1);
         self.header.play == play.digest()
-            && (self.is_pending() || self.steps() == play.steps.len() + 1)
+            && if self.is_pending() { held < all } else { held == all }
+    }
+
+    pub fn start_phase(&self) -> &str {
+        self.phases().first().map_or(UNKNOWN_PHASE, String::as_str)
+    }
+
+    /// Adds phases that the play visits beyond its last expectation.
+    pub fn also_visiting(mut self, phases: &[String]) -> Self {
+        phases.iter().for_each(|phase| self.header.visit(phase));
+        self
     }
 
     /// The phases visited, the starting one first.
@@ -102,15 +116,22 @@ impl Expected {
 
     /// The same observations for a play that was cut short or given a new save.
     pub fn carried_over_to(&self, play: &Play) -> Result<Self> {
-        let mut carried = Self::pending(play, Vec::new());
-        carried.header =
-            Header { play: carried.header.play, phases: Vec::new(), ..self.header.clone() };
-        carried.lines = self.lines.iter().take(play.steps.len() + 1).cloned().collect();
+        let lines = self.lines.iter().take(play.steps.len() + 1).cloned().collect();
+        let header = Header { phases: Vec::new(), ..self.header.clone() };
+        let mut carried = Writer { header, lines, previous: None }.finish(play);
         let mut cursor = self.cursor();
         for step in 0..carried.steps() {
             carried.header.visit(cursor.observation(step)?.phase());
         }
-        Ok(carried)
+        Ok(if carried.is_pending() { carried.also_visiting(self.phases()) } else { carried })
+    }
+
+    /// These observations, but those of `old` at the steps before `end`.
+    pub fn keeping(&self, old: &Self, end: usize, rules: &Rules, play: &Play) -> Result<Self> {
+        let (mut writer, end) = (Writer::new(rules), end.min(old.steps()));
+        writer.copy(old, 0..end, rules)?;
+        writer.copy(self, end..self.steps(), rules)?;
+        Ok(writer.finish(play).also_visiting(if self.is_pending() { self.phases() } else { &[] }))
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
@@ -256,12 +277,24 @@ impl Writer {
         self.previous = Some(value);
     }
 
+    /// Carries these steps over unchanged.
+    pub fn copy(&mut self, from: &Expected, steps: Range<usize>, rules: &Rules) -> Result<()> {
+        let (mut cursor, keeps_hashes) = (from.cursor(), from.hashes_hold_under(rules));
+        for step in steps {
+            self.push(cursor.seek(step)?, from.hash(step).filter(|_| keeps_hashes));
+        }
+        Ok(())
+    }
+
     pub fn phases(&self) -> &[String] {
         &self.header.phases
     }
 
+    /// It is pending if it has fewer observations than the play has steps.
     pub fn finish(self, play: &Play) -> Expected {
-        Expected { header: Header { play: play.digest(), ..self.header }, lines: self.lines }
+        let pending = (1..=play.steps.len()).contains(&self.lines.len());
+        let header = Header { play: play.digest(), pending, ..self.header };
+        Expected { header, lines: self.lines }
     }
 }
 

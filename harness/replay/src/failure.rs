@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::compare::{Change, Difference, Symptom, even_null};
+use crate::compare::{Change, Difference, Numbers, Symptom, even_null};
 use crate::engine::Stop;
 use crate::observation::Observation;
 use crate::play::Action;
@@ -139,12 +139,21 @@ pub struct Failure {
     /// For a divergence: how the rest of the play went.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sequel: Option<Sequel>,
+    /// A digest of the changes that are not kept.
+    #[serde(skip)]
+    pub unlisted: u64,
+    /// For an audit: the number of the last save, undo or the like that the engine had granted.
+    #[serde(skip)]
+    pub request: Option<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sequel {
     /// A digest of the observations from the first wrong one on.
     pub trail: String,
+    /// What the trail leaves out.
+    #[serde(default, skip_serializing_if = "Numbers::is_empty")]
+    pub numbers: Numbers,
     /// The step and verdict of a later failure that keeps the case from being accepted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub obstacle: Option<(usize, Verdict)>,
@@ -178,6 +187,8 @@ impl Failure {
             log,
             signature,
             sequel: None,
+            unlisted: 0,
+            request: None,
         }
     }
 
@@ -191,6 +202,8 @@ impl Failure {
         failure.signature.messages.clear();
         failure.signature.symptoms = symptoms;
         failure.more_changes = changes.len().saturating_sub(limits::CHANGES);
+        let digests = changes.iter().skip(limits::CHANGES).map(|it| digest(&it.to_string()));
+        failure.unlisted = digests.fold(0, u64::wrapping_add);
         changes.truncate(limits::CHANGES);
         changes.shrink_to_fit();
         Self { changes, ..failure }
@@ -259,9 +272,26 @@ impl Failure {
             "{} and more ({}, {:016x})",
             shorten(&all),
             changes.len() + self.more_changes,
-            xxh3_64(all.as_bytes())
+            digest(&all)
         )
     }
+
+    /// A digest of any values that [`detail`](Self::detail) leaves out. Ledgers store it.
+    pub fn values(&self) -> Option<String> {
+        let left_out = if self.more_changes > 0 {
+            Some(self.unlisted)
+        } else if self.changes.is_empty() && self.verdict() != Verdict::TimedOut {
+            let whole = generalise::without_source_places(&self.message);
+            (whole != self.detail()).then(|| digest(&whole))
+        } else {
+            None
+        };
+        left_out.map(|digest| format!("{digest:016x}"))
+    }
+}
+
+fn digest(text: &str) -> u64 {
+    xxh3_64(text.as_bytes())
 }
 
 const LONGEST_SUMMARY: usize = 300;

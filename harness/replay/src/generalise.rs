@@ -55,6 +55,27 @@ pub fn value(value: &Json) -> String {
 /// Drops what changes with the machine or an unrelated edit: a source file's folder and line, and
 /// memory addresses.
 pub fn without_places(text: &str) -> String {
+    drop_places(text, source_file)
+}
+
+/// Like [`without_places`], but `unit.hp:-1` is not taken for a file, and keeps its value.
+pub fn without_source_places(text: &str) -> String {
+    const ENDINGS: [&str; 34] = [
+        "c", "cc", "cjs", "clj", "cpp", "cs", "cxx", "dart", "dpr", "ex", "fs", "gd", "go", "h",
+        "hpp", "hs", "inc", "java", "js", "kt", "lpr", "lua", "mjs", "ml", "pas", "php", "pl",
+        "pp", "py", "rb", "rs", "scala", "swift", "ts",
+    ];
+    drop_places(text, |word| {
+        let is_source =
+            |file: &&str| file.rsplit('.').next().is_some_and(|it| ENDINGS.contains(&it));
+        // A path from a root is another on each machine, whatever it names.
+        let is_rooted = word.starts_with('/') || word.contains(":\\");
+        source_file(word)
+            .filter(|file| is_source(file) || is_rooted && !word.contains(&format!("{file}:")))
+    })
+}
+
+fn drop_places(text: &str, source_file: fn(&str) -> Option<&str>) -> String {
     let is_part = |c: char| !c.is_whitespace() && !"\"'()<>,".contains(c);
     let mut after_line = false;
     replace_runs(text, is_part, |word| {

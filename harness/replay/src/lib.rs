@@ -20,8 +20,10 @@ pub mod files;
 pub mod generalise;
 pub mod interrupt;
 pub mod json;
+pub mod judge;
 pub mod limits;
 pub mod observation;
+pub mod outcome;
 pub mod play;
 pub mod pool;
 pub mod project;
@@ -30,6 +32,7 @@ pub mod replay;
 pub mod run;
 pub mod shrink;
 pub mod upkeep;
+pub mod words;
 
 pub use error::{Error, Result};
 pub use failure::{Failure, Verdict};

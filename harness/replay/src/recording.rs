@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::corpus::{self, CaseFile, Stored};
+use crate::corpus::{self, Stored};
 use crate::engine::{Capability, Session};
 use crate::expected::{Expected, Writer};
-use crate::failure::{Failure, UNKNOWN_PHASE, Verdict};
+use crate::failure::{Failure, Verdict};
 use crate::replay::{Replay, Seen};
 use crate::{Engine, Play, Project, Result};
 
@@ -36,14 +36,14 @@ impl Recording {
             return Ok(Err(failure.into()));
         }
         let mut expected = writer.finish(&recorded);
-        Ok(confirm(&engine, &recorded, &expected)?.map(|replies| {
+        Ok(confirm(&mut Session::new(&engine), &recorded, &expected)?.map(|replies| {
             replies.settle(&mut expected);
             Self { play: recorded, expected, engine }
         }))
     }
 
     pub fn start_phase(&self) -> &str {
-        self.expected.phases().first().map_or(UNKNOWN_PHASE, String::as_str)
+        self.expected.start_phase()
     }
 
     /// Files it as a new case, under the phase that it starts in.
@@ -57,11 +57,22 @@ impl Recording {
         let prefix = &prefix[..prefix.floor_char_boundary(LONGEST_PREFIX)];
         self.create(project, &format!("{prefix}-{}", &self.play.digest()[..8]))
     }
+}
 
-    /// Puts it in the place of a case whose play was `was`.
-    pub fn replace(&self, project: &Project, file: &CaseFile, was: &Play) -> Result<()> {
-        corpus::replace(project, file, was, &self.play, &self.expected)
+/// The expectations of a play that fails: the steps before its failure, as far as two processes
+/// agree on them.
+pub fn before_failure(engine: &Arc<Engine>, play: &Play, failure: &Failure) -> Result<Expected> {
+    let (mut session, mut end) = (Session::new(engine), failure.step);
+    let mut recorded = Expected::none(play);
+    while let Some(last) = end.checked_sub(1) {
+        match Recording::of(&mut session, &play.up_to(last).without_assertions())? {
+            Ok(recording) => (recorded, end) = (recording.expected, 0),
+            Err(unsteady) => end = unsteady.step,
+        }
     }
+    let mut writer = Writer::new(&engine.rules);
+    writer.copy(&recorded, 0..recorded.steps(), &engine.rules)?;
+    Ok(writer.finish(play).also_visiting(std::slice::from_ref(&failure.phase)))
 }
 
 /// Whether two processes gave the same bytes, and not only the same observations.
@@ -80,13 +91,13 @@ impl Replies {
     }
 }
 
-/// Replays in a fresh process what is about to be stored.
+/// Replays in another process what is about to be stored.
 pub(crate) fn confirm(
-    engine: &Arc<Engine>,
+    session: &mut Session,
     play: &Play,
     expected: &Expected,
 ) -> Result<Checked<Replies>> {
-    let replayed = Replay::of(play).against(expected).run(&mut Session::new(engine))?;
+    let replayed = Replay::of(play).against(expected).run(session)?;
     let Some(mut failure) = replayed.failure else {
         return Ok(Ok(if replayed.missed_a_hash {
             Replies::Equivalent

@@ -1,6 +1,6 @@
 //! Replays one play, and finds the first thing wrong with it.
 
-use crate::compare::{Difference, Kind, Rules, Symptom, Trail};
+use crate::compare::{Difference, Kind, Numbers, Rules, Symptom, Trail};
 use crate::engine::{Feed, Pace, Session, Stop};
 use crate::expected::{Cursor, Expected, ReplyHash};
 use crate::failure::{Failure, Place, Sequel, Verdict};
@@ -15,19 +15,22 @@ pub struct Seen<'a> {
     pub hash: ReplyHash,
 }
 
-type Observer<'a> = &'a mut dyn FnMut(Seen) -> Result<()>;
+pub type Observer<'a> = &'a mut dyn FnMut(Seen) -> Result<()>;
 
 /// Checks invariants and assertions, and with [`against`](Self::against) the observations too.
+/// This is the walk that the [judge](crate::judge) uses. Ask that for a verdict.
 pub struct Replay<'a> {
     play: &'a Play,
     expected: Option<&'a Expected>,
+    /// The first step that is not compared.
+    end: usize,
     observer: Option<Observer<'a>>,
     pace: Pace,
 }
 
 #[derive(Debug, Default)]
 pub struct Replayed {
-    /// Observations checked, a wrong one included.
+    /// Observations that were compared with expectations, a wrong one included.
     pub compared: usize,
     /// Whether a reply had other bytes than its stored hash was made from.
     pub missed_a_hash: bool,
@@ -36,12 +39,16 @@ pub struct Replayed {
 
 impl<'a> Replay<'a> {
     pub fn of(play: &'a Play) -> Self {
-        Self { play, expected: None, observer: None, pace: Pace::Ahead }
+        Self { play, expected: None, end: 0, observer: None, pace: Pace::Ahead }
     }
 
-    /// `expected` must belong to the play, and not be pending.
+    /// `expected` must belong to the play. Steps for which it holds nothing are not compared.
     pub fn against(self, expected: &'a Expected) -> Self {
-        Self { expected: Some(expected), ..self }
+        Self { expected: Some(expected), end: expected.steps(), ..self }
+    }
+
+    pub(crate) fn comparing_before(self, step: usize) -> Self {
+        Self { end: self.end.min(step), ..self }
     }
 
     /// Shows each step before the first failure to `observer`. Every reply is then parsed.
@@ -102,7 +109,8 @@ impl Walk<'_, '_> {
     fn step(&mut self, step: usize) -> Result<Option<Failure>> {
         let play = self.replay.play;
         let assertions = play.assertions_at(step);
-        let stored = self.replay.expected.and_then(|expected| expected.hash(step));
+        let compares = step < self.replay.end;
+        let stored = self.replay.expected.filter(|_| compares).and_then(|it| it.hash(step));
         let may_skip =
             self.trusts_hashes && assertions.is_empty() && self.replay.observer.is_none();
         let reply = match self.feed.next_hash() {
@@ -125,7 +133,6 @@ impl Walk<'_, '_> {
                 return Ok(Some(Failure::stopped(place(None), stop)?.with_log(self.feed.log())));
             }
         };
-        self.replayed.compared += 1;
         self.replayed.missed_a_hash |= stored.is_some_and(|stored| stored != hash);
 
         let place = || place(Some(&observation));
@@ -157,7 +164,9 @@ impl Walk<'_, '_> {
     }
 
     fn compare(&mut self, step: usize, actual: &Observation) -> Result<Difference> {
-        let Some(cursor) = &mut self.cursor else { return Ok(Difference::default()) };
+        let cursor = self.cursor.as_mut().filter(|_| step < self.replay.end);
+        let Some(cursor) = cursor else { return Ok(Difference::default()) };
+        self.replayed.compared += 1;
         let expected = cursor.seek(step)?;
         // Deltas index into the sets in their stored order, which equal parts cannot disturb.
         expected.share_with(&actual.compared);
@@ -167,25 +176,31 @@ impl Walk<'_, '_> {
     /// Plays on after a divergence, to learn what accepting it would take.
     fn follow(&mut self, diverged: usize, observation: &Observation) -> Result<Sequel> {
         let play = self.replay.play;
-        let mut trail = Trail::new(self.rules);
-        trail.push(&observation.compared);
-        for step in diverged + 1..=play.steps.len() {
+        let (mut trail, mut numbers) = (Trail::new(self.rules), Numbers::default());
+        let (mut observation, mut obstacle) = (observation.clone(), None);
+        for step in diverged.. {
+            trail.push(&observation.compared);
+            let compares = self.rules.has_tolerances() && step < self.replay.end;
+            if let Some(cursor) = self.cursor.as_mut().filter(|_| compares) {
+                numbers.note(self.rules, step, cursor.seek(step)?, &observation.compared);
+            }
+            if step == play.steps.len() {
+                break;
+            }
             let nowhere = || Place::start(None);
             let failure = match self.feed.next_observation() {
-                Ok(observation) => {
-                    trail.push(&observation.compared);
-                    find_violation(play, step, &observation, self.rules, nowhere)
+                Ok(next) => {
+                    observation = next;
+                    find_violation(play, step + 1, &observation, self.rules, nowhere)
                 }
                 Err(stop) => Some(Failure::stopped(nowhere(), stop)?),
             };
             if let Some(failure) = failure {
-                return Ok(Sequel {
-                    trail: trail.finish(),
-                    obstacle: Some((step, failure.verdict())),
-                });
+                obstacle = Some((step + 1, failure.verdict()));
+                break;
             }
         }
-        Ok(Sequel { trail: trail.finish(), obstacle: None })
+        Ok(Sequel { trail: trail.finish(), numbers, obstacle })
     }
 }
 

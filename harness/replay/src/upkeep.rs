@@ -3,9 +3,9 @@
 use crate::corpus::{self, Case};
 use crate::engine::{Pace, Session, Stop};
 use crate::failure::{Failure, Verdict};
+use crate::judge::Criteria;
 use crate::play::{Play, Start};
-use crate::replay::Replay;
-use crate::{Project, Result};
+use crate::{Project, Result, limits};
 
 #[derive(Debug)]
 pub enum Upkeep {
@@ -19,15 +19,13 @@ pub enum Upkeep {
 /// Ends a play before the decision that the rules now refuse. The expectations that remain are the
 /// old ones, so a difference before the cut still has to be reviewed.
 pub fn cut(project: &Project, session: &mut Session, case: &Case) -> Result<Upkeep> {
-    let Some(failure) = Replay::of(&case.play).run(session)?.failure else {
-        return Ok(Upkeep::Needless);
-    };
+    let criteria = Criteria::of_play(&case.play)?;
+    let judgement = criteria.judge(session, Pace::Ahead)?;
+    let Some(failure) = judgement.failure.clone() else { return Ok(Upkeep::Needless) };
     if failure.verdict() != Verdict::Refused || failure.step == 0 {
         return Ok(Upkeep::Declined(format!("no decision is refused: {}", describe(&failure))));
     }
-    let again =
-        Replay::of(&case.play).pace(Pace::InTurn).run(&mut Session::new(&case.engine))?.failure;
-    if !again.is_some_and(|again| failure.is_repeated_by(&again)) {
+    if criteria.confirm(&case.engine, judgement, 1)?.verdict == Verdict::Flaky {
         return Ok(Upkeep::Declined(
             "a fresh process does not refuse it in the same way. Run `quiver audit`".into(),
         ));
@@ -60,7 +58,7 @@ pub fn cut(project: &Project, session: &mut Session, case: &Case) -> Result<Upke
 /// Rewrites a case's save in the engine's current format, if every observation stays the same.
 pub fn resave(project: &Project, session: &mut Session, case: &Case) -> Result<Upkeep> {
     let Start::Save(old) = &case.play.start else { return Ok(Upkeep::Needless) };
-    if let Some(failure) = Replay::of(&case.play).against(&case.expected).run(session)?.failure {
+    if let Some(failure) = Criteria::of_case(case, None)?.judge(session, Pace::Ahead)?.failure {
         return Ok(Upkeep::Declined(format!("it must pass first: {}", describe(&failure))));
     }
     let new = match session.start(&case.play.start).and_then(|_| session.save()) {
@@ -69,11 +67,15 @@ pub fn resave(project: &Project, session: &mut Session, case: &Case) -> Result<U
         Err(Stop::Abort(error)) => return Err(error),
         Err(stop) => return Ok(Upkeep::Declined(format!("the engine could not save it: {stop}"))),
     };
+    if new.len() > limits::FILE_BYTES {
+        let limit = limits::in_mib(limits::FILE_BYTES);
+        return Ok(Upkeep::Declined(format!("the new save is over the limit of {limit}")));
+    }
     let change = format!("{} bytes → {}", old.len(), new.len());
     let play = Play { start: Start::Save(new), ..case.play.clone() };
     let expected = case.expected.carried_over_to(&play)?;
     if let Some(failure) =
-        Replay::of(&play).against(&expected).run(&mut Session::new(&case.engine))?.failure
+        Criteria::of_play(&play)?.against(&expected).judge_afresh(&case.engine)?.failure
     {
         return Ok(Upkeep::Declined(format!(
             "the new save plays differently: {}",

@@ -35,6 +35,9 @@ pub struct Bug {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct CaseLink {
     pub case: String,
+    /// The digest of its play, by which it is found if it moves. Release 0.1 kept none.
+    #[serde(skip)]
+    pub play: Option<String>,
     /// Absent while the bug is not yet reproduced by this case.
     pub failure: Option<PinnedFailure>,
 }
@@ -142,6 +145,7 @@ impl Bug {
                 self.set(details);
             }
             Change::Edited(details) => self.set(details),
+            Change::Reported(_) => {}
             Change::Closed(closing) => self.status_changes.push(change(Some(closing))),
             Change::Corrected(closing) => {
                 // Several closings in a row come from several branches, and are one closing.
@@ -152,8 +156,9 @@ impl Bug {
                     .for_each(|stated| *stated = change(Some(closing)));
             }
             Change::Reopened { .. } => self.status_changes.push(change(None)),
-            Change::Linked { case, failure } => {
-                let link = CaseLink { case: case.clone(), failure: failure.clone() };
+            Change::Linked { case, play, failure } => {
+                let link =
+                    CaseLink { case: case.clone(), play: play.clone(), failure: failure.clone() };
                 match self.cases.iter_mut().find(|known| known.case == *case) {
                     Some(known) => *known = link,
                     None => self.cases.push(link),

@@ -39,6 +39,8 @@ impl Origin {
 pub enum Change {
     Opened(Details),
     Edited(Details),
+    /// What a later reporter said. It changes none of the bug's facts.
+    Reported(Details),
     Closed(Closing),
     /// Restates the latest closing, date included.
     Corrected(Closing),
@@ -49,6 +51,8 @@ pub enum Change {
     /// Links a case, or replaces the failure pinned for it.
     Linked {
         case: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        play: Option<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         failure: Option<PinnedFailure>,
     },
@@ -62,6 +66,7 @@ impl Change {
         match self {
             Change::Opened(_) => "opened",
             Change::Edited(_) => "edited",
+            Change::Reported(_) => "reported",
             Change::Closed(_) => "closed",
             Change::Corrected(_) => "corrected",
             Change::Reopened { .. } => "reopened",
@@ -179,4 +184,10 @@ pub struct PinnedFailure {
     /// The audit that fails, for a case that passes a plain run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub check: Option<String>,
+    /// A digest of any values that `detail` leaves out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub values: Option<String>,
+    /// What the failing check was made of, and must still be for a pass to show a fix.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<String>,
 }

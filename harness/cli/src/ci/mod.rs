@@ -74,6 +74,14 @@ impl ResultsArg {
         remove_stale(self.results.as_deref(), "\"compared\":");
     }
 
+    /// For a command that reads results too.
+    pub fn remove_stale_unless_among(&self, inputs: &[PathBuf]) {
+        let whole = |path: &PathBuf| path.canonicalize().ok();
+        if !inputs.iter().any(|input| whole(input) == self.results.as_ref().and_then(whole)) {
+            self.remove_stale();
+        }
+    }
+
     /// Writes the file named, and makes these results the project's last run.
     pub fn keep(&self, project: Option<&Project>, results: &Results) -> Result<()> {
         if let Some(Err(error)) = project.map(|project| results.save_as_last_run(project)) {

@@ -1,19 +1,18 @@
-//! `quiver add`, and the report that it shares with `record`.
+//! `quiver add`
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use quiver_replay::compare::Change;
-use quiver_replay::corpus::{self, CaseFile, Stored};
+use quiver_replay::corpus::{self, CaseFile, Originals, Stored};
 use quiver_replay::recording::Recording;
-use quiver_replay::{Engine, Failure, Play, Project, Verdict};
-use serde::Serialize;
+use quiver_replay::{Engine, Play, Project};
+use quiver_triage::Known;
 
+use crate::additions::{Additions, Attempt};
 use crate::context::{Context, JobsArg};
-use crate::output::{Exit, Report};
-use crate::terminal::{Progress, Screen, Tone, plural, shell_word, show_failure, warn};
+use crate::output::Exit;
+use crate::terminal::{BugsCase, Progress, warn};
 
 /// Make cases of play files or bare saves
 #[derive(clap::Args)]
@@ -23,7 +22,8 @@ use crate::terminal::{Progress, Screen, Tone, plural, shell_word, show_failure, 
 pub struct Args {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Re-record cases whose plays were edited, taking whatever the engine now does as right
+    /// Record cases again, from their edited plays or from newer copies of the files that they
+    /// were made of, taking whatever the engine now does as right
     #[arg(long)]
     replace: bool,
     #[command(flatten)]
@@ -34,19 +34,24 @@ struct Source {
     path: PathBuf,
     engine: Arc<Engine>,
     play: Play,
-    /// The case whose play this file is.
-    in_place: Option<CaseFile>,
+    /// The case whose place it takes, and that case's play.
+    in_place: Option<(CaseFile, Play)>,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let project = context.project()?;
+        let originals = self.replace.then(|| Originals::list(&project)).transpose()?;
         // Read them all first, so that a bad file stops the command before anything is written.
-        let sources = self
-            .files
-            .iter()
-            .map(|path| self.read(context, &project, path))
-            .collect::<Result<Vec<_>>>()?;
+        let read = |path: &PathBuf| self.read(context, &project, originals.as_ref(), path);
+        let sources = self.files.iter().map(read).collect::<Result<Vec<_>>>()?;
+        let replaced = || sources.iter().filter_map(|source| Some(&source.in_place.as_ref()?.0));
+        let known = match replaced().next() {
+            Some(_) => Known::read(&project)?,
+            None => Known::default(),
+        };
+        replaced().try_for_each(|file| known.check_may_record(file))?;
+
         let progress = Progress::new("recording", sources.len());
         let attempts = self.jobs.jobs().map(&sources, |sessions, source| {
             let recording = Recording::of(sessions.get(&source.engine), &source.play)?;
@@ -59,174 +64,54 @@ impl Args {
             }
         })?;
         drop(progress);
-        context.finish(&Additions::new(attempts, None))
+        let additions = Additions::new(attempts, None);
+        let changed = || replaced().map(|it| it.name.as_str()).filter(|it| additions.has_added(it));
+        known.renew_links(&project, changed())?;
+        changed().flat_map(|case| BugsCase::all(&known, case)).for_each(warn);
+        context.finish(&additions)
     }
 
-    fn read(&self, context: &Context, project: &Project, path: &Path) -> Result<Source> {
-        if let Some(file) = self.case_at(project, path)? {
+    fn read(
+        &self,
+        context: &Context,
+        project: &Project,
+        originals: Option<&Originals>,
+        path: &Path,
+    ) -> Result<Source> {
+        let file = match path.exists() {
+            true => corpus::case_at(project, path),
+            false if self.replace => Some(corpus::find(project, None, &path.to_string_lossy())?),
+            false => None,
+        };
+        if let Some(file) = file {
             if file.expected_path().exists() && !self.replace {
                 bail!("{} is a case already. To record it again, add --replace", file.play_name());
             }
-            return Ok(Source {
-                path: file.play_path(),
-                engine: file.engine()?.clone(),
-                play: file.read_play()?,
-                in_place: Some(file),
-            });
-        }
-        if self.replace {
-            bail!(
-                "{} is not the play of a case. Edit the case's own file under saved-games/, or leave out --replace",
-                path.display()
-            );
+            let (path, engine, play) =
+                (file.play_path(), file.engine()?.clone(), file.read_play()?);
+            return Ok(Source { path, engine, play: play.clone(), in_place: Some((file, play)) });
         }
         let read = Play::read_file(path)?;
         read.warning.iter().for_each(warn);
         let engine = context.engine_for(project, read.play.note("engine"))?;
-        Ok(Source { path: path.to_owned(), engine, play: read.play, in_place: None })
-    }
-
-    /// The case that a path, or with `--replace` a case's name, stands for.
-    fn case_at(&self, project: &Project, path: &Path) -> Result<Option<CaseFile>> {
-        let in_corpus = path.canonicalize().ok().zip(project.corpus_folder().canonicalize().ok());
-        let in_corpus = in_corpus.and_then(|(path, corpus)| {
-            Some(project.corpus_folder().join(path.strip_prefix(corpus).ok()?))
-        });
-        let name = in_corpus.and_then(|path| corpus::name_of(project, &path));
-        match name {
-            Some(name) => Ok(Some(CaseFile::new(project, name))),
-            None if self.replace && !path.exists() => {
-                Ok(Some(corpus::find(project, None, &path.to_string_lossy())?))
-            }
-            None => Ok(None),
+        let (mut play, mut in_place) = (read.play, None);
+        if let Some(originals) = originals {
+            let file;
+            (file, play) = originals.of(&engine, path, &play)?;
+            in_place = Some((file.clone(), file.read_play()?));
         }
+        Ok(Source { path: path.to_owned(), engine, play, in_place })
     }
 }
 
 impl Source {
     fn store(&self, project: &Project, recording: &Recording) -> quiver_replay::Result<Attempt> {
-        let stored = match &self.in_place {
-            Some(file) => {
-                recording.replace(project, file, &self.play)?;
-                Stored { name: file.name.clone(), is_new: true }
-            }
-            None => {
-                let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-                let name = name.trim_end_matches(".zst");
-                recording.create(project, name.rsplit_once('.').map_or(name, |(stem, _)| stem))?
-            }
+        let Some((file, was)) = &self.in_place else {
+            let stored = recording.create(project, &corpus::stem_of(&self.path))?;
+            return Ok(Attempt::stored(stored, recording));
         };
-        Ok(Attempt::stored(stored, recording))
-    }
-}
-
-/// What came of trying to make one case.
-pub(super) enum Attempt {
-    Stored { case: Stored, steps: usize },
-    Failed { file: String, failure: Box<Failure> },
-}
-
-impl Attempt {
-    pub fn stored(case: Stored, recording: &Recording) -> Self {
-        Self::Stored { case, steps: recording.expected.steps() }
-    }
-}
-
-#[derive(Serialize, Default)]
-pub(super) struct Additions {
-    added: Vec<String>,
-    /// Cases that were there already, with the very same play.
-    existing: Vec<String>,
-    steps: usize,
-    failures: Vec<Unrecorded>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    seed: Option<u64>,
-}
-
-#[derive(Serialize)]
-struct Unrecorded {
-    file: String,
-    verdict: Verdict,
-    step: usize,
-    phase: String,
-    message: String,
-    changes: Vec<Change>,
-    #[serde(skip)]
-    failure: Box<Failure>,
-}
-
-impl Additions {
-    pub fn new(attempts: Vec<Attempt>, seed: Option<u64>) -> Self {
-        let mut additions = Self { seed, ..Self::default() };
-        for attempt in attempts {
-            match attempt {
-                Attempt::Stored { case, steps } if case.is_new => {
-                    additions.steps += steps;
-                    additions.added.push(case.name);
-                }
-                Attempt::Stored { case, .. } => additions.existing.push(case.name),
-                Attempt::Failed { file, failure } => additions.failures.push(Unrecorded {
-                    file,
-                    verdict: failure.verdict(),
-                    step: failure.step,
-                    phase: failure.phase.clone(),
-                    message: failure.message.clone(),
-                    changes: failure.changes.clone(),
-                    failure,
-                }),
-            }
-        }
-        additions
-    }
-}
-
-impl Report for Additions {
-    fn show(&self, screen: &mut Screen) {
-        const MOST_NAMED: usize = 10;
-        if self.added.is_empty() && self.existing.is_empty() && self.failures.is_empty() {
-            return screen.line("No case was selected. Check the filter.");
-        }
-        self.added.iter().take(MOST_NAMED).for_each(|name| screen.line(format_args!("  {name}")));
-        if self.added.len() > MOST_NAMED {
-            screen
-                .toned(Tone::Faint, format_args!("  … and {} more", self.added.len() - MOST_NAMED));
-        }
-        let mut signatures = HashSet::new();
-        for Unrecorded { file, failure, .. } in
-            self.failures.iter().filter(|game| signatures.insert(&game.failure.signature))
-        {
-            show_failure(screen, file, failure);
-            let advice = match failure.verdict() {
-                Verdict::Flaky => continue,
-                Verdict::Refused => "If the rules are right, mend the file. If not, file the bug",
-                _ => "To file it as a bug",
-            };
-            screen.line(format_args!("  {advice}: quiver repro {}", shell_word(file)));
-        }
-        let mut parts = vec![format!(
-            "Recorded {} of {}",
-            plural(self.added.len(), "case"),
-            plural(self.steps, "step")
-        )];
-        parts.extend(self.seed.map(|seed| format!("seed {seed}")));
-        let counts = [
-            (self.existing.len(), "there already"),
-            (self.failures.len(), "failed and not recorded"),
-        ];
-        parts.extend(
-            counts
-                .iter()
-                .filter(|(count, _)| *count > 0)
-                .map(|(count, what)| format!("{count} {what}")),
-        );
-        screen
-            .toned(if self.failures.is_empty() { Tone::Good } else { Tone::Bad }, parts.join("; "));
-    }
-
-    fn exit(&self) -> Exit {
-        match self.failures.len() {
-            0 if self.added.is_empty() && self.existing.is_empty() => Exit::Nothing,
-            failures => Exit::failed_if(failures > 0),
-        }
+        let changes = corpus::replace(project, file, was, &recording.play, &recording.expected)?;
+        let case = Stored { name: file.name.clone(), is_new: true };
+        Ok(Attempt::Stored { case, steps: recording.expected.steps(), changes: Some(changes) })
     }
 }

@@ -12,13 +12,13 @@ use quiver_replay::corpus::{Case, CaseFile};
 use quiver_replay::run::Outcome;
 use quiver_replay::shrink::{Budget, Ending, Shrunk, shrink};
 use quiver_replay::{Engine, Project};
+use quiver_triage::{Filed, file_finding};
 use serde::Serialize;
 
 use crate::ci::{OutputArgs, Run};
 use crate::context::{Context, JobsArg};
-use crate::filing::{Filed, file_finding};
-use crate::known::Known;
 use crate::output::{Exit, Report};
+use crate::replaying::read_known;
 use crate::results::Results;
 use crate::terminal::{Progress, Screen, Tone, plural, show_groups, thousands, warn};
 
@@ -64,11 +64,11 @@ impl Args {
         let mut checks = Check::AUDITS.to_vec();
         checks.retain(|check| self.checks.is_empty() || self.checks.contains(check));
 
-        let known = Known::read(&project)?;
+        let known = read_known(&project)?;
         let progress = Progress::new("auditing", cases.len());
         let on_outcome = |outcome: &Outcome| progress.count(outcome);
-        let (jobs, failures) = (self.jobs.jobs(), known.failures());
-        let report = Audit { jobs, checks: &checks, known: &failures, on_outcome: &on_outcome }
+        let (jobs, failures) = (self.jobs.jobs(), &known.failures);
+        let report = Audit { jobs, checks: &checks, known: failures, on_outcome: &on_outcome }
             .run(&cases)?;
         drop(progress);
 
@@ -76,8 +76,7 @@ impl Args {
         let totals: Vec<_> = totals.collect();
         let is_idle =
             |standing| matches!(standing, Standing::NotOffered | Standing::NothingCompared);
-        let mut results = Results::new(report.outcomes);
-        known.name_fixed_bugs(&mut results);
+        let results = Results::knowing(report.outcomes, &known);
         let audits = Audits {
             bugs: if self.file_bugs { file_bugs(&project, &results)? } else { Vec::new() },
             checks: totals.iter().map(|&(check, total)| (check.name(), word(total))).collect(),
@@ -125,7 +124,7 @@ pub(super) fn file_if_repeatable(
         ));
         return Ok(None);
     }
-    file_finding(project, engine, shrunk).map(Some)
+    file_finding(project, engine, shrunk).inspect(crate::terminal::tell_filed).map(Some)
 }
 
 /// The three words that scripts know.
@@ -215,7 +214,7 @@ impl Report for Audits {
         Row::show_all(screen, &self.tallies);
         screen.blank();
         show_groups(screen, results);
-        self.bugs.iter().for_each(|filed| filed.show(screen));
+        self.bugs.iter().for_each(|filed| crate::terminal::show_filed(screen, filed));
         let count = |word| self.checks.values().filter(|&&other| other == word).count();
         let (tone, verdict) = match self.exit() {
             Exit::Fine => (Tone::Good, "✓ ok"),

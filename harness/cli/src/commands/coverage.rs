@@ -6,8 +6,8 @@ use quiver_tracker::{Ledger, phase};
 use serde::Serialize;
 
 use crate::context::{Context, JobsArg};
-use crate::known::Known;
 use crate::output::{Exit, Report};
+use crate::replaying::read_known;
 use crate::terminal::{Progress, Screen, Tone, plural, thousands};
 
 /// Count the cases in each phase and at each mark, and name those with none
@@ -32,7 +32,7 @@ enum Requirement {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let project = context.project()?;
-        let (cases, known) = (context.select(&project, &[])?, Known::read(&project)?.failures());
+        let (cases, known) = (context.select(&project, &[])?, read_known(&project)?.failures);
         let ledger = Ledger::read(&project.root)?;
         let engines = context.engines(&project)?;
         let mut report = Gaps { require: self.require, ..Gaps::default() };

@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::output::{Exit, Report};
 use crate::pages::Source;
 use crate::results::Results;
-use crate::terminal::plural;
+use crate::terminal::{plural, warn};
 
 const MOST_NAMED: usize = 10;
 
@@ -34,8 +34,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         self.outputs.remove_stale();
+        self.results_file.remove_stale_unless_among(&self.files);
         let parts = self.files.iter().map(|path| Ok(Part { path, results: Results::read(path)? }));
         let results = join(parts.collect::<Result<_>>()?)?;
+        results.missing.iter().for_each(warn);
         // The job that merges need have neither the project nor a built engine.
         let is_in_project = Project::find_root(&std::env::current_dir()?).is_ok();
         let project = is_in_project.then(|| context.project()).transpose()?;
@@ -82,6 +84,11 @@ impl Part<'_> {
                 "{path} and {other} come from different selections of cases. Run every shard on the same commit, with the same filters"
             );
         }
+        let [mine, theirs] =
+            [self, first].map(|it| it.results.provenance.clone().unwrap_or_default());
+        if let Some(difference) = mine.difference(&theirs) {
+            bail!("{path} and {other} come from {difference}. Run every shard on the same commit");
+        }
         let dealt = (1..=count)
             .contains(&index)
             .then(|| results.selected.saturating_sub(index - 1).div_ceil(count));
@@ -96,8 +103,8 @@ impl Part<'_> {
 fn join(parts: Vec<Part>) -> Result<Results> {
     let first = &parts[0];
     let mut paths: BTreeMap<usize, &Path> = BTreeMap::new();
-    for part in &parts {
-        part.check_belongs_with(first)?;
+    for (at, part) in parts.iter().enumerate() {
+        parts[..=at].iter().try_for_each(|other| part.check_belongs_with(other))?;
         let Shard { index, count } = part.shard();
         if let Some(other) = paths.insert(index, part.path) {
             let (path, other) = (part.path.display(), other.display());
@@ -119,7 +126,9 @@ fn join(parts: Vec<Part>) -> Result<Results> {
         );
     }
     let (selected, selection) = (first.results.selected, first.results.selection.clone());
-    let mut whole = Results { selected, selection, ..Results::default() };
+    let (missing, without_cases) =
+        (first.results.missing.clone(), first.results.without_cases.clone());
+    let mut whole = Results { selected, selection, missing, without_cases, ..Results::default() };
     for Part { results, .. } in parts {
         whole.outcomes.extend(results.outcomes);
         whole.fixed.extend(results.fixed);

@@ -14,7 +14,7 @@ use quiver_replay::recording::{Checked, Recording};
 use quiver_replay::replay::Replay;
 use quiver_replay::{Engine, Failure, Json, Play, Project};
 
-use super::add::{Additions, Attempt};
+use crate::additions::{Additions, Attempt};
 use crate::context::{Context, JobsArg};
 use crate::output::{Exit, write_file};
 use crate::terminal::Progress;

@@ -12,7 +12,7 @@ use quiver_replay::run::Group;
 use quiver_replay::{Project, Verdict};
 use serde::Serialize;
 
-use super::accept::accept_cases;
+use crate::accepting::accept_cases;
 use crate::context::Context;
 use crate::output::{Exit, Report};
 use crate::results::Results;

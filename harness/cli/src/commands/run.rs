@@ -1,20 +1,15 @@
 //! `quiver run`
 
-use std::time::Instant;
-
 use anyhow::Result;
-use quiver_replay::Project;
 use quiver_replay::corpus::{CaseFile, Shard};
-use quiver_replay::pool::Jobs;
-use quiver_replay::run::{Outcome, Runner};
 use sha2::{Digest, Sha256};
 
 use crate::ci::{OutputArgs, ResultsArg, Run};
 use crate::context::{Context, JobsArg};
-use crate::known::Known;
 use crate::output::{Exit, Report};
-use crate::results::Results;
-use crate::terminal::Progress;
+use crate::replaying::{read_known, replay};
+use crate::results::{Provenance, Results};
+use crate::terminal::warn;
 
 /// Replay the corpus, and show the first thing that changed in each case
 #[derive(clap::Args)]
@@ -46,13 +41,28 @@ impl Args {
         let project = context.project()?;
         // If this run is cut short, `accept` must not act on an older one.
         let _ = std::fs::remove_file(Results::last_run_path(&project));
-        let mut cases = context.select_in_phase(&project, &self.filters, self.phase.as_deref())?;
-        let (selected, selection) = (cases.len(), Some(digest_of_names(&cases)));
-        if let Some(shard) = self.shard {
-            cases = shard.deal(cases);
+        let known = read_known(&project)?;
+        let chosen = context.select_in_phase(&project, &self.filters, self.phase.as_deref())?;
+        let mut without_cases = Vec::new();
+        if self.filters.is_empty() && self.phase.is_none() && context.engine.is_none() {
+            let has_none = |engine: &&String| chosen.iter().all(|it| it.engine_name() != *engine);
+            without_cases.extend(project.engines.keys().filter(has_none).cloned());
         }
-        let replayed = replay(&project, &cases, self.jobs.jobs())?;
-        let results = Results { selected, selection, shard: self.shard, ..replayed };
+        for engine in without_cases.iter().filter(|_| !chosen.is_empty()) {
+            warn(format_args!(
+                "the engine {engine} has no cases, so nothing checks it. Restore saved-games/{engine}, or make some with `quiver record --engine {engine}`"
+            ));
+        }
+        let cases = self.shard.map_or_else(|| chosen.clone(), |shard| shard.deal(chosen.clone()));
+        let provenance = self.shard.map(|_| Provenance::of(&project, &known, &chosen, &cases));
+        let results = Results {
+            selected: chosen.len(),
+            selection: Some(digest_of_names(&chosen)),
+            shard: self.shard,
+            provenance: provenance.transpose()?,
+            without_cases,
+            ..replay(&known, &cases, self.jobs.jobs())?
+        };
         self.results_file.keep(Some(&project), &results)?;
         let run = Run::new("run", Some(&project), &results, results.exit());
         self.outputs.finish(context, &run, &results)
@@ -62,17 +72,4 @@ impl Args {
 fn digest_of_names(cases: &[CaseFile]) -> String {
     let names: Vec<_> = cases.iter().map(|case| case.name.as_str()).collect();
     format!("{:.16x}", Sha256::digest(names.join("\0")))
-}
-
-/// Replays cases with a progress bar, judging them by what the ledger knows.
-pub fn replay(project: &Project, cases: &[CaseFile], jobs: Jobs) -> Result<Results> {
-    let began = Instant::now();
-    let known = Known::read(project)?;
-    let progress = Progress::new("replaying", cases.len());
-    let on_outcome = |outcome: &Outcome| progress.count(outcome);
-    let mut results = Results::new(
-        Runner { jobs, known: &known.failures(), on_outcome: &on_outcome }.run(cases)?,
-    );
-    known.name_fixed_bugs(&mut results);
-    Ok(Results { seconds: began.elapsed().as_secs_f64(), ..results })
 }

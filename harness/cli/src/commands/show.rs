@@ -9,10 +9,10 @@ use quiver_replay::pool::Jobs;
 use quiver_replay::{Error, Json, Observation, Project};
 use serde::Serialize;
 
-use super::run::replay;
 use crate::context::Context;
 use crate::output::{Exit, Report, write_file};
 use crate::pages::replay_page;
+use crate::replaying::{read_known, replay};
 use crate::terminal::{Screen, Tone, plural, warn};
 
 /// Show a case's play, or the observation expected at a step
@@ -44,9 +44,9 @@ impl Args {
         }
         match self.step {
             None => context.finish(&Listing::of(&case)?),
-            Some(_) if case.expected.is_pending() => {
+            Some(step) if step >= case.expected.steps() => {
                 bail!(
-                    "{name} has no expectations until its bug is closed. Step through it with `quiver try {name}`"
+                    "{name} has no expectations for step {step} until its bug is closed. Step through it with `quiver try {name}`"
                 )
             }
             Some(step) => {
@@ -66,7 +66,11 @@ struct WrittenPage {
 impl WrittenPage {
     fn of(project: &Project, case: Case, step: Option<usize>, path: &Path) -> Result<Self> {
         let name = case.file.name.clone();
-        let outcome = match replay(project, std::slice::from_ref(&case.file), Jobs::new(None)) {
+        let outcome = match replay(
+            &read_known(project)?,
+            std::slice::from_ref(&case.file),
+            Jobs::new(None),
+        ) {
             Ok(mut results) => results.outcomes.pop(),
             Err(error) if matches!(error.downcast_ref(), Some(Error::Launch { .. })) => {
                 warn(
@@ -130,7 +134,7 @@ impl Listing {
         let lines = |assertions: &[Assertion]| assertions.iter().map(Assertion::to_line).collect();
         let mut cursor = case.expected.cursor();
         let mut at =
-            |step| (!case.expected.is_pending()).then(|| cursor.observation(step)).transpose();
+            |step| (step < case.expected.steps()).then(|| cursor.observation(step)).transpose();
         let mut steps = Vec::new();
         for (before, step) in case.play.steps.iter().enumerate() {
             let position = at(before)?;

@@ -5,17 +5,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use quiver_replay::audit::{Auditor, Check};
-use quiver_replay::corpus::Case;
-use quiver_replay::engine::Session;
-use quiver_replay::replay::Replay;
+use quiver_replay::audit::Check;
+use quiver_replay::corpus::{Case, case_at};
+use quiver_replay::engine::{Pace, Session};
+use quiver_replay::judge::Criteria;
 use quiver_replay::shrink::{Budget, Ending, Shrunk, shrink};
 use quiver_replay::{Engine, Failure, Play, Project, Verdict};
 use serde::Serialize;
 
 use super::audit::check_parser;
 use crate::context::Context;
-use crate::filing::case_at;
 use crate::output::{Exit, Report, write_file};
 use crate::terminal::{Screen, Tone, plural, show_failure, warn};
 
@@ -91,15 +90,15 @@ impl Args {
         play: &Play,
         case: Option<&Case>,
     ) -> Result<Option<Failure>> {
-        let (check, mut auditor) = (self.check.or(Check::noted_in(play)?), Auditor::new(engine));
-        let hello = auditor.hello()?;
+        let (check, hello) = (self.check.or(Check::noted_in(play)?), Session::new(engine).hello()?);
         if let Some(needed) = check.and_then(Check::needs).filter(|&needed| !hello.can(needed)) {
             bail!("this check needs `{}`, which the engine does not list in `can`", needed.name());
         }
-        Ok(match (auditor.failure(check, play)?, case) {
-            (None, Some(case)) if check.is_none() && !case.expected.is_pending() => {
-                Replay::of(play).against(&case.expected).run(&mut Session::new(engine))?.failure
-            }
+        let criteria = Criteria::of_play(play)?.under(check);
+        let judge = |criteria: Criteria| criteria.judge(&mut Session::new(engine), Pace::InTurn);
+        // Only a failure of the play by itself can be shrunk, so that comes first.
+        Ok(match (judge(criteria)?.failure, case) {
+            (None, Some(case)) => judge(criteria.against(&case.expected))?.failure,
             (failure, _) => failure,
         })
     }

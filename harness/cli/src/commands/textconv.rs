@@ -33,7 +33,7 @@ impl Args {
     fn print(&self, screen: &mut Screen) -> Result<()> {
         let expected = Expected::read(&self.file)?;
         if expected.is_pending() {
-            screen.line("no expectations until the case's bug is closed");
+            screen.line("no expectations from the failure on, until the case's bug is closed");
         }
         let (mut cursor, mut previous) = (expected.cursor(), Json::object([]));
         for step in 0..expected.steps() {

@@ -1,7 +1,5 @@
 //! `quiver cut` and `quiver resave`
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 use quiver_replay::Project;
 use quiver_replay::corpus::Case;
@@ -10,9 +8,9 @@ use quiver_replay::upkeep::{Upkeep, cut, resave};
 use serde::Serialize;
 
 use crate::context::{Context, JobsArg};
-use crate::known::Known;
 use crate::output::{Exit, Report};
-use crate::terminal::{Progress, Screen, Tone, plural};
+use crate::replaying::read_known;
+use crate::terminal::{Declined, Progress, Screen, plural};
 
 /// End plays before the decision that the rules now refuse
 #[derive(clap::Args)]
@@ -57,13 +55,15 @@ impl Cases {
     fn tend(&self, context: &Context, verb: &'static str, task: Task) -> Result<Exit> {
         let project = context.project()?;
         let files = context.select(&project, &self.filters)?;
-        let known = Known::read(&project)?.failures();
+        let known = read_known(&project)?;
         let progress = Progress::new("replaying", files.len());
         let outcomes = self.jobs.jobs().map(&files, |sessions, file| {
             progress.advance();
             match file.load() {
                 // An open bug's case is evidence, and stays as the tester sent it.
-                Ok(case) if known.contains_key(&file.name) || case.expected.is_pending() => {
+                Ok(case)
+                    if known.failures.contains_key(&file.name) || case.expected.is_pending() =>
+                {
                     Ok(Upkeep::Needless)
                 }
                 Ok(case) => task(&project, sessions.get(&case.engine), &case),
@@ -81,6 +81,7 @@ impl Cases {
                 }
             }
         }
+        known.renew_links(&project, report.changed.iter().map(|one| one.case.as_str()))?;
         context.finish(&report)
     }
 }
@@ -98,37 +99,6 @@ struct Tended {
 struct Changed {
     case: String,
     change: String,
-}
-
-/// A case that a command left as it was.
-#[derive(Serialize)]
-pub(super) struct Declined {
-    pub case: String,
-    pub reason: String,
-}
-
-impl Declined {
-    pub fn show_all(declined: &[Self], heading: &str, screen: &mut Screen) {
-        const MOST_REASONS: usize = 20;
-        let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        declined.iter().for_each(|one| by_reason.entry(&one.reason).or_default().push(&one.case));
-        if !declined.is_empty() {
-            screen.blank();
-            screen.toned(Tone::Bad, format_args!("{heading}: {}", plural(declined.len(), "case")));
-        }
-        for (reason, cases) in by_reason.iter().take(MOST_REASONS) {
-            let others = if cases.len() > 1 {
-                format!(" and {} more", cases.len() - 1)
-            } else {
-                String::new()
-            };
-            screen.line(format_args!("  {}{others}", cases[0]));
-            screen.block("    │ ", reason);
-        }
-        if by_reason.len() > MOST_REASONS {
-            screen.line("  … and others, which --json lists");
-        }
-    }
 }
 
 impl Report for Tended {

@@ -1,6 +1,7 @@
 //! The results of a run, which the terminal, JSON and every other output are made from.
 
 mod advice;
+mod provenance;
 mod stored;
 
 use std::collections::BTreeMap;
@@ -11,9 +12,11 @@ use quiver_replay::corpus::Shard;
 use quiver_replay::project::SCRATCH_FOLDER;
 use quiver_replay::run::{Group, Outcome, groups};
 use quiver_replay::{Error, Project, Verdict, files, limits};
-use serde::{Deserialize, Serialize, Serializer};
+use quiver_triage::{FixedBug, Known, MissingCase};
+use serde::{Serialize, Serializer};
 
 pub use advice::{bug_notes, headline, next_command, phases_of};
+pub use provenance::Provenance;
 use stored::{Detail, Stored};
 
 use crate::output::{Exit, Report, write_file};
@@ -27,7 +30,12 @@ pub struct Results {
     pub outcomes: Vec<Outcome>,
     /// The closed bugs whose cases fail again, by case.
     pub fixed: BTreeMap<String, FixedBug>,
+    pub missing: Vec<MissingCase>,
+    /// The engines of `quiver.toml` that have no case at all.
+    pub without_cases: Vec<String>,
     pub shard: Option<Shard>,
+    /// For a shard.
+    pub provenance: Option<Provenance>,
     /// How many cases were selected, before sharding.
     pub selected: usize,
     /// A digest of their names, by which `merge` knows the shards of one run.
@@ -35,17 +43,18 @@ pub struct Results {
     pub seconds: f64,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct FixedBug {
-    pub bug: String,
-    pub title: String,
-    /// Absent until the next release.
-    pub version: Option<String>,
-}
-
 impl Results {
     pub fn new(outcomes: Vec<Outcome>) -> Self {
         Self { selected: outcomes.len(), outcomes, ..Self::default() }
+    }
+
+    /// With what the ledger has to say: the closed bug of each case that fails again, and the
+    /// cases that are missing.
+    pub fn knowing(outcomes: Vec<Outcome>, known: &Known) -> Self {
+        let failing = outcomes.iter().filter(|outcome| outcome.verdict.fails_the_run());
+        let fixed =
+            failing.filter_map(|it| Some((it.name.clone(), known.fixed.get(&it.name)?.clone())));
+        Self { fixed: fixed.collect(), missing: known.missing.clone(), ..Self::new(outcomes) }
     }
 
     pub fn groups(&self) -> Vec<Group<'_>> {

@@ -7,9 +7,10 @@ use quiver_replay::corpus::Shard;
 use quiver_replay::failure::{Sequel, Signature};
 use quiver_replay::run::Outcome;
 use quiver_replay::{Failure, Json, Verdict};
+use quiver_triage::{FixedBug, MissingCase};
 use serde::{Deserialize, Serialize};
 
-use super::{FixedBug, Results, advice};
+use super::{Provenance, Results, advice};
 
 const FORMAT: u32 = 1;
 
@@ -29,6 +30,12 @@ pub(super) struct Stored {
     selection: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     shard: Option<Shard>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    provenance: Option<Provenance>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    missing: Vec<MissingCase>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    without_cases: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     seconds: Option<f64>,
     #[serde(skip_deserializing)]
@@ -110,6 +117,9 @@ impl Stored {
             selected: results.selected,
             selection: results.selection.clone(),
             shard: results.shard,
+            provenance: results.provenance.clone(),
+            missing: results.missing.clone(),
+            without_cases: results.without_cases.clone(),
             seconds: (detail == Detail::All).then_some(results.seconds),
             verdicts: verdicts
                 .into_iter()
@@ -160,6 +170,9 @@ impl From<Stored> for Results {
             fixed: fixed.collect(),
             outcomes: stored.cases.into_iter().map(Outcome::from).collect(),
             shard: stored.shard,
+            provenance: stored.provenance,
+            missing: stored.missing,
+            without_cases: stored.without_cases,
             selected: stored.selected,
             selection: stored.selection,
             seconds: stored.seconds.unwrap_or_default(),
@@ -208,6 +221,8 @@ impl From<StoredCase> for Outcome {
             log: case.log.unwrap_or_default(),
             signature,
             sequel: case.sequel,
+            unlisted: 0,
+            request: None,
         });
         Self {
             name: case.name,

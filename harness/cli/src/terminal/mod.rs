@@ -1,18 +1,23 @@
 //! Everything that people read in a terminal. All of it passes through [`Screen`], which keeps
 //! the text of engines and testers from acting as anything but text.
 
+mod bugs;
 mod changes;
 mod failures;
 mod progress;
 mod prompt;
+mod rewritten;
 mod screen;
 mod summary;
 mod words;
 
+pub use bugs::{BugsCase, show_filed, show_kept, tell_filed, tell_inspection};
 pub use changes::{Length, show_changes};
 pub use failures::{show_failure, show_group};
 pub use progress::Progress;
 pub use prompt::Prompt;
-pub use screen::{Screen, Tone, warn};
+pub use quiver_replay::words::{clip, shell_word};
+pub use rewritten::{Declined, as_kinds, show_rewritten};
+pub use screen::{Screen, Tone, note_written, unwritten_output, warn};
 pub use summary::{show_groups, show_results};
-pub use words::{clip, inert, inert_lines, plural, shell_word, thousands};
+pub use words::{inert, inert_lines, plural, thousands};

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::rc::Rc;
+use std::sync::OnceLock;
 
 use console::Style;
 use tabled::builder::Builder;
@@ -31,9 +32,39 @@ pub fn warn(text: impl Display) {
     Screen::stderr().spans(&[(Tone::Warning, &"warning: "), (Tone::Plain, &text)]);
 }
 
+static UNWRITTEN: OnceLock<io::Error> = OnceLock::new();
+
+/// Takes note of how a write to standard output went.
+pub fn note_written<T>(written: io::Result<T>) -> io::Result<T> {
+    // A reader that has gone, such as `head`, is no reason to change the exit code.
+    written.inspect_err(|error| {
+        if error.kind() != io::ErrorKind::BrokenPipe {
+            UNWRITTEN.get_or_init(|| io::Error::other(error.to_string()));
+        }
+    })
+}
+
+/// Why some of standard output is lost, as on a full disk.
+pub fn unwritten_output() -> Option<&'static io::Error> {
+    let _ = note_written(io::stdout().flush());
+    UNWRITTEN.get()
+}
+
+struct Stdout;
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        note_written(io::stdout().write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        note_written(io::stdout().flush())
+    }
+}
+
 impl Screen {
     pub fn stdout() -> Self {
-        Self::new(io::stdout(), console::colors_enabled())
+        Self::new(Stdout, console::colors_enabled())
     }
 
     pub fn stderr() -> Self {
@@ -72,7 +103,6 @@ impl Screen {
         for ((tone, _), text) in spans.iter().zip(texts) {
             line += &tone.style().force_styling(self.coloured).apply_to(text).to_string();
         }
-        // A reader that has gone, such as `head`, is no reason to change the exit code.
         let _ = writeln!(self.out, "{}", line.trim_end());
     }
 

@@ -20,14 +20,6 @@ pub fn inert_lines(text: &str) -> String {
     text.replace("\r\n", "\n").split('\n').map(inert).collect::<Vec<_>>().join("\n")
 }
 
-/// At most `longest` characters, with an ellipsis if any were cut.
-pub fn clip(text: &str, longest: usize) -> String {
-    match text.char_indices().nth(longest) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
 /// `1 case`, `1,200 cases`.
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
@@ -37,16 +29,10 @@ pub fn thousands(count: usize) -> String {
     indicatif::HumanCount(count as u64).to_string()
 }
 
-/// One argument of a command that a person may paste into a shell.
-pub fn shell_word(text: &str) -> String {
-    if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c)) {
-        return text.to_owned();
-    }
-    format!("'{}'", text.replace('\'', r"'\''"))
-}
-
 #[cfg(test)]
 mod tests {
+    use quiver_replay::words::shell_word;
+
     use super::*;
 
     #[test]

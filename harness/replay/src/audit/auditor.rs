@@ -6,7 +6,7 @@ use super::trace::{Counts, Halt, Trace};
 use super::{Check, choices, lockstep, mirror, reload, repeat, undo};
 use crate::engine::{Hello, Session};
 use crate::failure::{Place, Verdict};
-use crate::replay::{Replay, Replayed};
+use crate::replay::Replay;
 use crate::{Engine, Failure, Play, Result};
 
 /// The processes that checks need. A new auditor has only fresh ones, launched when first needed.
@@ -22,6 +22,8 @@ pub struct Audited {
     pub compared: usize,
     /// Saves, undos, seats and mirrors that the engine refused.
     pub refused: usize,
+    /// For each such request in turn, whether it was granted.
+    pub granted: Vec<bool>,
     /// The check's failure, or else that of the plain game, whose signature names no check.
     pub failure: Option<Failure>,
 }
@@ -55,15 +57,14 @@ impl Auditor {
         }
     }
 
-    /// Puts an open bug's case through the check that it fails. Comparing nothing is no fix.
-    pub(crate) fn replay(&mut self, check: Check, play: &Play) -> Result<Replayed> {
-        let Audited { compared, failure, .. } = self.audit(check, play)?;
-        let unchecked = || {
+    /// Puts a play through a check that it is held to. Comparing nothing is no pass.
+    pub(crate) fn demand(&mut self, check: Check, play: &Play) -> Result<Audited> {
+        let mut audited = self.audit(check, play)?;
+        if audited.failure.is_none() && audited.compared == 0 {
             let message = format!("the engine no longer offers what the check {check} needs");
-            Failure::new(Verdict::Refused, Place::start(None), &message)
-        };
-        let failure = failure.or_else(|| (compared == 0).then(unchecked));
-        Ok(Replayed { compared, failure, ..Replayed::default() })
+            audited.failure = Some(Failure::new(Verdict::Refused, Place::start(None), &message));
+        }
+        Ok(audited)
     }
 
     /// A play that fails by itself is checked as far as it goes.
@@ -96,10 +97,12 @@ impl Auditor {
             Err(Halt::Abort(error)) => return Err(error),
             Err(Halt::Failed(mut failure)) => {
                 failure.signature.check = Some(check.name().into());
+                failure.request = counts.granted.iter().rposition(|&granted| granted);
                 Some(*failure)
             }
         };
-        Ok(Audited { compared: counts.compared, refused: counts.refused, failure })
+        let Counts { compared, refused, granted } = counts;
+        Ok(Audited { compared, refused, granted, failure })
     }
 }
 

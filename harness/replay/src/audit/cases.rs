@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{Audited, Auditor, Check};
 use crate::Result;
 use crate::corpus::{Case, CaseFile};
-use crate::failure::{Failure, UNKNOWN_PHASE, Verdict};
+use crate::failure::{Failure, Verdict};
 use crate::pool::Jobs;
 use crate::run::{KnownFailures, Outcome};
 
@@ -140,7 +140,7 @@ impl Audit<'_> {
             failures.extend(audited.failure.filter(is_new));
         }
         let passed = Outcome {
-            start_phase: case.expected.phases().first().map_or(UNKNOWN_PHASE, |at| at).to_owned(),
+            start_phase: case.expected.start_phase().to_owned(),
             decisions: case.play.steps.len(),
             bug: known.map(|known| known.bug.clone()),
             ..Outcome::new(&case.file.name)

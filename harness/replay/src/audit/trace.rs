@@ -41,6 +41,8 @@ impl From<Failure> for Halt {
 pub(super) struct Counts {
     pub compared: usize,
     pub refused: usize,
+    /// For each request that the rules may refuse, whether they did not.
+    pub granted: Vec<bool>,
 }
 
 impl Counts {
@@ -48,6 +50,7 @@ impl Counts {
     pub fn unless_refused<T>(&mut self, answer: Answer<T>) -> Answer<Option<T>> {
         let is_refused = matches!(answer, Err(Stop::Refused(_)));
         self.refused += usize::from(is_refused);
+        self.granted.push(!is_refused);
         if is_refused { Ok(None) } else { answer.map(Some) }
     }
 }

@@ -14,5 +14,6 @@ mod walk;
 
 pub use change::{Change, Difference, Kind, Symptom, even_null, telling_order};
 pub use rules::{Rules, RulesTable};
+pub use trail::Numbers;
 pub(crate) use trail::Trail;
 pub use walk::{Choice, Found};

@@ -83,6 +83,20 @@ impl CaseFile {
         self.read_whole().map_err(|error| error.relative_to(&self.root))
     }
 
+    /// Reads a case whose play may have been edited since it was recorded. If its expected file is
+    /// of no use, it expects nothing, and comes with the reason why `run` calls it invalid.
+    pub fn load_edited(&self) -> Result<(Case, Option<Error>)> {
+        match self.load() {
+            Ok(case) => Ok((case, None)),
+            Err(newer @ Error::Newer { .. }) => Err(newer),
+            Err(flaw) => {
+                let (engine, play) = (self.engine()?.clone(), self.read_play()?);
+                let expected = Expected::none(&play);
+                Ok((Case { file: self.clone(), engine, play, expected }, Some(flaw)))
+            }
+        }
+    }
+
     fn parse_play(&self) -> Result<Play> {
         let (path, save) = (self.play_path(), self.path(SAVE_ENDING));
         if !path.exists() {

@@ -1,15 +1,19 @@
 //! The corpus: the cases under `saved-games/`.
 
 mod case;
+mod changes;
+mod copies;
 mod naming;
 mod select;
 mod store;
 mod transaction;
 
 pub use case::{Case, CaseFile};
+pub use changes::{Changes, Tally};
+pub use copies::{Originals, stem_of};
 pub use naming::safe_name;
-pub use select::{Selection, Shard, find, list, name_of};
-pub use store::{Stored, create, replace};
+pub use select::{Selection, Shard, case_at, find, list, name_of};
+pub use store::{Stored, create, replace, replace_moved};
 
 const PLAY_ENDING: &str = ".jsonl";
 const SAVE_ENDING: &str = ".save.zst";

@@ -53,6 +53,15 @@ pub fn name_of(project: &Project, path: &Path) -> Option<String> {
     Some(within[..stem.len()].to_owned())
 }
 
+/// The case that a path stands for: one of its files, or its whole name.
+pub fn case_at(project: &Project, path: &Path) -> Option<CaseFile> {
+    let Ok(path) = path.canonicalize() else {
+        return list(project).ok()?.into_iter().find(|file| Path::new(&file.name) == path);
+    };
+    let within = path.strip_prefix(project.corpus_folder().canonicalize().ok()?).ok()?;
+    Some(CaseFile::new(project, name_of(project, &project.corpus_folder().join(within))?))
+}
+
 /// The one case that has this name or path, or this as part of its name.
 pub fn find(project: &Project, engine: Option<&str>, text: &str) -> Result<CaseFile> {
     const MOST_NAMED: usize = 5;

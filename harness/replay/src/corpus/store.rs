@@ -1,13 +1,18 @@
-//! Writing cases.
+//! Writing cases. Nothing else creates one, or replaces an expectation.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use super::naming::{phase_folders, safe_name};
 use super::transaction::Transaction;
-use super::{CaseFile, ENDINGS, EXPECTED_ENDING, PLAY_ENDING, SAVE_ENDING};
+use super::{CaseFile, Changes, ENDINGS, EXPECTED_ENDING, PLAY_ENDING, SAVE_ENDING};
 use crate::expected::Expected;
-use crate::play::{Play, Start};
-use crate::{Engine, Error, Project, Result, files};
+use crate::play::{Origin, Play, Start};
+use crate::{Engine, Error, Project, Result, files, limits};
+
+/// Plays of one name are numbered up to here, and then told apart by their digests.
+const HIGHEST_NUMBER: usize = 20;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Stored {
@@ -28,21 +33,24 @@ pub fn create(
     let expected = expected.to_bytes()?;
     let transaction = Transaction::begin(project)?;
     let corpus = project.corpus_folder();
-    // A folder that someone made with capitals is the same folder on Windows and macOS.
+    // A name that someone gave capitals is the same name on Windows and macOS.
     let folder = phase_folders(phase).fold(engine.name.clone(), |folder, name| {
-        let existing =
-            entries(&corpus.join(&folder)).into_iter().find(|entry| entry.to_lowercase() == name);
+        let existing = capitalised(&corpus.join(&folder)).get(&name).cloned();
         format!("{folder}/{}", existing.unwrap_or(name))
     });
-    let taken: Vec<_> =
-        entries(&corpus.join(&folder)).iter().map(|entry| entry.to_lowercase()).collect();
-    let first = safe_name(stem);
-    let mut stems =
-        [first.clone()].into_iter().chain((2..).map(|number| format!("{first}-{number}")));
-    loop {
-        let stem = stems.next().expect("the numbers do not end");
+    let (first, capitalised) = (safe_name(stem), capitalised(&corpus.join(&folder)));
+    for number in 1.. {
+        let stem = match number {
+            1 => first.clone(),
+            ..=HIGHEST_NUMBER => format!("{first}-{number}"),
+            _ => format!("{first}-{}-{}", &play.digest()[..8], number - HIGHEST_NUMBER),
+        };
         let file = CaseFile::new(project, format!("{folder}/{stem}"));
-        if !ENDINGS.iter().any(|ending| taken.contains(&format!("{stem}{ending}"))) {
+        let is_taken = |ending: &&str| {
+            file.path(ending).symlink_metadata().is_ok()
+                || capitalised.contains_key(&format!("{stem}{ending}"))
+        };
+        if !ENDINGS.iter().any(is_taken) {
             commit(transaction, &file, Some(play), expected)?;
             return Ok(Stored { name: file.name, is_new: true });
         }
@@ -50,28 +58,48 @@ pub fn create(
             return Ok(Stored { name: file.name, is_new: false });
         }
     }
+    unreachable!("the numbers do not end")
 }
 
 /// Gives a case new expectations, and a new play if that differs from `was`, the one read earlier.
+/// The caller must tell the user what changed.
 pub fn replace(
     project: &Project,
     file: &CaseFile,
     was: &Play,
     play: &Play,
     expected: &Expected,
-) -> Result<()> {
-    let expected = expected.to_bytes()?;
+) -> Result<Changes> {
+    replace_moved(project, file, was, play, expected, &Some)
+}
+
+/// Like [`replace`], where steps have moved. `origin` gives the old step that a new one stands for.
+pub fn replace_moved(
+    project: &Project,
+    file: &CaseFile,
+    was: &Play,
+    play: &Play,
+    expected: &Expected,
+    origin: &dyn Fn(usize) -> Option<usize>,
+) -> Result<Changes> {
+    let read_old = || match Expected::read(&file.expected_path()) {
+        Err(newer @ Error::Newer { .. }) => Err(newer.relative_to(&project.root)),
+        old => Ok(old.ok()),
+    };
+    // Comparing takes too long to do under the lock.
+    let old = read_old()?;
+    let rules = &file.engine()?.rules;
+    let changes = Changes::between(rules, (was, old.as_ref()), (play, expected), origin)?;
+    let bytes = expected.to_bytes()?;
     let transaction = Transaction::begin(project)?;
-    if let Err(newer @ Error::Newer { .. }) = Expected::read(&file.expected_path()) {
-        return Err(newer.relative_to(&project.root));
-    }
-    if file.read_play()? != *was {
+    if file.read_play()? != *was || read_old()? != old {
         return Err(Error::Usage(format!(
             "{} changed while quiver worked on it. Repeat the command",
             file.play_name()
         )));
     }
-    commit(transaction, file, (play != was).then_some(play), expected)
+    commit(transaction, file, (play != was).then_some(play), bytes)?;
+    Ok(changes)
 }
 
 fn commit(
@@ -85,6 +113,7 @@ fn commit(
     if let Some(play) = play {
         let save_name = named(SAVE_ENDING);
         let text = play.to_text_beside(save_name.rsplit('/').next().unwrap_or_default());
+        check_reads_back(file, play, &text)?;
         if let Start::Save(bytes) = &play.start {
             contents.push((save_name, files::pack(bytes)));
         }
@@ -95,7 +124,34 @@ fn commit(
     transaction.commit(contents, removed).map_err(|error| error.relative_to(&file.root))
 }
 
-fn entries(folder: &Path) -> Vec<String> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+fn check_reads_back(file: &CaseFile, play: &Play, text: &str) -> Result<()> {
+    let save = match &play.start {
+        Start::Save(bytes) => &bytes[..],
+        Start::Setup { .. } => &[],
+    };
+    let name = file.play_name();
+    let problem = if text.len().max(save.len()) > limits::FILE_BYTES {
+        format!("it or its save is over the limit of {}", limits::in_mib(limits::FILE_BYTES))
+    } else {
+        match Play::parse(name.as_ref(), text.as_bytes(), Origin::Corpus, &|_| Ok(save.to_vec())) {
+            Ok(_) => return Ok(()),
+            Err(error) => error.to_string(),
+        }
+    };
+    Err(Error::Usage(format!("{name} was not written, as it could not be read back: {problem}")))
+}
+
+/// The names in a folder that are not in lower case, by their lower case. Quiver makes no such
+/// names, so one listing serves for all the cases that a command adds.
+fn capitalised(folder: &Path) -> Arc<HashMap<String, String>> {
+    type Listings = HashMap<PathBuf, Arc<HashMap<String, String>>>;
+    static LISTINGS: LazyLock<Mutex<Listings>> = LazyLock::new(Mutex::default);
+    let list = || {
+        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
+        let pairs = names.map(|name| (name.to_lowercase(), name));
+        Arc::new(pairs.filter(|(lower, name)| lower != name).collect())
+    };
+    let mut listings = LISTINGS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    listings.entry(folder.to_owned()).or_insert_with(list).clone()
 }

@@ -6,8 +6,8 @@ use quiver_system::lock::Lock;
 
 use super::{Entries, Ledger, store};
 use crate::{
-    Bug, BugId, Change, Closing, Date, Details, Error, Event, Origin, PinnedFailure, Release,
-    Releases, Resolution,
+    Bug, BugId, CaseLink, Change, Closing, Date, Details, Error, Event, Origin, Release, Releases,
+    Resolution,
 };
 
 /// Nothing is stored until [`Writer::commit`]; dropping a writer discards its changes.
@@ -137,14 +137,29 @@ impl Writer {
     }
 
     /// Links a case, or replaces its pinned failure. With none, it is "not yet reproduced".
-    pub fn link(
-        &mut self,
-        id: BugId,
-        case: &str,
-        failure: Option<PinnedFailure>,
-    ) -> Result<(), Error> {
-        if self.bug(id)?.link(case).is_none_or(|link| link.failure != failure) {
-            self.record(id, self.today, Change::Linked { case: case.to_owned(), failure });
+    pub fn link(&mut self, id: BugId, link: CaseLink) -> Result<(), Error> {
+        if self.bug(id)?.link(&link.case) != Some(&link) {
+            let CaseLink { case, play, failure } = link;
+            self.record(id, self.today, Change::Linked { case, play, failure });
+        }
+        Ok(())
+    }
+
+    /// Keeps the words of someone who reported a bug that was known, unless it has them already.
+    pub fn report_again(&mut self, id: BugId, said: Details) -> Result<(), Error> {
+        let Details { title, description, reporter, found_in, reported, .. } = said;
+        let words = Details { title, description, reporter, found_in, ..Details::default() };
+        let bug = self.bug(id)?;
+        let is_there = |event: &Event| match &event.change {
+            Change::Opened(old) | Change::Reported(old) => {
+                let [new, old] = [&words, old]
+                    .map(|it| [&it.title, &it.description, &it.reporter, &it.found_in]);
+                new.iter().zip(old).all(|(new, old)| new.is_none() || *new == old)
+            }
+            _ => false,
+        };
+        if !bug.news_in(words.clone()).is_empty() && !bug.events.iter().any(is_there) {
+            self.record(id, reported.unwrap_or(self.today), Change::Reported(words));
         }
         Ok(())
     }

@@ -182,7 +182,7 @@ fn a_bug_counts_as_reproduced_from_the_day_its_failure_is_pinned() {
     let project = Project::new();
     for pinned in [failure("5c1e"), None] {
         let id = project.open("Invented", "2011-01-01");
-        project.change(|writer| writer.link(id, "war/cargo", pinned));
+        project.change(|writer| writer.link(id, crate::support::link("war/cargo", pinned)));
     }
     let ledger = project.ledger();
     let now = Figures::of(&ledger, Period::of_month(Date::today().month()), &[]);

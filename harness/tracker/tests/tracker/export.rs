@@ -24,7 +24,7 @@ fn eventful() -> Project {
         let description = Some("- first\n\n+ second\n".to_owned());
         writer
             .edit(ids[0], Details { description, kind: Some(Kind::Crash), ..Details::default() })?;
-        writer.link(ids[0], "war/cargo", failure("5c1e"))?;
+        writer.link(ids[0], crate::support::link("war/cargo", failure("5c1e")))?;
         writer.close(ids[0], Closing::new(Resolution::Fixed), on("2011-02-01"))?;
         writer.reopen(ids[0], Some("again".into()), on("2011-02-02"))?;
         writer.close(ids[1], Closing::new(Resolution::Fixed), on("2011-02-01"))?;

@@ -24,7 +24,8 @@ fn repeating_a_change_adds_no_file() {
     let id = project.open("Cargo stays aboard", "2011-01-05");
     for _ in 0..2 {
         project.change(|writer| writer.edit(id, Details::titled("Cargo is lost")));
-        project.change(|writer| writer.link(id, "war/cargo", failure("5c1e")));
+        project
+            .change(|writer| writer.link(id, crate::support::link("war/cargo", failure("5c1e"))));
         project.change(|writer| writer.add_release("8.00.02", on("2011-03-03")));
         project.fix(id, "2011-03-01");
         assert_eq!(project.files().len(), 5);
@@ -49,7 +50,7 @@ fn an_original_gains_the_earliest_date_and_the_cases_of_its_duplicates() {
     let project = Project::new();
     let [first, second, third] =
         ["2009-01-01", "2010-01-01", "2011-01-01"].map(|date| project.open("Lost", date));
-    project.change(|writer| writer.link(first, "war/cargo", failure("5c1e")));
+    project.change(|writer| writer.link(first, crate::support::link("war/cargo", failure("5c1e"))));
     project.change(|writer| writer.duplicate(first, second));
     project.change(|writer| writer.duplicate(second, third));
 
@@ -70,13 +71,13 @@ fn an_original_gains_the_earliest_date_and_the_cases_of_its_duplicates() {
 fn a_signature_finds_an_open_bug_before_a_closed_one() {
     let project = Project::new();
     let [closed, open] = ["Closed", "Open"].map(|title| project.open(title, "2011-01-01"));
-    project.change(|writer| writer.link(closed, "war/one", failure("5c1e")));
+    project.change(|writer| writer.link(closed, crate::support::link("war/one", failure("5c1e"))));
     project.fix(closed, "2011-02-01");
-    project.change(|writer| writer.link(open, "war/two", None));
+    project.change(|writer| writer.link(open, crate::support::link("war/two", None)));
     assert!(!project.bug(open).is_reproduced());
     assert_eq!(project.ledger().by_signature("5c1e").unwrap().id, closed);
 
-    project.change(|writer| writer.link(open, "war/two", failure("5c1e")));
+    project.change(|writer| writer.link(open, crate::support::link("war/two", failure("5c1e"))));
     assert_eq!(project.ledger().by_signature("5c1e").unwrap().id, open);
     assert!(project.ledger().by_signature("0000").is_none());
 }

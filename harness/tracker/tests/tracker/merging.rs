@@ -45,7 +45,7 @@ fn bugs_events_and_releases_from_both_branches_survive() {
     let work = |version: &str, date: &str, details: Details| {
         project.open("The same title", "2011-02-01");
         project.change(|writer| writer.edit(id, details));
-        project.change(|writer| writer.link(id, version, None));
+        project.change(|writer| writer.link(id, crate::support::link(version, None)));
         project.change(|writer| writer.add_release(version, on(date)));
         project.fix(id, date);
     };

@@ -77,7 +77,10 @@ fn writers_take_turns() {
     std::thread::scope(|scope| {
         for case in 0..8 {
             let project = &project;
-            scope.spawn(move || project.change(|writer| writer.link(id, &case.to_string(), None)));
+            scope.spawn(move || {
+                project
+                    .change(|writer| writer.link(id, crate::support::link(&case.to_string(), None)))
+            });
         }
     });
     let numbers: Vec<u32> = project.bug(id).events.iter().map(|event| event.number).collect();

@@ -69,7 +69,13 @@ pub fn failure(signature: &str) -> Option<PinnedFailure> {
         signature: signature.into(),
         detail: "no port".into(),
         check: None,
+        values: None,
+        needs: Vec::new(),
     })
+}
+
+pub fn link(case: &str, failure: Option<PinnedFailure>) -> quiver_tracker::CaseLink {
+    quiver_tracker::CaseLink { case: case.into(), play: None, failure }
 }
 
 impl Project {

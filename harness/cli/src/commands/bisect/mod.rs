@@ -6,17 +6,17 @@ mod workshop;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use quiver_replay::audit::{Auditor, Check};
+use quiver_replay::audit::Check;
 use quiver_replay::corpus::Case;
 use quiver_replay::engine::Session;
-use quiver_replay::replay::Replay;
+use quiver_replay::judge::Criteria;
 use quiver_replay::{Engine, Error, Failure};
+use quiver_triage::CaseState;
 use serde::Serialize;
 
 use crate::context::Context;
-use crate::filing::{Standing, confirmed};
-use crate::known::Known;
 use crate::output::{Exit, Report};
+use crate::replaying::read_known;
 use crate::terminal::{Screen, Tone, plural, show_failure};
 use git::Repository;
 use workshop::Workshop;
@@ -61,7 +61,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let project = context.project()?;
         let case = context.case(&project, &self.case)?;
-        let known = Known::read(&project)?.failures().remove(&case.file.name);
+        let known = read_known(&project)?.failures.remove(&case.file.name);
         let check = Check::named(known.as_ref().and_then(|known| known.check.as_deref()))?;
         let check = check.or(Check::noted_in(&case.play)?);
 
@@ -95,11 +95,11 @@ impl Bisector<'_> {
         let engine = engine.or_else(|why| {
             bail!("the bad commit, {described}, cannot be tried. Check --build: {why}")
         })?;
-        let expectations = (!self.case.expected.is_pending()).then_some(Test::Expectations);
+        let expectations = (self.case.expected.steps() > 0).then_some(Test::Expectations);
         for test in [Test::Alone(check)].into_iter().chain(expectations) {
             match self.replay(&engine, test)? {
-                Standing::Passes => {}
-                Standing::Fails(failure) => {
+                CaseState::Passes => {}
+                CaseState::Fails(failure) => {
                     self.tell(commit, Tone::Bad, "bad", "")?;
                     return Ok((test, *failure));
                 }
@@ -113,7 +113,7 @@ impl Bisector<'_> {
 
     fn verify_good(&self, commit: &str, test: Test, role: &str) -> Result<()> {
         match self.try_commit(commit, test)? {
-            Standing::Passes => self.tell(commit, Tone::Good, "good", ""),
+            CaseState::Passes => self.tell(commit, Tone::Good, "good", ""),
             other => bail!(
                 "{} does not pass at {role}, {}. Give --good another: {}",
                 self.case.file.name,
@@ -139,12 +139,12 @@ impl Bisector<'_> {
                 return Bisection::new(self, suspects, skipped, failure);
             };
             match self.try_commit(&commit, test)? {
-                Standing::Passes => {
+                CaseState::Passes => {
                     self.tell(&commit, Tone::Good, "good", "")?;
                     good.push(commit);
                     skips_in_a_row = 0;
                 }
-                Standing::Fails(found) if found.signature == failure.signature => {
+                CaseState::Fails(found) if found.signature == failure.signature => {
                     self.tell(&commit, Tone::Bad, "bad", "")?;
                     (bad, skips_in_a_row) = (commit, 0);
                 }
@@ -157,36 +157,39 @@ impl Bisector<'_> {
         }
     }
 
-    fn try_commit(&self, commit: &str, test: Test) -> Result<Standing> {
+    fn try_commit(&self, commit: &str, test: Test) -> Result<CaseState> {
         match self.workshop.engine_at(commit)? {
             Ok(engine) => self.replay(&engine, test),
-            Err(why) => Ok(Standing::Unusable(why)),
+            Err(why) => Ok(CaseState::Unusable(why)),
         }
     }
 
-    fn replay(&self, engine: &Arc<Engine>, test: Test) -> Result<Standing> {
+    fn replay(&self, engine: &Arc<Engine>, test: Test) -> Result<CaseState> {
         let Case { play, expected, .. } = self.case;
         match Session::new(engine).hello() {
             Err(Error::Launch { reason, log, .. }) => {
-                return Ok(Standing::Unusable(format!(
+                return Ok(CaseState::Unusable(format!(
                     "the engine will not launch: {reason}\n{log}"
                 )));
             }
             Ok(hello) if matches!(test, Test::Alone(Some(check)) if !check.is_offered_by(&hello)) =>
             {
-                return Ok(Standing::Unusable(
+                return Ok(CaseState::Unusable(
                     "the engine does not offer what the audit needs".into(),
                 ));
             }
             hello => drop(hello?),
         }
-        confirmed(|| {
-            Ok(match test {
-                Test::Alone(check) => Auditor::new(engine).failure(check, play)?,
-                Test::Expectations => {
-                    Replay::of(play).against(expected).run(&mut Session::new(engine))?.failure
-                }
-            })
+        let criteria = match test {
+            Test::Alone(check) => Criteria::of_play(play)?.under(check),
+            Test::Expectations => Criteria::of_play(play)?.against(expected),
+        };
+        Ok(match criteria.judge_afresh(engine)?.failure {
+            None => CaseState::Passes,
+            Some(failure) if failure.verdict() == quiver_replay::Verdict::Flaky => {
+                CaseState::Flaky(failure.into())
+            }
+            Some(failure) => CaseState::Fails(failure.into()),
         })
     }
 
@@ -208,13 +211,13 @@ fn pick(untried: Vec<&String>, skips_in_a_row: u32) -> Option<String> {
     Some(untried[distance.checked_rem(untried.len())?].clone())
 }
 
-fn reason(standing: &Standing) -> String {
+fn reason(standing: &CaseState) -> String {
     match standing {
-        Standing::Passes => "it passes".into(),
-        Standing::Fails(failure) | Standing::Flaky(failure) => {
+        CaseState::Passes => "it passes".into(),
+        CaseState::Fails(failure) | CaseState::Flaky(failure) => {
             format!("{} at step {}: {}", failure.verdict(), failure.step, failure.message)
         }
-        Standing::Unusable(why) => why.clone(),
+        CaseState::Unusable(why) => why.clone(),
     }
 }
 

@@ -1,18 +1,14 @@
-//! `quiver bug close`: replays the bug's cases, records what they now do, and closes it last.
+//! `quiver bug close`
 
-use anyhow::{Result, bail, ensure};
-use quiver_replay::corpus::Case;
-use quiver_replay::engine::Session;
-use quiver_replay::replay::Replay;
-use quiver_tracker::{Bug, BugId, Closing, Date, Resolution, Writer};
+use anyhow::Result;
+use quiver_tracker::{Bug, BugId, Closing, Date, Resolution};
+use quiver_triage::{CaseState, Inspection, bugs, is_late};
 use serde::Serialize;
 
-use super::{commit, writer};
+use super::finish;
 use crate::context::Context;
-use crate::filing::{Occasion, Standing, Survey, is_late};
-use crate::known::is_fixed;
 use crate::output::{Exit, Report};
-use crate::terminal::{Length, Screen, Tone, shell_word, show_changes, show_failure};
+use crate::terminal::{Screen, Tone, shell_word, show_failure};
 
 /// Close a bug, once its cases pass
 #[derive(clap::Args)]
@@ -20,8 +16,9 @@ use crate::terminal::{Length, Screen, Tone, shell_word, show_changes, show_failu
 Example:
   quiver bug close k3f9 --in 8.00.03
 
-Replays the bug's cases and records their expectations. While one fails, the bug cannot be closed
-as fixed, and the exit code is 1. Closed in another way, its failing cases stay known.")]
+Replays the bug's cases, and records their expectations from the step that failed. While one fails,
+the bug cannot be closed as fixed, and the exit code is 1. Closed in another way, its failing cases
+stay known.")]
 pub struct Args {
     /// The bug
     id: String,
@@ -41,73 +38,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        if self.resolution == Resolution::Duplicate {
-            bail!("a duplicate needs its original. Use `quiver bug duplicate ID ORIGINAL`");
-        }
-        let project = context.project()?;
-        // A rehearsal, so that a bad date or a closed bug stops the command before it writes a case.
-        let mut rehearsal = Writer::under_lock(&project.root)?;
-        let bug = rehearsal.ledger().find(&self.id)?.clone();
-        self.close(&mut rehearsal, &bug)?;
-
-        let is_a_fix = self.resolution == Resolution::Fixed;
-        let occasion =
-            if is_a_fix && !is_fixed(&bug) { Occasion::Fixing } else { Occasion::Checking };
-        let surveys = Survey::of_bug(&project, rehearsal.ledger(), &bug, occasion)?;
-        if is_a_fix && !surveys.iter().all(Survey::passes) {
-            return context.finish(&NotFixed::new(&bug, &surveys));
-        }
-        for survey in &surveys {
-            survey.store(&project)?;
-            survey.tell();
-            if let Some(case) = survey.case().filter(|_| is_a_fix) {
-                tell_change(case, survey)?;
-            }
-        }
-
-        let mut writer = writer(&project)?;
-        ensure!(
-            writer.ledger().find(bug.id.as_str())?.cases == bug.cases,
-            "the cases of bug {} changed while they were replayed. Repeat the command",
-            bug.id
-        );
-        for survey in &surveys {
-            // A fixed bug keeps its pins, to say how it failed.
-            let update = if is_a_fix { Survey::follow_move } else { Survey::pin };
-            update(survey, &mut writer, bug.id)?;
-        }
-        self.close(&mut writer, &bug)?;
-        commit(context, writer, bug.id, "Closed")
-    }
-
-    fn close(&self, writer: &mut Writer, bug: &Bug) -> Result<()> {
-        // `run` asks for this when the case of a bug that was given up on passes after all.
-        let was_given_up = !is_fixed(bug) && !bug.is_duplicate() && bug.is_reproduced();
-        if was_given_up && self.resolution == Resolution::Fixed {
-            writer.reopen(bug.id, None, self.date)?;
-        }
         let version = self.version.as_deref().map(str::trim).filter(|version| !version.is_empty());
-        let (version, note) = (version.map(str::to_owned), self.note.clone());
+        let (version, note) = (version.map(str::to_owned), self.note);
         let closing = Closing { version, note, ..Closing::new(self.resolution) };
-        Ok(writer.close(bug.id, closing, self.date)?)
+        match bugs::close(&context.project()?, &self.id, closing, self.date)? {
+            Ok(update) => finish(context, &update, "Closed"),
+            Err(open) => context.finish(&NotFixed::new(&open.bug, &open.cases)),
+        }
     }
-}
-
-/// Shows what the fix changed in a case that had expectations, so that nothing is accepted unseen.
-fn tell_change(case: &Case, survey: &Survey) -> Result<()> {
-    if case.expected.is_pending() {
-        return Ok(());
-    }
-    let replay = Replay::of(&case.play).against(&case.expected);
-    if let Some(change) = replay.run(&mut Session::new(&case.engine))?.failure {
-        let (mut screen, step) = (Screen::stderr(), change.step);
-        screen.line(match survey.is_recorded() {
-            true => format!("  They differ from the old ones, first at step {step}:"),
-            false => format!("  It differs from its expectations at step {step}, for `quiver run` to show and you to accept:"),
-        });
-        show_changes(&mut screen, &change.changes, change.more_changes, Length::Brief);
-    }
-    Ok(())
 }
 
 #[derive(Serialize)]
@@ -117,32 +55,40 @@ struct NotFixed<'a> {
     status: &'static str,
     failing: Vec<&'a str>,
     #[serde(skip)]
-    surveys: &'a [Survey],
+    inspections: &'a [Inspection],
 }
 
 impl<'a> NotFixed<'a> {
-    fn new(bug: &Bug, surveys: &'a [Survey]) -> Self {
-        let failing = surveys.iter().filter(|survey| !survey.passes()).map(Survey::name).collect();
-        Self { bug: bug.id, changed: false, status: bug.status(), failing, surveys }
+    fn new(bug: &Bug, inspections: &'a [Inspection]) -> Self {
+        let failing = inspections
+            .iter()
+            .filter(|inspection| !inspection.passes())
+            .map(Inspection::name)
+            .collect();
+        Self { bug: bug.id, changed: false, status: bug.status(), failing, inspections }
     }
 
     fn only_late_saves_fail(&self) -> bool {
-        let starts_late = |survey: &Survey| survey.case().is_some_and(|case| is_late(&case.play));
-        self.surveys.iter().any(Survey::passes)
-            && self.surveys.iter().all(|survey| survey.passes() || starts_late(survey))
+        let starts_late =
+            |inspection: &Inspection| inspection.case().is_some_and(|case| is_late(&case.play));
+        self.inspections.iter().any(Inspection::passes)
+            && self
+                .inspections
+                .iter()
+                .all(|inspection| inspection.passes() || starts_late(inspection))
     }
 }
 
 impl Report for NotFixed<'_> {
     fn show(&self, screen: &mut Screen) {
-        for survey in self.surveys {
-            match &survey.standing {
-                Standing::Passes => {}
-                Standing::Fails(failure) | Standing::Flaky(failure) => {
-                    show_failure(screen, survey.name(), failure);
+        for inspection in self.inspections {
+            match &inspection.state {
+                CaseState::Passes => {}
+                CaseState::Fails(failure) | CaseState::Flaky(failure) => {
+                    show_failure(screen, inspection.name(), failure);
                 }
-                Standing::Unusable(problem) => {
-                    screen.toned(Tone::Bad, format_args!("✗ {}: {problem}", survey.name()));
+                CaseState::Unusable(problem) => {
+                    screen.toned(Tone::Bad, format_args!("✗ {}: {problem}", inspection.name()));
                 }
             }
         }

@@ -4,11 +4,11 @@ use anyhow::{Result, bail};
 use quiver_replay::Project;
 use quiver_replay::corpus::{self, CaseFile};
 use quiver_tracker::import::Phases;
-use quiver_tracker::{BugId, Closing, Date, Details, Kind, Ledger, Resolution, Severity, Writer};
+use quiver_tracker::{Date, Details, Kind, Severity};
+use quiver_triage::bugs::{self, Edit};
 
-use super::{commit, writer};
+use super::finish;
 use crate::context::Context;
-use crate::filing::{Links, Whereabouts};
 use crate::output::Exit;
 use crate::phases::{self, Wait};
 use crate::terminal::warn;
@@ -77,7 +77,7 @@ struct FactArgs {
     /// The day it was first reported, such as 2011-03-04; for a new bug, today
     #[arg(long, value_name = "DATE", visible_alias = "date")]
     reported: Option<Date>,
-    /// Link a case of the corpus: replay it, and pin how it now fails
+    /// Link a case of the corpus: replay it, and record how it now fails
     #[arg(long = "case", value_name = "CASE")]
     cases: Vec<String>,
 }
@@ -86,11 +86,8 @@ impl NewArgs {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let project = context.project()?;
         let (details, cases) = self.facts.resolve(context, &project)?;
-        let links = Links::prepare(&project, None, &cases)?;
-        let mut writer = writer(&project)?;
-        let id = writer.open(Details { title: self.words.or(details.title), ..details })?;
-        links.pin(&mut writer, id)?;
-        commit(context, writer, id, "Opened")
+        let details = Details { title: self.words.or(details.title), ..details };
+        finish(context, &bugs::open(&project, details, &cases)?, "Opened")
     }
 }
 
@@ -102,17 +99,9 @@ impl Args {
         if details.is_empty() && cases.is_empty() && self.unlink.is_empty() && !corrects {
             bail!("nothing to change. Give a flag such as --title or --phase; --help lists them");
         }
-        let ledger = Ledger::read(&project.root)?;
-        let id = ledger.find(&self.id)?.id;
-        let links = Links::prepare(&project, Some(id), &cases)?;
-        let mut writer = writer(&project)?;
-        writer.edit(id, details)?;
-        self.unlink.iter().try_for_each(|case| unlink(&project, &mut writer, id, case))?;
-        links.pin(&mut writer, id)?;
-        if corrects {
-            correct(&mut writer, id, self.closed, self.fixed_in)?;
-        }
-        commit(context, writer, id, "Edited")
+        let (unlink, closed, fixed_in) = (self.unlink, self.closed, self.fixed_in);
+        let edit = Edit { details, link: cases, unlink, closed, fixed_in };
+        finish(context, &bugs::edit(&project, &self.id, edit)?, "Edited")
     }
 }
 
@@ -150,39 +139,4 @@ fn known_phase(context: &Context, project: &Project, typed: &str) -> Result<Stri
         ));
     }
     Ok(named.unwrap_or(typed).to_owned())
-}
-
-/// Takes a case's old name or its present one.
-fn unlink(project: &Project, writer: &mut Writer, id: BugId, case: &str) -> Result<()> {
-    let (bug, whereabouts) =
-        (writer.ledger().find(id.as_str())?, Whereabouts::new(project, writer.ledger()));
-    let linked = whereabouts.link(bug, case).map_or(case, |link| &link.case).to_owned();
-    let left = whereabouts.find(&linked).and_then(|file| file.load().ok());
-    writer.unlink(id, &linked)?;
-    if let Some(left) = left.filter(|case| case.expected.is_pending()) {
-        warn(format_args!(
-            "{} has no expectations, so it is invalid without a bug. Link it to another, or delete its files",
-            left.file.name
-        ));
-    }
-    Ok(())
-}
-
-fn correct(
-    writer: &mut Writer,
-    id: BugId,
-    date: Option<Date>,
-    version: Option<String>,
-) -> Result<()> {
-    let stated = writer.ledger().get(id).and_then(|bug| bug.closing().cloned());
-    let stated = stated.ok_or(quiver_tracker::Error::NotClosed(id))?;
-    if version.is_some() && stated.resolution != Resolution::Fixed {
-        bail!("bug {id} was closed as {}. Reopen it, then close it as fixed", stated.resolution);
-    }
-    let closing = Closing {
-        version: version.or(stated.version).filter(|version| !version.is_empty()),
-        estimated: stated.estimated && date.is_none(),
-        ..stated
-    };
-    Ok(writer.correct(id, closing, date)?)
 }

@@ -9,16 +9,17 @@ mod reopen;
 mod show;
 
 use anyhow::Result;
-use quiver_replay::Project;
+use quiver_tracker::BugId;
 use quiver_tracker::export::Facts;
-use quiver_tracker::{BugId, Writer};
+use quiver_triage::bugs::Update;
+pub use quiver_triage::ledger_writer as writer;
 use serde::Serialize;
 
 pub use import::{Mode, import_files};
 
 use crate::context::Context;
 use crate::output::{Exit, Report};
-use crate::terminal::Screen;
+use crate::terminal::{Screen, tell_inspection, warn};
 
 /// Keep the ledger of bugs
 #[derive(clap::Args)]
@@ -62,19 +63,13 @@ impl Args {
     }
 }
 
-/// Takes the project's lock, and reads its ledger.
-pub fn writer(project: &Project) -> Result<Writer> {
-    // The lock's folder must be one that git ignores.
-    project.scratch_folder("")?;
-    Ok(Writer::lock(&project.root)?)
-}
-
-/// Stores a writer's changes, and says what became of one bug.
-fn commit(context: &Context, writer: Writer, id: BugId, verb: &str) -> Result<Exit> {
-    let changed = writer.has_changes();
-    let ledger = writer.commit()?;
-    let facts = Facts::of(ledger.find(id.as_str())?, &ledger);
-    context.finish(&Changed { verb, bug: id, changed, facts })
+/// Says what became of a bug and its cases.
+fn finish(context: &Context, update: &Update, verb: &str) -> Result<Exit> {
+    let Update { bug, changed, ledger, cases, warnings } = update;
+    cases.iter().for_each(tell_inspection);
+    warnings.iter().for_each(warn);
+    let facts = Facts::of(ledger.find(bug.as_str())?, ledger);
+    context.finish(&Changed { verb, bug: *bug, changed: *changed, facts })
 }
 
 #[derive(Serialize)]

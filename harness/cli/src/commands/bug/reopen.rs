@@ -1,12 +1,11 @@
 //! `quiver bug reopen` and `quiver bug duplicate`
 
-use anyhow::{Result, bail};
-use quiver_tracker::{Date, Writer};
+use anyhow::Result;
+use quiver_tracker::Date;
+use quiver_triage::bugs;
 
-use super::{commit, writer};
+use super::finish;
 use crate::context::Context;
-use crate::filing::{Occasion, Standing, Survey};
-use crate::known::is_fixed;
 use crate::output::Exit;
 
 /// Open a closed bug again, keeping the date it was first reported
@@ -38,59 +37,15 @@ pub struct DuplicateArgs {
 }
 
 impl Args {
-    /// A case that still passes loses its pin, or `run` would ask for the bug to be closed again.
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let project = context.project()?;
-        let mut rehearsal = Writer::under_lock(&project.root)?;
-        let bug = rehearsal.ledger().find(&self.id)?.clone();
-        rehearsal.reopen(bug.id, None, self.date)?;
-        let surveys = match bug.is_open() {
-            true => Vec::new(),
-            false => Survey::of_bug(&project, rehearsal.ledger(), &bug, Occasion::Checking)?,
-        };
-        surveys.iter().try_for_each(|survey| survey.store(&project))?;
-
-        let mut writer = writer(&project)?;
-        writer.reopen(bug.id, self.note, self.date)?;
-        for survey in &surveys {
-            survey.pin(&mut writer, bug.id)?;
-            survey.tell();
-        }
-        commit(context, writer, bug.id, "Reopened")
+        let update = bugs::reopen(&context.project()?, &self.id, self.note, self.date)?;
+        finish(context, &update, "Reopened")
     }
 }
 
 impl DuplicateArgs {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let project = context.project()?;
-        let mut rehearsal = Writer::under_lock(&project.root)?;
-        let bug = rehearsal.ledger().find(&self.id)?.clone();
-        let original = rehearsal.ledger().find(&self.original.or(self.of).unwrap_or_default())?.id;
-        rehearsal.duplicate(bug.id, original)?;
-
-        // The cases of a fixed bug must pass, and these are about to join them.
-        let ledger = rehearsal.ledger();
-        let heir = ledger.original_of(ledger.find(original.as_str())?);
-        if is_fixed(heir) && !bug.is_duplicate() {
-            let surveys = Survey::of_bug(&project, ledger, &bug, Occasion::Fixing)?;
-            for survey in &surveys {
-                match &survey.standing {
-                    Standing::Passes => {}
-                    Standing::Unusable(problem) => bail!("{}: {problem}", survey.name()),
-                    Standing::Fails(_) | Standing::Flaky(_) => bail!(
-                        "{} still fails, but bug {id} is closed as fixed. If they are one bug, run `quiver bug reopen {id}` first",
-                        survey.name(),
-                        id = heir.id
-                    ),
-                }
-            }
-            for survey in &surveys {
-                survey.store(&project)?;
-                survey.tell();
-            }
-        }
-        let mut writer = writer(&project)?;
-        writer.duplicate(bug.id, original)?;
-        commit(context, writer, bug.id, "Closed")
+        let original = self.original.or(self.of).unwrap_or_default();
+        finish(context, &bugs::duplicate(&context.project()?, &self.id, &original)?, "Closed")
     }
 }

@@ -133,11 +133,18 @@ fn told(change: &Change) -> String {
                 set.as_object().into_iter().flatten().map(|(name, _)| name.replace('_', " "));
             format!("edited: {}", names.collect::<Vec<_>>().join(", "))
         }
+        Change::Reported(said) => {
+            let by = said.reporter.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
+            let version = said.found_in.as_ref().map(|it| format!(" in {it}")).unwrap_or_default();
+            let words: Vec<_> = said.title.iter().chain(&said.description).cloned().collect();
+            let words = Some(words.join(". ").replace('\n', " ")).filter(|words| !words.is_empty());
+            noted(format!("reported again{by}{version}"), &words)
+        }
         Change::Closed(closing) => noted(format!("closed as {}", how(closing)), &closing.note),
         Change::Corrected(closing) => format!("closing restated as {}", how(closing)),
         Change::Reopened { note } => noted("reopened".to_owned(), note),
-        Change::Linked { case, failure: None } => format!("linked {case}"),
-        Change::Linked { case, failure: Some(_) } => format!("reproduced by {case}"),
+        Change::Linked { case, failure: None, .. } => format!("linked {case}"),
+        Change::Linked { case, failure: Some(_), .. } => format!("reproduced by {case}"),
         Change::Unlinked { case } => format!("unlinked {case}"),
     }
 }

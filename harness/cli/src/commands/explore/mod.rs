@@ -16,15 +16,15 @@ use quiver_replay::observation::is_within;
 use quiver_replay::shrink::Budget;
 use quiver_replay::{Engine, Project};
 use quiver_tracker::Ledger;
+use quiver_triage::bug_with_signature;
 use report::{Exploration, Found};
 
 use super::audit::{Row, check_parser, file_if_repeatable};
 use super::shrink::seconds;
 use crate::ci::OutputArgs;
 use crate::context::{Context, JobsArg};
-use crate::filing::bug_with_signature;
-use crate::known::Known;
 use crate::output::Exit;
+use crate::replaying::read_known;
 use crate::terminal::{Progress, plural, thousands, warn};
 
 /// Play to find failures, and add cases for the phases and marks that have none
@@ -82,7 +82,7 @@ impl Args {
             Some(decisions) => Budget::Decisions(decisions.get()),
             None => Budget::Time(self.seconds / engines.len() as u32),
         };
-        let (cases, known) = (context.select(&project, &[])?, Known::read(&project)?.failures());
+        let (cases, known) = (context.select(&project, &[])?, read_known(&project)?.failures);
         let mut report = Exploration::new(seed);
         for engine in &engines {
             let coverage = Coverage::measure(engine, &cases, &known, self.jobs.jobs())?;

@@ -10,9 +10,9 @@ use quiver_replay::observation::is_within;
 use quiver_replay::play::{Assertion, Demand, Origin, Step};
 use quiver_replay::{Json, Play, Project, files, limits};
 use quiver_tracker::BugId;
+use quiver_triage::{Keeper, Kept};
 
 use super::game::{Game, OnRefusal};
-use super::keep::{Keeper, Kept};
 use super::line::{HELP, Line};
 use super::view;
 use crate::output::write_file;
@@ -206,7 +206,8 @@ impl Desk<'_> {
     fn keep(&mut self, name: Option<&str>) -> Result<()> {
         let (project, engine, origin) = (self.project, self.game.engine(), self.origin.as_ref());
         let keeper = Keeper { project, engine, origin, bug: self.bug };
-        let kept = keeper.keep(&mut self.screen, &self.game.play, name)?;
+        let kept = keeper.keep(&self.game.play, name)?;
+        crate::terminal::show_kept(&mut self.screen, &kept);
         let case = CaseFile::new(project, kept.case.clone()).load()?;
         (self.stored, self.game.play) = (case.play.clone(), case.play.clone());
         self.origin = Some(case);

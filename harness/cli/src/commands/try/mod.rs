@@ -2,7 +2,6 @@
 
 mod desk;
 mod game;
-mod keep;
 mod line;
 mod view;
 
@@ -15,16 +14,14 @@ use quiver_replay::corpus::{self, Case};
 use quiver_replay::play::Start;
 use quiver_replay::{Engine, Error, Json, Play, Project};
 use quiver_tracker::Ledger;
+use quiver_triage::{Kept, is_fixed};
 use serde::Serialize;
 
 use crate::context::Context;
-use crate::filing::{OpenedCase, case_at};
-use crate::known::is_fixed;
 use crate::output::{Exit, Report};
 use crate::terminal::{Prompt, Screen, Tone, shell_word, warn};
 use desk::Desk;
 use game::Game;
-use keep::Kept;
 use line::{HELP, Line};
 
 /// Step through a game by hand, make decisions, add assertions, and keep the result as a case
@@ -100,7 +97,7 @@ impl Args {
             let setup = setup.context("--setup is not JSON")?.unwrap_or(engine.setups[0].clone());
             return Ok((engine, Play::new(Start::Setup { setup, seed: self.seed.into() }), None));
         };
-        let file = match case_at(project, Path::new(text)) {
+        let file = match corpus::case_at(project, Path::new(text)) {
             Some(file) => file,
             None if Path::new(text).is_file() => {
                 let read = Play::read_file(Path::new(text))?;
@@ -113,7 +110,7 @@ impl Args {
             }
             None => corpus::find(project, context.engine.as_deref(), text)?,
         };
-        let OpenedCase { case, flaw } = OpenedCase::open(&file)?;
+        let (case, flaw) = file.load_edited()?;
         flaw.iter().for_each(warn);
         Ok((case.engine.clone(), case.play.clone(), Some(case)))
     }

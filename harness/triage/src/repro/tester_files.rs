@@ -11,14 +11,14 @@ use quiver_replay::play::{Origin, Start};
 use quiver_replay::{Error, Json, Play, files};
 
 use super::archive::{self, Archive, ending};
-use crate::terminal::warn;
 
 #[derive(Default)]
-pub struct Parcel {
+pub struct TesterFiles {
     /// Journals come first.
     pub items: Vec<Item>,
     /// Names, each with the reason why it is of no use.
     pub skipped: Vec<(String, String)>,
+    pub warnings: Vec<String>,
 }
 
 pub struct Item {
@@ -42,7 +42,7 @@ pub enum Sort {
     LikelyClutter,
 }
 
-impl Parcel {
+impl TesterFiles {
     pub fn read(path: &Path) -> Result<Self> {
         ensure!(
             !path.is_dir(),
@@ -52,18 +52,16 @@ impl Parcel {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let unzip = || Ok(Self::of(Archive::read(&files::read(path, archive::MOST_BYTES)?)?));
         if ending(&name) == "zip" {
-            let parcel: Result<Self> = unzip();
-            return parcel.with_context(|| path.display().to_string());
+            let sent: Result<Self> = unzip();
+            return sent.with_context(|| path.display().to_string());
         }
         // Some games' own saves are zips, and those hold no journal.
-        let parcel = begins_like_a_zip(path).then(unzip).and_then(Result::ok);
-        let has_journal =
-            |parcel: &Self| parcel.items.iter().any(|item| item.sort == Sort::Journal);
-        if let Some(parcel) = parcel.filter(has_journal) {
-            return Ok(parcel);
+        let sent = begins_like_a_zip(path).then(unzip).and_then(Result::ok);
+        let has_journal = |sent: &Self| sent.items.iter().any(|item| item.sort == Sort::Journal);
+        if let Some(sent) = sent.filter(has_journal) {
+            return Ok(sent);
         }
         let read = Play::read_file(path)?;
-        read.warning.iter().for_each(warn);
         let sort = match &read.play.start {
             Start::Save(bytes) if read.play == Play::new(read.play.start.clone()) => {
                 ensure!(!bytes.is_empty(), "{} is empty. Ask for it again", path.display());
@@ -71,11 +69,15 @@ impl Parcel {
             }
             _ => Sort::Journal,
         };
-        Ok(Self { items: vec![Item { name, play: read.play, sort }], skipped: Vec::new() })
+        Ok(Self {
+            items: vec![Item { name, play: read.play, sort }],
+            skipped: Vec::new(),
+            warnings: read.warning.into_iter().collect(),
+        })
     }
 
     fn of(archive: Archive) -> Self {
-        let mut parcel = Self { items: Vec::new(), skipped: archive.skipped.clone() };
+        let mut sent = Self { skipped: archive.skipped.clone(), ..Self::default() };
         let starts_of_journals = RefCell::new(BTreeSet::new());
         let (journals, others): (Vec<_>, Vec<_>) =
             archive.files.iter().partition(|(name, bytes)| Play::is_play(Path::new(name), bytes));
@@ -89,26 +91,26 @@ impl Parcel {
             };
             match Play::parse(Path::new(name), bytes, Origin::Journal, &read_save) {
                 Ok(read) => {
-                    read.warning.iter().for_each(warn);
+                    sent.warnings.extend(read.warning);
                     let (name, play) = (name.clone(), read.play);
-                    parcel.items.push(Item { name, play, sort: Sort::Journal });
+                    sent.items.push(Item { name, play, sort: Sort::Journal });
                 }
                 Err(Error::BadFile { line: Some(line), problem, .. }) => {
-                    parcel.skipped.push((name.clone(), format!("line {line} {problem}")));
+                    sent.skipped.push((name.clone(), format!("line {line} {problem}")));
                 }
-                Err(Error::BadFile { problem, .. }) => parcel.skipped.push((name.clone(), problem)),
-                Err(error) => parcel.skipped.push((name.clone(), error.to_string())),
+                Err(Error::BadFile { problem, .. }) => sent.skipped.push((name.clone(), problem)),
+                Err(error) => sent.skipped.push((name.clone(), error.to_string())),
             }
         }
         for (name, bytes) in others {
             if bytes.is_empty() {
-                parcel.skipped.push((name.clone(), "is empty".into()));
+                sent.skipped.push((name.clone(), "is empty".into()));
             } else if !starts_of_journals.borrow().contains(name) {
                 let play = Play::new(Start::Save(bytes.as_slice().into()));
-                parcel.items.push(Item { name: name.clone(), play, sort: sort_by_name(name) });
+                sent.items.push(Item { name: name.clone(), play, sort: sort_by_name(name) });
             }
         }
-        parcel
+        sent
     }
 
     /// A member of the first journal's header that has it.

@@ -6,13 +6,14 @@ use anyhow::Result;
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::engine::Session;
 use quiver_replay::recording::Recording;
-use quiver_replay::{Engine, Failure, Play};
+use quiver_replay::{Engine, Error, Failure, Play};
 use quiver_tracker::{Bug, Details, Ledger};
 
-use super::cases::{labelled, stem_for};
-use super::{Filed, Filing, Whereabouts, commit, open_or_join};
-use crate::output::write_file;
-use crate::terminal::warn;
+use super::naming::{labelled, stem_for};
+use super::{Filed, Filing, commit};
+use crate::finder::CaseFinder;
+use crate::ledger_writer;
+use crate::pins::link;
 
 /// Where a play is kept that gives other observations each time, and so can be no case.
 const ATTACHMENTS: &str = "reports/attachments";
@@ -37,11 +38,12 @@ struct Kept {
     attachments: Vec<String>,
     /// Where the first play ends: a tester saves when the fault is in view.
     phase: Option<String>,
+    warnings: Vec<String>,
 }
 
 impl Filing<'_> {
     /// Files the plays, of which there is at least one, as one bug that is not yet reproduced.
-    pub fn file_unreproduced(&self, plays: &[Unreproduced]) -> Result<Filed> {
+    pub(crate) fn file_unreproduced(&self, plays: &[Unreproduced]) -> Result<Filed> {
         let ledger = Ledger::read(&self.project.root)?;
         let mut kept = Kept::default();
         for play in plays {
@@ -54,16 +56,17 @@ impl Filing<'_> {
         details.title.get_or_insert_with(|| format!("Reported with {}", plays[0].name));
         details.labels = Some(kept.attachments.clone()).filter(|paths| !paths.is_empty());
 
-        let mut writer = self.writer()?;
+        let mut writer = ledger_writer(self.project)?;
         let existing = self.bug.or_else(|| Some(self.earlier_bug(writer.ledger(), &kept)?.id));
-        let (id, tie) = open_or_join(&mut writer, existing, details)?;
+        let (id, tie) = self.open_or_join(&mut writer, existing, details)?;
         for case in &kept.cases {
             let (ledger, bug) = (writer.ledger(), writer.ledger().find(id.as_str())?);
-            if Whereabouts::new(self.project, ledger).link(bug, case).is_none() {
-                writer.link(id, case, None)?;
+            if CaseFinder::new(self.project, ledger).link(bug, case).is_none() {
+                let play = CaseFile::new(self.project, case.clone()).read_play()?;
+                link(&mut writer, id, case, (case, &play), None)?;
             }
         }
-        commit(writer, (id, tie), kept.cases)
+        Ok(Filed { warnings: kept.warnings, ..commit(writer, (id, tie), kept.cases)? })
     }
 
     fn keep(&self, ledger: &Ledger, report: &Unreproduced, kept: &mut Kept) -> Result<()> {
@@ -77,9 +80,12 @@ impl Filing<'_> {
                     Ok(recording) => recording.create(self.project, &stem)?.name,
                     Err(failure) => {
                         let path = format!("{ATTACHMENTS}/{stem}.jsonl");
-                        write_file(&self.project.root.join(&path), play.to_text())?;
+                        let whole = self.project.root.join(&path);
+                        quiver_system::file::replace(&whole, play.to_text().as_bytes())
+                            .map_err(Error::io("write", &whole))?;
                         let (name, why) = (report.name, failure.message.replace('\n', ". "));
-                        warn(format_args!("{name} can be no case, and is kept as {path}: {why}"));
+                        kept.warnings
+                            .push(format!("{name} can be no case, and is kept as {path}: {why}"));
                         kept.attachments.push(path);
                         return Ok(());
                     }
@@ -97,22 +103,22 @@ impl Filing<'_> {
 
     /// A case that came of the same play, unless it belongs to a bug about something else.
     fn earlier_case(&self, ledger: &Ledger, engine: &Engine, stem: &str) -> Option<String> {
-        let whereabouts = Whereabouts::new(self.project, ledger);
+        let finder = CaseFinder::new(self.project, ledger);
         let is_free = |file: &&CaseFile| {
-            let holders = ledger.bugs().filter(|bug| whereabouts.link(bug, &file.name).is_some());
+            let holders = ledger.bugs().filter(|bug| finder.link(bug, &file.name).is_some());
             let mut holders = holders.peekable();
             match holders.peek() {
                 Some(_) => holders.any(|bug| self.may_be_about(bug)),
                 None => file.load().is_ok_and(|case| !case.expected.is_pending()),
             }
         };
-        whereabouts.filed_as(&engine.name, stem).find(is_free).map(|file| file.name.clone())
+        finder.filed_as(&engine.name, stem).find(is_free).map(|file| file.name.clone())
     }
 
     fn earlier_bug<'a>(&self, ledger: &'a Ledger, kept: &Kept) -> Option<&'a Bug> {
-        let whereabouts = Whereabouts::new(self.project, ledger);
+        let finder = CaseFinder::new(self.project, ledger);
         let holds_one = |bug: &&Bug| {
-            kept.cases.iter().any(|case| whereabouts.link(bug, case).is_some())
+            kept.cases.iter().any(|case| finder.link(bug, case).is_some())
                 || kept.attachments.iter().any(|path| bug.labels.contains(path))
         };
         let bug = ledger.bugs().filter(holds_one).find(|bug| self.may_be_about(bug))?;

@@ -3,16 +3,18 @@
 use anyhow::{Result, bail};
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::failure::UNKNOWN_PHASE;
+use quiver_replay::words::shell_word;
 use quiver_replay::{Failure, Project};
 use quiver_tracker::{Bug, BugId, Details, Ledger, Writer};
 
-use super::{Standing, Survey, Whereabouts};
-use crate::known::{is_fixed, pin};
-use crate::terminal::shell_word;
+use crate::finder::CaseFinder;
+use crate::inspection::{CaseState, Inspection};
+use crate::known::is_fixed;
+use crate::pins::known_failure;
 
 /// Cases that have been replayed and stored, and wait for the ledger.
 pub struct Links {
-    surveys: Vec<Survey>,
+    inspections: Vec<Inspection>,
 }
 
 impl Links {
@@ -20,44 +22,43 @@ impl Links {
     pub fn prepare(project: &Project, bug: Option<BugId>, files: &[CaseFile]) -> Result<Self> {
         let ledger = Ledger::read(&project.root)?;
         let bug = bug.and_then(|id| ledger.get(id));
-        let mut surveys = Vec::new();
+        let mut inspections = Vec::new();
         for file in files {
-            let survey = Survey::for_linking(project, &ledger, bug, file)?;
+            let inspection = Inspection::for_linking(project, &ledger, bug, file)?;
             let case = shell_word(&file.name);
-            match &survey.standing {
-                Standing::Passes => {}
-                Standing::Fails(failure) => check_claim(project, &ledger, bug, file, failure)?,
-                Standing::Flaky(failure) => bail!(
+            match &inspection.state {
+                CaseState::Passes => {}
+                CaseState::Fails(failure) => check_claim(project, &ledger, bug, file, failure)?,
+                CaseState::Flaky(failure) => bail!(
                     "{case} does not do the same every time, so no failure can be pinned. Find what varies with `quiver audit {case}`\n{}",
                     failure.message
                 ),
-                Standing::Unusable(problem) => bail!("{problem}"),
+                CaseState::Unusable(problem) => bail!("{problem}"),
             }
-            surveys.push(survey);
+            inspections.push(inspection);
         }
-        surveys.iter().try_for_each(|survey| survey.store(project))?;
-        Ok(Self { surveys })
+        inspections.iter_mut().try_for_each(|inspection| inspection.store(project))?;
+        Ok(Self { inspections })
     }
 
     /// A bug that has no phase takes that of the failure.
-    pub fn pin(&self, writer: &mut Writer, id: BugId) -> Result<()> {
-        for survey in &self.surveys {
+    pub fn pin(self, writer: &mut Writer, id: BugId) -> Result<Vec<Inspection>> {
+        for inspection in &self.inspections {
             let bug = writer.ledger().find(id.as_str())?;
-            let phase = match &survey.standing {
-                Standing::Fails(failure) if bug.phase.is_none() => Some(failure.phase.clone()),
+            let phase = match &inspection.state {
+                CaseState::Fails(failure) if bug.phase.is_none() => Some(failure.phase.clone()),
                 _ => None,
             };
             let phase = phase.filter(|phase| phase != UNKNOWN_PHASE);
             writer.edit(id, Details { phase, ..Details::default() })?;
-            survey.pin(writer, id)?;
-            survey.tell();
+            inspection.pin(writer, id)?;
         }
-        Ok(())
+        Ok(self.inspections)
     }
 }
 
 /// Refuses a pin that `run` would not honour.
-fn check_claim(
+pub(crate) fn check_claim(
     project: &Project,
     ledger: &Ledger,
     bug: Option<&Bug>,
@@ -69,11 +70,11 @@ fn check_claim(
         let id = fixed.id;
         bail!("{case} fails, but bug {id} is closed as fixed. Run `quiver bug reopen {id}` first");
     }
-    let whereabouts = Whereabouts::new(project, ledger);
+    let finder = CaseFinder::new(project, ledger);
     let is_same_bug = |other: &Bug| bug.is_some_and(|bug| ledger.original_of(bug).id == other.id);
     let pins_another = |other: &&Bug| {
-        let pinned = whereabouts.link(other, &file.name).and_then(|link| link.failure.as_ref());
-        pinned.is_some_and(|pinned| *pinned != pin(failure))
+        let pinned = finder.link(other, &file.name).and_then(|link| link.failure.as_ref());
+        pinned.is_some_and(|pinned| !known_failure(other.id, pinned).describes(failure))
     };
     let mut rivals =
         ledger.bugs().filter(|it| !is_fixed(it) && !it.is_duplicate() && !is_same_bug(it));

@@ -3,32 +3,33 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use quiver_replay::audit::{Auditor, Check};
+use quiver_replay::audit::Check;
 use quiver_replay::corpus::{self, Case, CaseFile};
+use quiver_replay::engine::{Pace, Session};
+use quiver_replay::judge::Criteria;
+use quiver_replay::recording::before_failure;
 use quiver_replay::shrink::{Failing, Shrunk};
 use quiver_replay::{Engine, Failure, Play};
 use quiver_tracker::Ledger;
 
-use super::cases::{labelled, late_stem, pending, stem_for};
-use super::{Filing, Whereabouts, bug_with_signature};
-
-/// The member of a play's header that says which failure it was filed for.
-const SIGNATURE: &str = "signature";
+use super::naming::{SIGNATURE, labelled, late_stem, stem_for};
+use super::{Filing, bug_with_signature};
+use crate::finder::CaseFinder;
 
 /// A case's name, and how it fails.
 pub(super) type FailingCase = (String, Failure);
 
 /// The place in the corpus for the cases that come of one failing play.
-pub(super) struct Shelf<'a> {
+pub(super) struct CaseWriter<'a> {
     filing: &'a Filing<'a>,
     ledger: &'a Ledger,
-    whereabouts: Whereabouts<'a>,
+    finder: CaseFinder<'a>,
     engine: &'a Arc<Engine>,
     failure: &'a Failure,
     stem: String,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> CaseWriter<'a> {
     pub fn new(
         filing: &'a Filing,
         ledger: &'a Ledger,
@@ -36,8 +37,8 @@ impl<'a> Shelf<'a> {
         source: &Play,
         failure: &'a Failure,
     ) -> Self {
-        let whereabouts = Whereabouts::new(filing.project, ledger);
-        Self { filing, ledger, whereabouts, engine, failure, stem: stem_for(source) }
+        let finder = CaseFinder::new(filing.project, ledger);
+        Self { filing, ledger, finder, engine, failure, stem: stem_for(source) }
     }
 
     /// The cases of an earlier filing. Shrinking again could give others, as its budget is time.
@@ -48,7 +49,7 @@ impl<'a> Shelf<'a> {
 
     /// Every case that came of the same play, however it fares now.
     pub fn kin(&self) -> Vec<String> {
-        let files = self.whereabouts.filed_as(&self.engine.name, &self.stem);
+        let files = self.finder.filed_as(&self.engine.name, &self.stem);
         files.map(|file| file.name.clone()).collect()
     }
 
@@ -69,20 +70,21 @@ impl<'a> Shelf<'a> {
         let mut play = labelled(play, stem, &self.filing.details);
         // One play can show two bugs in turn, and each needs a case of its own.
         play.notes.edit([(SIGNATURE, Some(failure.signature.id().as_str().into()))]);
-        let (project, expected) = (self.filing.project, pending(self.engine, &play)?);
+        let (project, expected) =
+            (self.filing.project, before_failure(self.engine, &play, failure)?);
         let stored = corpus::create(project, self.engine, &failure.phase, stem, &play, &expected)?;
         Ok((stored.name, failure.clone()))
     }
 
     fn filed_as(&self, stem: &str) -> Result<Option<FailingCase>> {
-        self.first_alike(self.whereabouts.filed_as(&self.engine.name, stem).cloned())
+        self.first_alike(self.finder.filed_as(&self.engine.name, stem).cloned())
     }
 
     /// Two testers' games often shrink to the same play.
     fn twin_of(&self, play: &Play) -> Result<Option<FailingCase>> {
         let bug = bug_with_signature(self.ledger, &self.engine.name, &self.failure.signature.id());
         let links = bug.into_iter().flat_map(|bug| &bug.cases);
-        let files = links.filter_map(|link| self.whereabouts.find(&link.case));
+        let files = links.filter_map(|link| self.finder.find(link));
         let digest = play.digest();
         self.first_alike(
             files.filter(|file| file.read_play().is_ok_and(|it| it.digest() == digest)),
@@ -94,7 +96,8 @@ impl<'a> Shelf<'a> {
         let cases = files.filter_map(|file| file.load().ok());
         let is_for_this = |case: &Case| case.play.note(SIGNATURE).is_none_or(|id| id == signature);
         for Case { file, play, .. } in cases.filter(is_for_this) {
-            let failure = Auditor::new(self.engine).failure(Check::behind(self.failure)?, &play)?;
+            let criteria = Criteria::of_play(&play)?.under(Check::behind(self.failure)?);
+            let failure = criteria.judge(&mut Session::new(self.engine), Pace::InTurn)?.failure;
             // Two expect lines can share a signature and yet ask for different values.
             let is_alike = |other: &Failure| {
                 other.signature == self.failure.signature

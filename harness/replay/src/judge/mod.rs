@@ -1,0 +1,203 @@
+//! The one answer to "what is this case held to?", whichever command asks.
+//!
+//! | The case | Is held to |
+//! | --- | --- |
+//! | Any | The engine's invariants, its own assertions, and the audit that its header names |
+//! | Ordinary, or a fixed bug's | Its expectations, at every step |
+//! | An open bug's | Its expectations before the recorded failure, and then that failure |
+
+mod known;
+
+use std::sync::Arc;
+
+pub use known::{KnownFailure, KnownFailures};
+
+use crate::audit::{Auditor, Check};
+use crate::corpus::Case;
+use crate::engine::{Pace, Session};
+use crate::expected::Expected;
+use crate::failure::{Failure, Place, Verdict};
+use crate::replay::{Observer, Replay};
+use crate::words::shell_word;
+use crate::{Engine, Error, Play, Result};
+
+/// How many processes must agree before a change is taken for the engine's settled behaviour. An
+/// even chance, such as the order of a hash table, gets past them once in 128.
+pub const WITNESSES: usize = 7;
+
+/// What a play must do.
+#[derive(Debug, Clone, Copy)]
+pub struct Criteria<'a> {
+    play: &'a Play,
+    expected: Option<&'a Expected>,
+    check: Option<Check>,
+    known: Option<&'a KnownFailure>,
+}
+
+/// How a play stands against its criteria.
+#[derive(Debug, Clone)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// Observations that were compared with expectations, or by an audit.
+    pub compared: usize,
+    /// Present for every verdict but `passed`.
+    pub failure: Option<Failure>,
+    /// Why an unexpected pass proves no fix: the check that failed was not made again.
+    pub unproven: Option<String>,
+}
+
+impl<'a> Criteria<'a> {
+    /// For a play by itself, with no expectations.
+    pub fn of_play(play: &'a Play) -> Result<Self> {
+        Ok(Self { play, expected: None, check: Check::noted_in(play)?, known: None })
+    }
+
+    /// For a case, with the failure that an open bug records for it. An error makes it `invalid`.
+    pub fn of_case(case: &'a Case, known: Option<&'a KnownFailure>) -> Result<Self> {
+        let play_name = case.file.play_name();
+        let invalid = |problem: String| Error::bad_file(play_name.as_ref(), None, problem);
+        if known.is_none() && case.expected.is_pending() {
+            return Err(invalid(format!(
+                "has no expectations for its last steps, and belongs to no open bug. Record them with `quiver add --replace {}`, or tie it to its bug with `quiver bug edit ID --case {}`",
+                shell_word(&play_name),
+                shell_word(&case.file.name)
+            )));
+        }
+        let criteria = Self::of_play(&case.play).and_then(|criteria| criteria.knowing(known));
+        Ok(criteria.map_err(|error| invalid(error.to_string()))?.against(&case.expected))
+    }
+
+    /// Adds the observations that `expected` holds, which must belong to the play.
+    pub fn against(self, expected: &'a Expected) -> Self {
+        Self { expected: Some(expected), ..self }
+    }
+
+    /// Puts this audit, if there is one, in place of the header's.
+    pub fn under(self, check: Option<Check>) -> Self {
+        Self { check: check.or(self.check), ..self }
+    }
+
+    /// Adds the failure that an open bug records, if there is one.
+    pub fn knowing(self, known: Option<&'a KnownFailure>) -> Result<Self> {
+        let check = Check::named(known.and_then(|known| known.check.as_deref()))?;
+        Ok(Self { known, ..self.under(check) })
+    }
+
+    /// Plays it once, in a process that may have played others. A failure is not yet confirmed.
+    pub fn judge(self, session: &mut Session, pace: Pace) -> Result<Judgement> {
+        self.judge_replay(Replay::of(self.play).pace(pace), session)
+    }
+
+    /// Like [`judge`](Self::judge), showing `observer` each step before the first failure.
+    pub fn judge_observed(self, session: &mut Session, observer: Observer) -> Result<Judgement> {
+        self.judge_replay(Replay::of(self.play).observed_by(observer), session)
+    }
+
+    /// Plays it in a fresh process, and confirms any failure in another.
+    pub fn judge_afresh(self, engine: &Arc<Engine>) -> Result<Judgement> {
+        let first = self.judge(&mut Session::new(engine), Pace::InTurn)?;
+        match first.verdict {
+            Verdict::Passed => Ok(first),
+            _ => self.confirm(engine, first, 1),
+        }
+    }
+
+    /// Plays it again in fresh processes. If one of them disagrees with `first`, it is flaky.
+    pub fn confirm(
+        self,
+        engine: &Arc<Engine>,
+        mut first: Judgement,
+        times: usize,
+    ) -> Result<Judgement> {
+        for _ in 0..times {
+            if first.verdict == Verdict::Flaky {
+                break;
+            }
+            first = first.joined_with(self.judge(&mut Session::new(engine), Pace::InTurn)?);
+        }
+        Ok(first)
+    }
+
+    fn judge_replay<'r>(self, mut replay: Replay<'r>, session: &mut Session) -> Result<Judgement>
+    where
+        'a: 'r,
+    {
+        if let Some(expected) = self.expected {
+            // From its failure on, a bug's case may hold what the faulty game once did.
+            let end = self.known.filter(|known| !known.is(Verdict::Diverged)).map(|it| it.step);
+            replay = replay.against(expected).comparing_before(end.unwrap_or(usize::MAX));
+        }
+        let mut replayed = replay.run(session)?;
+        if let Some(((known, expected), failure)) =
+            self.known.zip(self.expected).zip(replayed.failure.as_ref())
+            && known.is_mended_by(self.play, failure)
+        {
+            let again = Replay::of(self.play)
+                .against(expected)
+                .comparing_before(failure.step)
+                .run(session)?;
+            // If the decision is still refused, its being listed is one more thing that is wrong.
+            if again.failure.is_none() {
+                replayed = again;
+            }
+        }
+        let (mut compared, mut failure, mut granted) =
+            (replayed.compared, replayed.failure, vec![]);
+        let has_diverged = failure.as_ref().is_some_and(|it| it.verdict() == Verdict::Diverged);
+        if let Some(check) = self.check.filter(|_| !has_diverged) {
+            let audited = Auditor::new(session.engine()).demand(check, self.play)?;
+            (compared, granted) = (compared + audited.compared, audited.granted);
+            failure = audited.failure.or(failure);
+        }
+        let (verdict, unproven) = match (&mut failure, self.known) {
+            (None, None) => (Verdict::Passed, None),
+            (Some(failure), Some(known)) if known.describes(failure) => (Verdict::Known, None),
+            (Some(failure), known) => {
+                if let Some((sequel, known)) = failure.sequel.as_mut().zip(known) {
+                    sequel.obstacle.take_if(|(step, it)| *step == known.step && known.is(*it));
+                }
+                (failure.verdict(), None)
+            }
+            (None, Some(known)) => {
+                let unproven = known.missing_from(self.play, &granted);
+                failure = Some(self.unexpected_pass(known, unproven.as_deref()));
+                (Verdict::UnexpectedPass, unproven)
+            }
+        };
+        Ok(Judgement { verdict, compared, failure, unproven })
+    }
+
+    fn unexpected_pass(self, known: &KnownFailure, unproven: Option<&str>) -> Failure {
+        let phase = self.expected.and_then(|expected| expected.phases().first());
+        let place = Place { step: known.step, ..Place::start(phase.map(String::as_str)) };
+        let but = unproven.map(|why| format!(", but {why}")).unwrap_or_default();
+        let message = format!("the case of the bug {} now runs to its end{but}", known.bug);
+        let mut failure = Failure::new(Verdict::UnexpectedPass, place, &message);
+        (failure.signature.phase, failure.signature.messages) = (None, [known.bug.clone()].into());
+        failure
+    }
+}
+
+impl Judgement {
+    /// What went wrong in the game, known or not. Nothing did in an unexpected pass.
+    pub fn fault(&self) -> Option<&Failure> {
+        self.failure.as_ref().filter(|_| self.verdict != Verdict::UnexpectedPass)
+    }
+
+    /// What this judgement and a second of the same play amount to.
+    fn joined_with(self, second: Self) -> Self {
+        let failure = match (self.fault(), second.fault()) {
+            (None, None) => return self,
+            (Some(first), Some(again))
+                if first.is_repeated_by(again) && self.verdict == second.verdict =>
+            {
+                // Only a play made in turn has a log that ends at the failing step.
+                let failure = self.failure.map(|first| first.with_log(again.log.clone()));
+                return Self { failure, ..self };
+            }
+            (Some(first), again) => first.clone().into_flaky(again),
+            (None, Some(only)) => only.clone().into_flaky(None),
+        };
+        Self { verdict: Verdict::Flaky, failure: Some(failure), unproven: None, ..self }
+    }
+}

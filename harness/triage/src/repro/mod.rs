@@ -1,0 +1,198 @@
+//! Turns what a tester sent, or a case of the corpus, into a bug with a case.
+
+mod archive;
+mod reproduction;
+mod tester_files;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use quiver_replay::corpus::{self, CaseFile};
+use quiver_replay::judge::{Criteria, Judgement};
+use quiver_replay::shrink::Budget;
+use quiver_replay::words::shell_word;
+use quiver_replay::{Engine, Failure, Project, Verdict};
+use quiver_tracker::{Bug, Details, Ledger};
+pub use reproduction::{Entry, Reproduction, Skipped};
+use tester_files::{Item, Sort, TesterFiles};
+
+use crate::filing::{Filing, Unreproduced};
+use crate::finder::CaseFinder;
+use crate::inspection::{CaseState, Inspection};
+
+/// A report to reproduce.
+pub struct Repro<'a> {
+    pub project: &'a Project,
+    pub file: &'a Path,
+    pub details: Details,
+    /// The bug that it belongs to, whatever its signature.
+    pub bug: Option<&'a str>,
+    /// For shrinking each play.
+    pub budget: Budget,
+    /// The engine for a play, given the one that its header names.
+    pub engine_for: &'a dyn Fn(Option<&str>) -> Result<Arc<Engine>>,
+    /// Hears of each piece of work as it is begun.
+    pub on_work: &'a dyn Fn(&str),
+}
+
+/// One of the tester's plays, judged.
+struct Judged {
+    item: Item,
+    engine: Arc<Engine>,
+    judgement: Judgement,
+}
+
+impl Repro<'_> {
+    pub fn run(&self) -> Result<Reproduction> {
+        let (project, ledger) = (self.project, Ledger::read(&self.project.root)?);
+        ensure!(
+            self.details.title.as_deref().is_none_or(|title| !title.trim().is_empty()),
+            "the title is empty. Give one, or leave out --title"
+        );
+        let bug = self.bug.map(|id| ledger.find(id)).transpose()?;
+        let bug = bug.map(|bug| ledger.original_of(bug).id);
+        let filing = Filing { project, details: self.details.clone(), bug };
+        match corpus::case_at(project, self.file) {
+            Some(file) => self.reproduce_case(&filing, &ledger, &file),
+            None => self.reproduce_files(filing),
+        }
+    }
+
+    fn reproduce_case(
+        &self,
+        filing: &Filing,
+        ledger: &Ledger,
+        file: &CaseFile,
+    ) -> Result<Reproduction> {
+        let (project, (case, _)) = (filing.project, file.load_edited()?);
+        let finder = CaseFinder::new(project, ledger);
+        let mut bugs = ledger.bugs().filter(|bug| bug.is_open());
+        let linked = bugs.find_map(|bug| Some((bug, finder.link(bug, &file.name)?)));
+        let (bug, pinned) = (linked.map(|it| it.0), linked.and_then(|it| it.1.failure.as_ref()));
+        let mut inspection = Inspection::for_linking(project, ledger, bug, file)?;
+        let mut reproduction = Reproduction::default();
+        let flaky = match inspection.state.clone() {
+            CaseState::Unusable(problem) => bail!("{problem}"),
+            CaseState::Fails(failure) => {
+                let is_another = pinned.is_some_and(|it| it.signature != failure.signature.id());
+                if let Some(Bug { id, .. }) = bug.filter(|_| is_another) {
+                    let case = shell_word(&file.name);
+                    bail!(
+                        "bug {id} records another failure of {case}. If this is how it now fails, run `quiver bug edit {id} --case {case}`; if not, give `repro` a copy of the play"
+                    );
+                }
+                let filed = filing.file_case(&case, inspection, &failure, Some(self.budget))?;
+                reproduction.add_reproduced(project, &file.name, &failure, filed);
+                return Ok(reproduction);
+            }
+            CaseState::Flaky(failure) => Some(*failure),
+            CaseState::Passes => None,
+        };
+        // A case that has a bug gets its expectations when that is closed.
+        if bug.is_none() {
+            inspection.store(project)?;
+        }
+        let (name, engine, play, flaky) = (&file.name, &case.engine, &case.play, flaky.as_ref());
+        let plays = [Unreproduced { name, engine, play, case: Some(file), flaky }];
+        let mut filed = filing.file_unreproduced(&plays)?;
+        filed.inspections.push(inspection);
+        reproduction.add_unreproduced(&plays, filed);
+        Ok(reproduction)
+    }
+
+    fn reproduce_files(&self, mut filing: Filing) -> Result<Reproduction> {
+        let sent = TesterFiles::read(self.file)?;
+        let details = &mut filing.details;
+        details.reporter = details.reporter.take().or_else(|| sent.header("reporter"));
+        details.found_in = details.found_in.take().or_else(|| sent.header("version"));
+        let mut reproduction = Reproduction::default();
+        let (plays, notes) = self.judge(sent, &mut reproduction)?;
+        if plays.is_empty() {
+            bail!(
+                "{} holds no journal, and no save that the engine loads. Check that it is the right file{}",
+                self.file.display(),
+                reproduction.reasons_for_skipping()
+            );
+        }
+        if filing.details.description.is_none() && !notes.is_empty() {
+            filing.details.description = Some(notes.join("\n\n"));
+        }
+        self.file(filing, &plays, &mut reproduction)?;
+        Ok(reproduction)
+    }
+
+    /// Gives the tester's plays, and the texts of the notes among the other files.
+    fn judge(
+        &self,
+        sent: TesterFiles,
+        reproduction: &mut Reproduction,
+    ) -> Result<(Vec<Judged>, Vec<String>)> {
+        let first_engine = sent.header("engine");
+        let (mut plays, mut notes) = (Vec::new(), Vec::new());
+        sent.skipped.iter().for_each(|(name, reason)| reproduction.skip(name, reason));
+        reproduction.warnings = sent.warnings;
+        for item in sent.items {
+            (self.on_work)(&format!("replaying {}", item.name));
+            let engine = (self.engine_for)(item.play.note("engine").or(first_engine.as_deref()))?;
+            let judgement = Criteria::of_play(&item.play)?.judge_afresh(&engine)?;
+            let steady = judgement.failure.as_ref().filter(|_| judgement.verdict != Verdict::Flaky);
+            match (steady, item.text()) {
+                (Some(_), Some(text)) => notes.push(text),
+                (Some(failure), _) if self.shows_no_save(&item, failure) => {
+                    let mut reason = format!("the engine does not load it: {}", failure.message);
+                    if item.sort == Sort::Save {
+                        reason += "\nIf that is the bug, give it a --title";
+                    }
+                    reproduction.skip(&item.name, &reason);
+                }
+                _ => plays.push(Judged { item, engine, judgement }),
+            }
+        }
+        Ok((plays, notes))
+    }
+
+    /// Whether a failure only shows that the file is not one of the game's.
+    fn shows_no_save(&self, item: &Item, failure: &Failure) -> bool {
+        let is_refused = failure.verdict() == Verdict::Refused;
+        match item.sort {
+            Sort::Journal => false,
+            Sort::Save => is_refused && self.details.title.is_none() && self.bug.is_none(),
+            Sort::LikelySave => is_refused,
+            Sort::LikelyNote | Sort::LikelyClutter => true,
+        }
+    }
+
+    /// Each failing play goes to the bug of its signature. If none fails, all go to one bug.
+    fn file(
+        &self,
+        mut filing: Filing,
+        plays: &[Judged],
+        reproduction: &mut Reproduction,
+    ) -> Result<()> {
+        let mut others = Vec::new();
+        for Judged { item: Item { name, play, .. }, engine, judgement } in plays {
+            match &judgement.failure {
+                Some(failure) if judgement.verdict != Verdict::Flaky => {
+                    (self.on_work)(&format!("shrinking {name}"));
+                    let filed = filing.file_play(engine, play, failure, self.budget)?;
+                    reproduction.add_reproduced(filing.project, name, failure, filed);
+                    // A second cause is a second bug, and is named after its own failure.
+                    filing.details.title = None;
+                }
+                flaky => {
+                    let flaky = flaky.as_ref();
+                    others.push(Unreproduced { name, engine, play, case: None, flaky });
+                }
+            }
+        }
+        if others.len() < plays.len() {
+            let sound = others.extract_if(.., |play| play.flaky.is_none());
+            sound.for_each(|play| reproduction.skip(play.name, "nothing fails in it"));
+        }
+        if !others.is_empty() {
+            reproduction.add_unreproduced(&others, filing.file_unreproduced(&others)?);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! What came of a tester's files.
+
+use quiver_replay::corpus::CaseFile;
+use quiver_replay::{Failure, Project, Verdict};
+use serde::{Serialize, Serializer};
+
+use crate::filing::{Filed, Tie, Unreproduced};
+
+/// It has at least one entry by the time that it is shown.
+#[derive(Default)]
+pub struct Reproduction {
+    /// Those that are reproduced come first.
+    pub entries: Vec<Entry>,
+    pub skipped: Vec<Skipped>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Entry {
+    pub reproduced: bool,
+    duplicate: bool,
+    #[serde(flatten)]
+    pub filed: Filed,
+    pub file: String,
+    #[serde(flatten)]
+    pub failure: Option<Brief>,
+    /// The length of its first case's play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decisions: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub struct Brief {
+    verdict: Verdict,
+    step: usize,
+    phase: String,
+    message: String,
+    #[serde(skip)]
+    pub whole: Failure,
+}
+
+#[derive(Serialize)]
+pub struct Skipped {
+    pub file: String,
+    pub reason: String,
+}
+
+impl Reproduction {
+    pub(super) fn add_reproduced(
+        &mut self,
+        project: &Project,
+        file: &str,
+        failure: &Failure,
+        filed: Filed,
+    ) {
+        let plays = filed.cases.iter().map(|name| CaseFile::new(project, name.clone()).read_play());
+        let decisions = plays.flatten().map(|play| play.steps.len()).next();
+        self.entries.push(Entry {
+            reproduced: true,
+            decisions,
+            ..Entry::new(file, Some(failure), filed)
+        });
+    }
+
+    pub(super) fn add_unreproduced(&mut self, plays: &[Unreproduced], filed: Filed) {
+        let play = plays.iter().find(|play| play.flaky.is_some()).unwrap_or(&plays[0]);
+        self.entries.push(Entry::new(play.name, play.flaky, filed));
+    }
+
+    pub(super) fn skip(&mut self, file: &str, reason: &str) {
+        self.skipped.push(Skipped { file: file.to_owned(), reason: reason.to_owned() });
+    }
+
+    /// A line for each file, to end an error with.
+    pub(super) fn reasons_for_skipping(&self) -> String {
+        self.skipped.iter().map(|Skipped { file, reason }| format!("\n{file}: {reason}")).collect()
+    }
+}
+
+impl Entry {
+    fn new(file: &str, failure: Option<&Failure>, filed: Filed) -> Self {
+        let failure = failure.map(|failure| Brief {
+            verdict: failure.verdict(),
+            step: failure.step,
+            phase: failure.phase.clone(),
+            message: failure.message.clone(),
+            whole: failure.clone(),
+        });
+        let (duplicate, file) = (filed.tie != Tie::Opened, file.to_owned());
+        Self { reproduced: false, duplicate, filed, file, failure, decisions: None }
+    }
+}
+
+/// The first entry stands at the top as well, since most files give only one.
+impl Serialize for Reproduction {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Output<'a> {
+            #[serde(flatten)]
+            first: Option<&'a Entry>,
+            reports: &'a [Entry],
+            skipped: &'a [Skipped],
+        }
+        let (reports, skipped) = (&self.entries, &self.skipped);
+        Output { first: reports.first(), reports, skipped }.serialize(serializer)
+    }
+}

@@ -20,7 +20,7 @@ fn recorded_with(builtin: &str) -> Project {
 #[test]
 fn each_case_is_a_test_that_nextest_can_list_and_run() {
     let project = recorded_with("draughts-casual");
-    tests(&project, &[]).exits(0).says("ok. 2 passed");
+    tests(&project, &["--no-capture"]).exits(0).says("ok. 2 passed");
     let listed = tests(&project, &["--list", "--format", "terse"]).exits(0).stdout;
     let name = listed.lines().next().unwrap().strip_suffix(": test").unwrap();
     tests(&project, &[name, "--exact", "--nocapture"]).exits(0).says("ok. 1 passed");

@@ -152,3 +152,15 @@ fn merge_refuses_anything_but_each_shard_of_one_run() {
         assert!(!project.path("junit.xml").exists());
     }
 }
+
+#[test]
+fn junit_names_a_play_from_the_top_of_the_repository() {
+    let repository = Project::empty();
+    skirmish()
+        .files(".")
+        .iter()
+        .for_each(|(path, bytes)| repository.write(&format!("sub/{path}"), bytes));
+    repository.write(".git/HEAD", "");
+    repository.quiver("-C sub run --junit j.xml").exits(0);
+    assert!(repository.read("sub/j.xml").contains(&format!("file=\"sub/{PLAY_FILE}\"")));
+}

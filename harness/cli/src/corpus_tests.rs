@@ -38,12 +38,18 @@ pub fn corpus_tests<E: Engine>(engine: &str) -> ExitCode {
         return if serve::<E>().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
     match trials(engine) {
-        Ok(trials) => libtest_mimic::run(&Arguments::from_args(), trials).exit_code(),
+        Ok(trials) => libtest_mimic::run(&arguments(), trials).exit_code(),
         Err(error) => {
             Screen::stderr().block("error: ", &format!("{error:#}"));
             ExitCode::FAILURE
         }
     }
+}
+
+/// libtest-mimic knows only the older spelling of `--no-capture`.
+fn arguments() -> Arguments {
+    let respelt = |word| if word == "--no-capture" { "--nocapture".into() } else { word };
+    Arguments::from_iter(std::env::args_os().map(respelt))
 }
 
 fn trials(name: &str) -> Result<Vec<Trial>> {

@@ -73,9 +73,10 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
 /// Writes a file that the user named, or one under `.quiver/`, whole or not at all.
 pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     // A device or a pipe, such as /dev/stdout or NUL, cannot be replaced.
-    let is_device = path.metadata().is_ok_and(|file| !file.is_file())
-        || cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul");
-    let written = if is_device || path.is_symlink() {
+    let is_device = path.metadata().is_ok_and(|file| !file.is_file());
+    let written = if cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul") {
+        Ok(())
+    } else if is_device || path.is_symlink() {
         std::fs::write(path, content)
     } else {
         quiver_system::file::replace(path, content.as_ref())

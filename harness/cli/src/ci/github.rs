@@ -1,7 +1,7 @@
 //! Annotations and the step summary, for a run under GitHub Actions.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use quiver_replay::run::Group;
 
@@ -47,8 +47,7 @@ fn annotations(run: &Run, groups: &[Group]) -> Vec<String> {
         .iter()
         .map(|group| {
             let (example, failure) = group.cases[0];
-            let file = folder_in_repository(run).join(run.file(example));
-            let file = file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            let file = run.file_in_repository(example);
             let properties = [("file", &*file), ("title", &title(group))];
             error(&properties, &run.account(example, failure))
         })
@@ -59,15 +58,6 @@ fn annotations(run: &Run, groups: &[Group]) -> Vec<String> {
     };
     commands.extend(rest.map(|message| error(&[("title", &run.title())], &message)));
     commands
-}
-
-/// Annotations name files from the repository's top, which may be above the project's.
-fn folder_in_repository(run: &Run) -> PathBuf {
-    let within = || {
-        let workspace = PathBuf::from(std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok()?;
-        Some(run.project?.root.canonicalize().ok()?.strip_prefix(workspace).ok()?.to_owned())
-    };
-    within().unwrap_or_default()
 }
 
 fn title(group: &Group) -> String {

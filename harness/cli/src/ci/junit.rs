@@ -28,7 +28,7 @@ pub fn render(run: &Run) -> Result<String> {
         let class = legal(if folder.is_empty() { &outcome.name } else { folder });
         let mut test = TestCase::new(names.unique(&class, legal(name)), status);
         test.set_classname(class).set_time(duration(outcome.seconds));
-        test.extra.insert("file".into(), legal(&run.file(outcome)).into());
+        test.extra.insert("file".into(), legal(&run.file_in_repository(outcome)).into());
         suites.entry(run.engine(outcome)).or_default().push(test);
     }
     // Some readers take a report with no tests for a failure, and all take one with no failure for a pass.

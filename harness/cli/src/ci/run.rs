@@ -1,6 +1,7 @@
 //! A finished command, and the words that every output uses for it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::project::CORPUS_FOLDER;
@@ -109,6 +110,20 @@ impl<'a> Run<'a> {
             return outcome.name.clone();
         }
         format!("{CORPUS_FOLDER}/{}.jsonl", outcome.name)
+    }
+
+    /// The play's path from the repository's top, which is how CI services link to it.
+    pub fn file_in_repository(&self, outcome: &Outcome) -> String {
+        let folder = || {
+            let root = self.project?.root.canonicalize().ok()?;
+            let named = ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"].map(std::env::var_os);
+            let named = named.iter().flatten().filter_map(|top| Path::new(top).canonicalize().ok());
+            let found =
+                root.ancestors().filter(|top| top.join(".git").exists()).map(Path::to_owned);
+            named.chain(found).find_map(|top| root.strip_prefix(top).ok().map(Path::to_owned))
+        };
+        let file = folder().unwrap_or_default().join(self.file(outcome));
+        file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 
     /// An outcome's play, if it is at hand and is the one that was run, as far as can be told.

@@ -24,7 +24,7 @@ fn git_diff_shows_expectations_as_text() {
     let diff = project.git("diff saved-games");
     let changed: Vec<_> =
         diff.lines().skip(4).filter(|line| line.starts_with(['+', '-'])).collect();
-    assert_eq!(changed, ["+6 /state/units/u2/hp = 49"]);
+    assert_eq!(changed, ["+ /state/units/u2/hp = 49"]);
 }
 
 #[test]

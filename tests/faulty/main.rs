@@ -3,6 +3,7 @@
 //! Each check that quiver makes is proved by one of them. With no fault, a game is sound.
 
 mod archer;
+mod bazaar;
 mod chain;
 mod declared;
 mod depot;
@@ -41,6 +42,7 @@ fn draw(generator: &mut u64, bound: u32) -> u32 {
 fn main() -> std::io::Result<()> {
     match ARGUMENTS[0].as_str() {
         "archer" => serve::<archer::Archer>(),
+        "bazaar" => serve::<bazaar::Bazaar>(),
         "chain" => serve::<chain::Chain>(),
         "depot" => serve::<depot::Depot>(),
         "ferry" => serve::<ferry::Ferry>(),

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
 use quiver_replay::corpus::{self, Case, CaseFile, Selection};
@@ -38,6 +39,28 @@ impl JobsArg {
     pub fn jobs(&self) -> Jobs {
         Jobs::new(self.jobs)
     }
+}
+
+/// The cases that a command is to change.
+#[derive(Debug, clap::Args)]
+pub struct CasesArgs {
+    /// Part of a case's name, or a glob [default: every case]
+    #[arg(value_name = "FILTER")]
+    filters: Vec<String>,
+}
+
+impl CasesArgs {
+    pub const IDS: [&str; 1] = ["filters"];
+
+    pub fn select(&self, context: &Context, project: &Project) -> Result<Vec<CaseFile>> {
+        context.select(project, &self.filters)
+    }
+}
+
+/// Reads the value of a `--seconds` flag.
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0")
 }
 
 impl Context {

@@ -26,7 +26,7 @@ pub struct Known {
     pub fixed_failures: KnownFailures,
     pub missing: Vec<MissingCase>,
     /// Each bug of a case, with the name by which it knows it.
-    links: HashMap<String, Vec<(BugId, String)>>,
+    pub(crate) links: HashMap<String, Vec<(BugId, String)>>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -4,6 +4,7 @@
 //! finished by repeating it. Nothing here prints: what was done comes back as a value.
 
 pub mod bugs;
+mod carrying;
 mod filing;
 mod finder;
 mod inspection;

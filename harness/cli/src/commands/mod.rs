@@ -6,22 +6,26 @@ mod audit;
 mod bisect;
 mod bug;
 mod coverage;
+mod cut;
 mod doctor;
 mod explore;
 mod init;
 mod merge;
+mod migrate;
 mod record;
 mod release;
+mod repair;
 mod report;
 mod repro;
+mod resave;
 mod review;
 mod run;
 mod shell;
 mod show;
 mod shrink;
+mod split;
 mod textconv;
 mod r#try;
-mod upkeep;
 mod wargame;
 
 use std::sync::Once;
@@ -64,8 +68,11 @@ enum Command {
     Try(r#try::Args),
     Review(review::Args),
     Accept(accept::Args),
-    Cut(upkeep::CutArgs),
-    Resave(upkeep::ResaveArgs),
+    Migrate(migrate::Args),
+    Repair(repair::Args),
+    Cut(cut::Args),
+    Resave(resave::Args),
+    Split(split::Args),
     Repro(repro::Args),
     Bisect(bisect::Args),
     Bug(bug::Args),
@@ -97,8 +104,11 @@ fn dispatch(Cli { command, context }: Cli) -> Result<Exit> {
         Command::Try(args) => args.run(context),
         Command::Review(args) => args.run(context),
         Command::Accept(args) => args.run(context),
+        Command::Migrate(args) => args.run(context),
+        Command::Repair(args) => args.run(context),
         Command::Cut(args) => args.run(context),
         Command::Resave(args) => args.run(context),
+        Command::Split(args) => args.run(context),
         Command::Repro(args) => args.run(context),
         Command::Bisect(args) => args.run(context),
         Command::Bug(args) => args.run(context),

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use quiver_replay::Json;
 use quiver_replay::compare::Rules;
 use quiver_replay::expected::Expected;
 use quiver_replay::json::escape_segment;
+use quiver_replay::{Json, Observation};
 
 use crate::output::Exit;
 use crate::terminal::Screen;
@@ -38,15 +38,28 @@ impl Args {
         let (mut cursor, mut previous) = (expected.cursor(), Json::object([]));
         for step in 0..expected.steps() {
             let observation = cursor.seek(step)?.clone();
+            // No line has a step's number, or one step more would change every line after it.
+            screen.line(if step == 0 {
+                "start".to_owned()
+            } else {
+                heading(&Observation::stored(previous.clone()))
+            });
             for change in Rules::default().compare(&previous, &observation).changes {
                 match &change.actual {
-                    Some(value) => print_leaves(screen, &format!("{step} {}", change.path), value),
-                    None => screen.line(format_args!("{step} {} removed", change.path)),
+                    Some(value) => print_leaves(screen, &format!(" {}", change.path), value),
+                    None => screen.line(format_args!(" {} removed", change.path)),
                 }
             }
             previous = observation;
         }
         Ok(())
+    }
+}
+
+fn heading(before: &Observation) -> String {
+    match &before.to_act()[..] {
+        [] => format!("step in {}", before.phase()),
+        players => format!("step in {}, by {}", before.phase(), players.join(", ")),
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod bugs;
 mod changes;
+mod edits;
 mod failures;
 mod progress;
 mod prompt;
@@ -13,6 +14,7 @@ mod words;
 
 pub use bugs::{BugsCase, show_filed, show_kept, tell_filed, tell_inspection};
 pub use changes::{Length, show_changes};
+pub use edits::show_edits;
 pub use failures::{show_failure, show_group};
 pub use progress::Progress;
 pub use prompt::Prompt;

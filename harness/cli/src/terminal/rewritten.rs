@@ -31,7 +31,7 @@ pub fn show_rewritten(screen: &mut Screen, changes: &Changes) {
 }
 
 /// A Markdown code span, which keeps an engine's text from being taken for markup.
-fn code(text: &str) -> String {
+pub fn code(text: &str) -> String {
     const LONGEST: usize = 160;
     format!("`{}`", clip(text, LONGEST).replace('`', "'"))
 }

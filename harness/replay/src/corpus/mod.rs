@@ -11,9 +11,10 @@ mod transaction;
 pub use case::{Case, CaseFile};
 pub use changes::{Changes, Tally};
 pub use copies::{Originals, stem_of};
+pub(crate) use naming::phase_folders;
 pub use naming::safe_name;
 pub use select::{Selection, Shard, case_at, find, list, name_of};
-pub use store::{Stored, create, replace, replace_moved};
+pub use store::{Replacement, Stored, check_names, create, replace, replace_all, replace_moved};
 
 const PLAY_ENDING: &str = ".jsonl";
 const SAVE_ENDING: &str = ".save.zst";

@@ -1,12 +1,12 @@
 //! Writing cases. Nothing else creates one, or replaces an expectation.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex};
 
 use super::naming::{phase_folders, safe_name};
 use super::transaction::Transaction;
-use super::{CaseFile, Changes, ENDINGS, EXPECTED_ENDING, PLAY_ENDING, SAVE_ENDING};
+use super::{Case, CaseFile, Changes, ENDINGS, EXPECTED_ENDING, PLAY_ENDING, SAVE_ENDING};
 use crate::expected::Expected;
 use crate::play::{Origin, Play, Start};
 use crate::{Engine, Error, Project, Result, files, limits};
@@ -93,13 +93,78 @@ pub fn replace_moved(
     let bytes = expected.to_bytes()?;
     let transaction = Transaction::begin(project)?;
     if file.read_play()? != *was || read_old()? != old {
-        return Err(Error::Usage(format!(
-            "{} changed while quiver worked on it. Repeat the command",
-            file.play_name()
-        )));
+        return Err(changed_meanwhile(file));
     }
     commit(transaction, file, (play != was).then_some(play), bytes)?;
     Ok(changes)
+}
+
+/// A case as it was read, and what is to take its place, perhaps under another name.
+pub struct Replacement<'a> {
+    pub case: &'a Case,
+    pub file: &'a CaseFile,
+    pub play: &'a Play,
+    pub expected: &'a Expected,
+}
+
+/// Replaces all of these cases or none, for a rewriting that must not be done to a case twice. The
+/// caller must tell the user what changed.
+pub fn replace_all(project: &Project, replacements: &[Replacement]) -> Result<()> {
+    let (mut written, mut removed) = (Vec::new(), Vec::new());
+    for &Replacement { case, file, play, expected } in replacements {
+        let has_moved = file.name != case.file.name;
+        written.extend(contents(
+            file,
+            (has_moved || *play != case.play).then_some(play),
+            expected.to_bytes()?,
+        )?);
+        removed.extend(
+            ENDINGS
+                .iter()
+                .filter(|_| has_moved)
+                .map(|ending| format!("{}{ending}", case.file.name)),
+        );
+    }
+    let transaction = Transaction::begin(project)?;
+    check_names(replacements)?;
+    for Replacement { case, .. } in replacements {
+        if !case.file.load().is_ok_and(|now| now.play == case.play && now.expected == case.expected)
+        {
+            return Err(changed_meanwhile(&case.file));
+        }
+    }
+    transaction.commit(written, removed).map_err(|error| error.relative_to(&project.root))?;
+    for Replacement { case, .. } in replacements {
+        // This takes away only the folders that are left empty.
+        let (path, depth) = (case.file.play_path(), case.file.name.matches('/').count());
+        let _ = path.ancestors().skip(1).take(depth - 1).try_for_each(std::fs::remove_dir);
+    }
+    Ok(())
+}
+
+/// Checks that no case would move onto another.
+pub fn check_names(replacements: &[Replacement]) -> Result<()> {
+    let mut names = HashSet::new();
+    for Replacement { case, file, .. } in
+        replacements.iter().filter(|it| it.file.name != it.case.file.name)
+    {
+        if !names.insert(file.name.to_lowercase())
+            || ENDINGS.iter().any(|ending| file.path(ending).exists())
+        {
+            return Err(Error::Usage(format!(
+                "no case was changed, because {} would move to {}, which is taken. Rename one of the two",
+                case.file.name, file.name
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn changed_meanwhile(file: &CaseFile) -> Error {
+    Error::Usage(format!(
+        "{} changed while quiver worked on it. Repeat the command",
+        file.play_name()
+    ))
 }
 
 fn commit(
@@ -108,6 +173,19 @@ fn commit(
     play: Option<&Play>,
     expected: Vec<u8>,
 ) -> Result<()> {
+    let keeps_no_save = play.is_some_and(|play| matches!(play.start, Start::Setup { .. }));
+    let removed = keeps_no_save.then(|| format!("{}{SAVE_ENDING}", file.name));
+    transaction
+        .commit(contents(file, play, expected)?, removed)
+        .map_err(|error| error.relative_to(&file.root))
+}
+
+/// The files to write, by their paths under the corpus.
+fn contents(
+    file: &CaseFile,
+    play: Option<&Play>,
+    expected: Vec<u8>,
+) -> Result<Vec<(String, Vec<u8>)>> {
     let named = |ending: &str| format!("{}{ending}", file.name);
     let mut contents = vec![(named(EXPECTED_ENDING), expected)];
     if let Some(play) = play {
@@ -119,9 +197,7 @@ fn commit(
         }
         contents.push((named(PLAY_ENDING), text.into_bytes()));
     }
-    let keeps_no_save = play.is_some_and(|play| matches!(play.start, Start::Setup { .. }));
-    let removed = (keeps_no_save && file.path(SAVE_ENDING).exists()).then(|| named(SAVE_ENDING));
-    transaction.commit(contents, removed).map_err(|error| error.relative_to(&file.root))
+    Ok(contents)
 }
 
 fn check_reads_back(file: &CaseFile, play: &Play, text: &str) -> Result<()> {

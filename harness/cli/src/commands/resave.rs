@@ -1,10 +1,7 @@
-//! `quiver cut` and `quiver resave`
+//! `quiver resave`
 
 use anyhow::Result;
-use quiver_replay::Project;
-use quiver_replay::corpus::Case;
-use quiver_replay::engine::Session;
-use quiver_replay::upkeep::{Upkeep, cut, resave};
+use quiver_replay::resave::{Resave, resave};
 use serde::Serialize;
 
 use crate::context::{Context, JobsArg};
@@ -12,24 +9,10 @@ use crate::output::{Exit, Report};
 use crate::replaying::read_known;
 use crate::terminal::{Declined, Progress, Screen, plural};
 
-/// End plays before the decision that the rules now refuse
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  quiver cut naval-movement")]
-pub struct CutArgs {
-    #[command(flatten)]
-    cases: Cases,
-}
-
 /// Rewrite saves in the engine's current format, if every observation stays the same
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  quiver resave '*'")]
-pub struct ResaveArgs {
-    #[command(flatten)]
-    cases: Cases,
-}
-
-#[derive(clap::Args)]
-struct Cases {
+pub struct Args {
     /// Part of a case's name, or a glob
     #[arg(value_name = "FILTER", required = true)]
     filters: Vec<String>,
@@ -37,22 +20,8 @@ struct Cases {
     jobs: JobsArg,
 }
 
-impl CutArgs {
+impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        self.cases.tend(context, "Cut", cut)
-    }
-}
-
-impl ResaveArgs {
-    pub fn run(self, context: &Context) -> Result<Exit> {
-        self.cases.tend(context, "Resaved", resave)
-    }
-}
-
-type Task = fn(&Project, &mut Session, &Case) -> quiver_replay::Result<Upkeep>;
-
-impl Cases {
-    fn tend(&self, context: &Context, verb: &'static str, task: Task) -> Result<Exit> {
         let project = context.project()?;
         let files = context.select(&project, &self.filters)?;
         let known = read_known(&project)?;
@@ -64,19 +33,19 @@ impl Cases {
                 Ok(case)
                     if known.failures.contains_key(&file.name) || case.expected.is_pending() =>
                 {
-                    Ok(Upkeep::Needless)
+                    Ok(Resave::Needless)
                 }
-                Ok(case) => task(&project, sessions.get(&case.engine), &case),
-                Err(error) => Ok(Upkeep::Declined(error.to_string())),
+                Ok(case) => resave(&project, sessions.get(&case.engine), &case),
+                Err(error) => Ok(Resave::Declined(error.to_string())),
             }
         })?;
         drop(progress);
-        let mut report = Tended { verb, changed: Vec::new(), unchanged: 0, declined: Vec::new() };
+        let mut report = Summary { changed: Vec::new(), unchanged: 0, declined: Vec::new() };
         for (file, outcome) in files.into_iter().zip(outcomes) {
             match outcome {
-                Upkeep::Changed(change) => report.changed.push(Changed { case: file.name, change }),
-                Upkeep::Needless => report.unchanged += 1,
-                Upkeep::Declined(reason) => {
+                Resave::Changed(change) => report.changed.push(Changed { case: file.name, change }),
+                Resave::Needless => report.unchanged += 1,
+                Resave::Declined(reason) => {
                     report.declined.push(Declined { case: file.name, reason })
                 }
             }
@@ -87,9 +56,7 @@ impl Cases {
 }
 
 #[derive(Serialize)]
-struct Tended {
-    #[serde(skip)]
-    verb: &'static str,
+struct Summary {
     changed: Vec<Changed>,
     unchanged: usize,
     declined: Vec<Declined>,
@@ -101,14 +68,13 @@ struct Changed {
     change: String,
 }
 
-impl Report for Tended {
+impl Report for Summary {
     fn show(&self, screen: &mut Screen) {
         self.changed
             .iter()
             .for_each(|one| screen.line(format_args!("  {}: {}", one.case, one.change)));
         screen.line(format_args!(
-            "{} {}; {} needed nothing.",
-            self.verb,
+            "Resaved {}; {} needed nothing.",
             plural(self.changed.len(), "case"),
             self.unchanged
         ));

@@ -5,7 +5,7 @@
 
 import { Buffer, isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
-import { appendFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, createReadStream, openSync, writeFileSync, writeSync } from "node:fs";
 import { resolve } from "node:path";
 import process from "node:process";
 
@@ -57,6 +57,7 @@ import process from "node:process";
 
 const PROTOCOL = 1;
 const MARKER = "@quiver ";
+const FULL_PIPE_PAUSE_MS = 0.1;
 const OBSERVED = ["state", "phase", "to_act", "result", "legal", "violations"];
 const METHODS_FOR_CAPABILITY = /** @type {const} */ ({
   save: ["save", "saveFile"],
@@ -104,15 +105,17 @@ export class Step {
 
 /**
  * Speaks the protocol until the input closes, then exits. What the game prints becomes its log.
+ * Under `quiver debug`, requests come from the file that `QUIVER_REQUESTS` names.
  * @param {new () => Engine} Game @param {About} about
  */
 export async function serve(Game, about = {}) {
-  const write = process.stdout.write.bind(process.stdout);
-  process.stdout.write = process.stderr.write.bind(process.stderr);
-  const server = new Server(Game, about);
-  for await (const line of requestLines()) {
-    const reply = await server.reply(line);
-    await new Promise((sent) => write(`${MARKER}${reply}\n`, sent));
+  const requests = process.env.QUIVER_REQUESTS;
+  const { QUIVER_REPLIES, QUIVER_STOP } = requests ? process.env : {};
+  const replies = QUIVER_REPLIES ? openSync(QUIVER_REPLIES, "w") : 1;
+  if (!requests) process.stdout.write = process.stderr.write = writeToLog;
+  const server = new Server(Game, about, QUIVER_STOP);
+  for await (const line of lines(requests ? createReadStream(requests) : process.stdin)) {
+    writeAll(replies, Buffer.from(`${MARKER}${await server.reply(line)}\n`));
   }
   // A timer that the game left running must not keep the process alive.
   process.exit();
@@ -161,11 +164,13 @@ export class Journal {
 class Server {
   /** @type {Engine | undefined} */
   #game;
+  #step = 0;
 
-  /** @param {new () => Engine} Game @param {About} about */
-  constructor(Game, about) {
+  /** @param {new () => Engine} Game @param {About} about @param {string | undefined} stop */
+  constructor(Game, about, stop) {
     this.Game = Game;
     this.about = about;
+    this.stop = stop;
   }
 
   /** Calling a method that the game lacks throws, which is the right reply. */
@@ -197,10 +202,10 @@ class Server {
         await this.begin(request, step);
         return this.observe(step);
       case "apply":
-        await this.game.apply(request.decision ?? null, step);
+        await this.play(this.#step + 1, this.game, "apply", request.decision ?? null, step);
         return this.observe(step);
       case "undo":
-        await this.game.undo();
+        await this.play(this.#step + 1, this.game, "undo");
         return this.observe(step);
       case "save":
         if (request.file === undefined) return saveMember(await this.game.save());
@@ -233,12 +238,24 @@ class Server {
   async begin({ op, setup = {}, seed = 1, file, save, save_base64, seat }, step) {
     this.#game = undefined;
     const game = /** @type {Required<Engine>} */ (new this.Game());
-    if (op === "start") await game.start(setup, seed, step);
-    else if (file !== undefined) await game.loadFile(file);
-    else if (save_base64 !== undefined) await game.load(Buffer.from(save_base64, "base64"));
-    else await game.load(Buffer.from(save));
+    if (op === "start") await this.play(0, game, "start", setup, seed, step);
+    else if (file !== undefined) await this.play(0, game, "loadFile", file);
+    else if (save_base64 === undefined) await this.play(0, game, "load", Buffer.from(save));
+    else await this.play(0, game, "load", Buffer.from(save_base64, "base64"));
     if (seat !== undefined) await game.takeSeat(seat);
     this.#game = game;
+  }
+
+  /** @param {number} step @param {any} game @param {keyof Engine} method @param {unknown[]} given */
+  async play(step, game, method, ...given) {
+    this.#step = step;
+    if (typeof game[method] !== "function") throw new TypeError(`this engine has no ${method}`);
+    if (String(step) === this.stop) {
+      await awaitDebugger(step);
+      // The step is next: step into it, or set a breakpoint and continue.
+      debugger; // eslint-disable-line no-debugger
+    }
+    await game[method](...given);
   }
 
   /** @param {Record<string, any>} request */
@@ -259,14 +276,60 @@ class Server {
   }
 }
 
-/** Splits only at line feeds: `readline` may also split inside a string, at U+2028. */
-async function* requestLines() {
+/** Unless a debugger is there or is awaited, opens Node's own on the terminal. @param {number} step */
+async function awaitDebugger(step) {
+  if (process.env.QUIVER_WAIT) {
+    const waiting = `Process ${process.pid} is waiting before step ${step}.`;
+    console.error(waiting, "Attach a debugger, then press Enter.");
+    await new Promise((entered) => process.stdin.once("data", entered).once("end", entered));
+    process.stdin.pause();
+    return;
+  }
+  const inspector = await import("node:inspector");
+  if (inspector.url()) return;
+  const { spawn } = await import("node:child_process");
+  inspector.open(0, "127.0.0.1");
+  const { host } = new URL(String(inspector.url()));
+  const client = spawn(process.execPath, ["inspect", host], { stdio: "inherit" });
+  process.on("exit", () => client.kill());
+  inspector.waitForDebugger();
+}
+
+/**
+ * Stands in for a stream's `write`, which queues what a full pipe cannot take. The end of the log
+ * would then come after the reply, or be lost in a crash.
+ * @param {string | Uint8Array} chunk @param {any[]} rest An encoding and a callback, if any.
+ */
+function writeToLog(chunk, ...rest) {
+  const encoding = typeof rest[0] === "string" ? /** @type {BufferEncoding} */ (rest[0]) : "utf8";
+  writeAll(2, typeof chunk === "string" ? Buffer.from(chunk, encoding) : chunk);
+  if (typeof rest.at(-1) === "function") process.nextTick(rest.at(-1));
+  return true;
+}
+
+/** @param {number} descriptor @param {Uint8Array} bytes */
+function writeAll(descriptor, bytes) {
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(descriptor, bytes, written);
+    } catch (error) {
+      if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, FULL_PIPE_PAUSE_MS);
+    }
+  }
+}
+
+/**
+ * Splits only at line feeds: `readline` may also split inside a string, at U+2028.
+ * @param {import("node:stream").Readable} input
+ */
+async function* lines(input) {
   let unfinished = "";
-  for await (const chunk of process.stdin.setEncoding("utf8")) {
-    const lines = String(chunk).split("\n");
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() ?? "";
-    yield* lines.filter((line) => line.trim());
+  for await (const chunk of input.setEncoding("utf8")) {
+    const parts = String(chunk).split("\n");
+    parts[0] = unfinished + parts[0];
+    unfinished = parts.pop() ?? "";
+    yield* parts.filter((line) => line.trim());
   }
   if (unfinished.trim()) yield unfinished;
 }

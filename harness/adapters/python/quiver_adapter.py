@@ -16,7 +16,7 @@ import os
 import sys
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, BinaryIO
 
 __all__ = ["Engine", "Journal", "Observation", "Refused", "Step", "serve"]
@@ -32,6 +32,7 @@ _METHOD_FOR_CAPABILITY = {
     "mirror": "mirror",
     "seats": "take_seat",
 }
+_NO_TERMINAL = "a breakpoint was reached with no terminal. Use `quiver debug CASE`, or remove it"
 
 
 class Refused(Exception):
@@ -148,16 +149,24 @@ class Engine(ABC):
 
 
 def serve(engine: type[Engine]) -> None:
-    """Speaks the protocol until the input closes. What the game prints becomes its log."""
-    requests, replies = _claim_streams()
-    server = _Server(engine)
+    """Speaks the protocol until the input closes. What the game prints becomes its log.
+
+    Under `quiver debug`, requests come from the file that `QUIVER_REQUESTS` names.
+    """
+    debugged = bool(os.environ.get("QUIVER_REQUESTS"))
+    requests, replies = _open_files() if debugged else _claim_streams()
+    server = _Server(engine, os.environ.get("QUIVER_STOP") if debugged else None)
     for line in filter(bytes.strip, requests):
         try:
             reply = _encode(server.answer(json.loads(line)))
         except Refused as refusal:
             reply = _rejection("refused", str(refusal) or "no reason given")
         except Exception as error:
-            traceback.print_exc()
+            if type(error).__name__ == "BdbQuit":
+                if debugged:
+                    return
+                error = RuntimeError(_NO_TERMINAL).with_traceback(error.__traceback__)
+            traceback.print_exception(error)
             reply = _rejection("error", _describe(error))
         for log in (sys.stdout, sys.stderr):
             with contextlib.suppress(AttributeError, ValueError):  # The game may have closed it.
@@ -202,9 +211,11 @@ class Journal:
 
 
 class _Server:
-    def __init__(self, engine: type[Engine]) -> None:
+    def __init__(self, engine: type[Engine], stop: str | None) -> None:
         self._engine = engine
         self._game: Engine | None = None
+        self._stop = stop
+        self._step = 0
 
     @property
     def game(self) -> Engine:
@@ -221,9 +232,9 @@ class _Server:
             case "start" | "load":
                 self._begin(request, step)
             case "apply":
-                self.game.apply(request.get("decision"), step)
+                self._play(self._step + 1, self.game.apply, request.get("decision"), step)
             case "undo":
-                self.game.undo()
+                self._play(self._step + 1, self.game.undo)
             case "save" if "file" in request:
                 self.game.save_file(request["file"])
                 return {}
@@ -259,16 +270,23 @@ class _Server:
         self._game = None
         game = self._engine()
         if request["op"] == "start":
-            game.start(request.get("setup", {}), request.get("seed", 1), step)
+            self._play(0, game.start, request.get("setup", {}), request.get("seed", 1), step)
         elif "file" in request:
-            game.load_file(request["file"])
+            self._play(0, game.load_file, request["file"])
         elif "save_base64" in request:
-            game.load(base64.b64decode(request["save_base64"]))
+            self._play(0, game.load, base64.b64decode(request["save_base64"]))
         else:
-            game.load(request["save"].encode())
+            self._play(0, game.load, request["save"].encode())
         if "seat" in request:
             game.take_seat(request["seat"])
         self._game = game
+
+    def _play(self, step: int, method: Callable[..., None], *arguments: Any) -> None:
+        self._step = step
+        if str(step) == self._stop:
+            _stop_before(step, method, arguments)
+        else:
+            method(*arguments)
 
     def _mirror(self, request: dict[str, Any]) -> dict[str, Any]:
         for what in ("setup", "save", "decision", "observation"):
@@ -285,6 +303,44 @@ class _Server:
         return _present(vars(observation) | events)
 
 
+def _stop_before(step: int, method: Callable[..., None], arguments: Sequence[Any]) -> None:
+    waits = bool(os.environ.get("QUIVER_WAIT"))
+    if waits:
+        waiting = f"Process {os.getpid()} is waiting before step {step}."
+        print(waiting, "Attach a debugger, then press Enter.", file=sys.stderr, flush=True)
+        sys.stdin.readline()
+    if sys.gettrace() or _has_own_breakpoints():
+        breakpoint()
+    elif not waits:
+        import pdb
+
+        # As `pdb.runcall`, which would take `quit` for the end of the step.
+        debugger = pdb.Pdb()
+        debugger.reset()
+        sys.settrace(debugger.trace_dispatch)
+        try:
+            return method(*arguments)
+        finally:
+            sys.settrace(None)
+    return method(*arguments)
+
+
+def _has_own_breakpoints() -> bool:
+    """Whether an editor or the user has said what `breakpoint()` does."""
+    hooked = sys.breakpointhook is not sys.__breakpointhook__
+    return hooked or bool(os.environ.get("PYTHONBREAKPOINT"))
+
+
+def _refuse_breakpoint(*_: Any, **__: Any) -> None:
+    raise RuntimeError(_NO_TERMINAL)
+
+
+def _open_files() -> tuple[BinaryIO, BinaryIO]:
+    """Leaves the standard streams to the debugger."""
+    replies = os.environ.get("QUIVER_REPLIES") or os.dup(1)
+    return open(os.environ["QUIVER_REQUESTS"], "rb"), open(replies, "wb")
+
+
 def _claim_streams() -> tuple[BinaryIO, BinaryIO]:
     """Keeps the standard streams for the protocol, out of reach of the game and its C libraries."""
     sys.stdout.flush()
@@ -296,7 +352,27 @@ def _claim_streams() -> tuple[BinaryIO, BinaryIO]:
             log.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
     # Last, because a stream that was opened on a file seeks when it is reconfigured.
     os.dup2(2, 1)
+    _unbuffer_c_output()
+    if not _has_own_breakpoints():
+        sys.breakpointhook = _refuse_breakpoint
     return requests, replies
+
+
+def _unbuffer_c_output() -> None:
+    """C holds back what it prints to a pipe, so a library's last words would miss the log."""
+    with contextlib.suppress(ImportError, OSError, ValueError):  # Python may be built without C.
+        import ctypes
+
+        if sys.platform == "win32":
+            c = ctypes.CDLL("ucrtbase")
+            standard_stream = c["__acrt_iob_func"]
+            standard_stream.restype = ctypes.c_void_p
+            stdout = ctypes.c_void_p(standard_stream(1))
+        else:
+            c = ctypes.CDLL(None)
+            stdout = ctypes.c_void_p.in_dll(c, "stdout" if hasattr(c, "stdout") else "__stdoutp")
+        c.fflush(stdout)
+        c.setbuf(stdout, None)
 
 
 def _present(members: dict[str, Any]) -> dict[str, Any]:
@@ -335,7 +411,8 @@ def _rejection(kind: str, message: str) -> bytes:
 
 def _describe(error: Exception) -> str:
     """Names the error and the last place in the game's own code that it passed through."""
-    libraries = (__file__, os.path.dirname(json.__file__) + os.sep)
+    library = os.path.dirname(os.__file__)
+    libraries = (__file__, os.path.join(library, "json", ""), os.path.join(library, "bdb.py"))
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if not frame.filename.startswith(libraries)]
     place = f" at {os.path.basename(own[-1].filename)}:{own[-1].lineno}" if own else ""

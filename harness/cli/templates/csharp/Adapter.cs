@@ -1,111 +1,47 @@
 // Connects Nim to Quiver: players take one to three stones, and whoever takes the last wins.
-//
-// Quiver sends one JSON object a line. Each gets one line back: "@quiver ", then a JSON object.
-// The serialiser used here comes with Mono and every .NET. Field names are the JSON's names.
 
-using System;
-using System.IO;
 using System.Linq;
-using System.Runtime.Serialization.Json;
 using System.Text;
+using Quiver;
 
-public class Setup { public int? stones; }
-public class Decision { public int take; }
-public class State { public int stones; }
-public class Result { public string winner; }
-
-public class Request { public string op, save; public Setup setup; public Decision decision; }
-public class Hello { public int protocol = 1; public string name, version; public string[] can; }
-public class Save { public string save; }
-public class Rejection { public string refused, error; }
-public class Observation
-{
-    public State state;
-    public Decision[] legal;
-    public string[] to_act;
-    public Result result;
-}
-
-class Nim
+class Nim : Engine
 {
     static readonly string[] Players = { "first", "second" };
-    public int Stones, Turn;
+    int stones, turn;
 
-    bool IsLegal(int take) => take >= 1 && take <= Math.Min(3, Stones);
+    public override string Name => "nim";
+    public override string Version => "1.0";
 
-    public object Apply(Decision decision)
+    public override void Start(Json setup, long seed, Step step)
     {
-        if (!IsLegal(decision.take))
-            return new Rejection { refused = "take one to three of the stones that are left" };
-        Stones -= decision.take;
-        Turn = 1 - Turn;
-        return Observe();
+        stones = setup.Has("stones") ? setup["stones"].AsInt() : 21;
     }
 
-    public Observation Observe() => new Observation
+    bool IsLegal(int take) => take >= 1 && take <= 3 && take <= stones;
+
+    public override void Apply(Json decision, Step step)
     {
-        state = new State { stones = Stones },
-        legal = Enumerable.Range(1, 3).Where(IsLegal).Select(n => new Decision { take = n }).ToArray(),
-        to_act = Stones > 0 ? new[] { Players[Turn] } : null,
-        result = Stones > 0 ? null : new Result { winner = Players[1 - Turn] },
+        int take = decision["take"].AsInt();
+        if (!IsLegal(take)) throw new Refused("take one to three of the stones that are left");
+        stones -= take;
+        turn = 1 - turn;
+    }
+
+    public override Observation Observe() => new Observation(new { stones })
+    {
+        Legal = Enumerable.Range(1, 3).Where(IsLegal).Select(take => new { take }),
+        ToAct = stones > 0 ? new[] { Players[turn] } : null,
+        Result = stones > 0 ? null : new { winner = Players[1 - turn] },
     };
-}
 
-static class Adapter
-{
-    static readonly Encoding Utf8 = new UTF8Encoding(encoderShouldEmitUTF8Identifier: false);
-    static Nim game;
+    public override byte[] Save() => Encoding.UTF8.GetBytes(Json.Write(new[] { stones, turn }));
 
-    static object Answer(Request request)
+    public override void Load(byte[] save)
     {
-        switch (request.op)
-        {
-            case "hello":
-                return new Hello { name = "nim", version = "1.0", can = new[] { "save" } };
-            case "start":
-                game = new Nim { Stones = request.setup?.stones ?? 21 };
-                return game.Observe();
-            case "apply":
-                return game.Apply(request.decision);
-            case "save":
-                return new Save { save = Write(new[] { game.Stones, game.Turn }) };
-            case "load":
-                int[] saved = Read<int[]>(request.save);
-                game = new Nim { Stones = saved[0], Turn = saved[1] };
-                return game.Observe();
-            default:
-                return new Rejection { error = "unknown op " + request.op };
-        }
+        Json saved = Json.Parse(Encoding.UTF8.GetString(save));
+        stones = saved[0].AsInt();
+        turn = saved[1].AsInt();
     }
 
-    static T Read<T>(string json) =>
-        (T)new DataContractJsonSerializer(typeof(T)).ReadObject(new MemoryStream(Utf8.GetBytes(json)));
-
-    static string Write(object value)
-    {
-        var json = new MemoryStream();
-        new DataContractJsonSerializer(value.GetType()).WriteObject(json, value);
-        return Utf8.GetString(json.ToArray());
-    }
-
-    static void Main()
-    {
-        var requests = new StreamReader(Console.OpenStandardInput(), Utf8);
-        var replies = new StreamWriter(Console.OpenStandardOutput(), Utf8) { AutoFlush = true };
-        Console.SetOut(Console.Error); // What the game prints becomes its log.
-        for (string line; (line = requests.ReadLine()) != null;)
-        {
-            string reply;
-            try
-            {
-                reply = Write(Answer(Read<Request>(line)));
-            }
-            catch (Exception error)
-            {
-                Console.Error.WriteLine(error);
-                reply = Write(new Rejection { error = error.Message });
-            }
-            replies.WriteLine("@quiver " + reply);
-        }
-    }
+    static void Main() => Adapter.Serve(() => new Nim());
 }

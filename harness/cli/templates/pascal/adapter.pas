@@ -1,102 +1,76 @@
-{ Connects Nim to Quiver: players take one to three stones, and whoever takes the last wins.
-
-  Quiver sends one JSON object a line. Each gets one line back: "@quiver ", then a JSON object. }
+{ Connects Nim to Quiver: players take one to three stones, and whoever takes the last wins. }
 program Adapter;
 
-{$mode objfpc}{$longstrings on}{$rangechecks on}
+{$IFDEF FPC}{$MODE DELPHI}{$ELSE}{$APPTYPE CONSOLE}{$ENDIF}
+{$RANGECHECKS ON}
 
 uses
-  SysUtils, Math, fpjson, jsonparser;
+  SysUtils, Math, Quiver;
 
 const
-  Players: array[0..1] of String = ('first', 'second');
+  Players: array[0..1] of string = ('first', 'second');
 
-var
-  Stones, Turn: Integer;
+type
+  TNim = class(TEngine)
+  private
+    Stones, Turn: Integer;
+  public
+    procedure Describe(var About: TAbout); override;
+    procedure Start(const Setup: TJson; Seed: Int64; Step: TStep); override;
+    procedure Apply(const Decision: TJson; Step: TStep); override;
+    procedure Observe(var Seen: TObservation); override;
+    function Save: TBytes; override;
+    procedure Load(const Saved: TBytes); override;
+  end;
 
-function Observe: TJSONObject;
-var
-  Legal: TJSONArray;
-  Take: Integer;
+procedure TNim.Describe(var About: TAbout);
 begin
-  Legal := TJSONArray.Create;
-  for Take := 1 to Min(3, Stones) do
-    Legal.Add(TJSONObject.Create(['take', Take]));
-  Result := TJSONObject.Create(['state', TJSONObject.Create(['stones', Stones]), 'legal', Legal]);
-  if Stones = 0 then
-    Result.Add('result', TJSONObject.Create(['winner', Players[1 - Turn]]))
-  else
-    Result.Add('to_act', TJSONArray.Create([Players[Turn]]));
+  About.Name := 'nim';
+  About.Version := '1.0';
 end;
 
-function Start(Setup: TJSONObject): TJSONObject;
+procedure TNim.Start(const Setup: TJson; Seed: Int64; Step: TStep);
 begin
-  Stones := Setup.Get('stones', 21);
-  Turn := 0;
-  Result := Observe;
+  if Setup.Has('stones') then Stones := Setup['stones'].AsInteger else Stones := 21;
 end;
 
-function Apply(Decision: TJSONObject): TJSONObject;
+procedure TNim.Apply(const Decision: TJson; Step: TStep);
 var
   Take: Integer;
 begin
-  Take := Decision.Get('take', 0);
+  Take := Decision['take'].AsInteger;
   if not InRange(Take, 1, Min(3, Stones)) then
-    Exit(TJSONObject.Create(['refused', 'take one to three of the stones that are left']));
+    raise ERefused.Create('take one to three of the stones that are left');
   Stones := Stones - Take;
   Turn := 1 - Turn;
-  Result := Observe;
 end;
 
-function Load(const Save: String): TJSONObject;
+procedure TNim.Observe(var Seen: TObservation);
 var
-  Saved: TJSONData;
+  Take: Integer;
 begin
-  Saved := GetJSON(Save);
-  try
-    Stones := Saved.Items[0].AsInteger;
-    Turn := Saved.Items[1].AsInteger;
-  finally
-    Saved.Free;
-  end;
-  Result := Observe;
+  Seen.State := JsonObject(['stones', Stones]);
+  Seen.Legal := JsonList([]);
+  for Take := 1 to Min(3, Stones) do
+    Seen.Legal.Add(JsonObject(['take', Take]));
+  if Stones = 0 then Seen.Outcome := JsonObject(['winner', Players[1 - Turn]])
+  else Seen.ToAct := JsonList([Players[Turn]]);
 end;
 
-function Answer(Request: TJSONObject): TJSONObject;
+function TNim.Save: TBytes;
 begin
-  case Request.Get('op', '') of
-    'hello': Result := TJSONObject.Create(
-      ['protocol', 1, 'name', 'nim', 'version', '1.0', 'can', TJSONArray.Create(['save'])]);
-    'start': Result := Start(Request.Objects['setup']);
-    'apply': Result := Apply(Request.Objects['decision']);
-    'save': Result := TJSONObject.Create(['save', Format('[%d,%d]', [Stones, Turn])]);
-    'load': Result := Load(Request.Strings['save']);
-  else
-    Result := TJSONObject.Create(['error', 'unknown op']);
-  end;
+  Result := TextToBytes(JsonList([Stones, Turn]).ToJson);
 end;
 
+procedure TNim.Load(const Saved: TBytes);
 var
-  Line: String;
-  Request, Reply: TJSONData;
+  Values: TJson;
 begin
-  DefaultSystemCodePage := CP_UTF8;
-  SetTextCodePage(Input, CP_UTF8);
-  SetTextCodePage(Output, CP_UTF8);
-  while not EOF(Input) do
-  begin
-    ReadLn(Line);
-    Request := nil;
-    try
-      Request := GetJSON(Line);
-      Reply := Answer(Request as TJSONObject);
-    except
-      on Error: Exception do
-        Reply := TJSONObject.Create(['error', Error.ClassName + ': ' + Error.Message]);
-    end;
-    WriteLn('@quiver ', Reply.AsJSON);
-    Flush(Output); { Quiver waits for each reply, and a pipe is buffered. }
-    Reply.Free;
-    Request.Free;
-  end;
+  Values := ParseJson(BytesToText(Saved));
+  Stones := Values.Item(0).AsInteger;
+  Turn := Values.Item(1).AsInteger;
+end;
+
+begin
+  Serve(TNim);
 end.

@@ -53,3 +53,9 @@ pub fn configure_diff() -> bool {
         .arg(format!("{} textconv", shell_word(&program)));
     git.stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|status| status.success())
 }
+
+/// Whether this folder is inside a repository, below its top.
+pub fn is_below_top() -> bool {
+    let prefix = Command::new("git").args(["rev-parse", "--show-prefix"]).output();
+    prefix.is_ok_and(|prefix| !prefix.stdout.trim_ascii().is_empty())
+}

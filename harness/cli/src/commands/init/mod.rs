@@ -12,7 +12,7 @@ use quiver_replay::Error;
 use quiver_replay::project::{CONFIG_FILE, CORPUS_FOLDER};
 use serde::Serialize;
 
-use self::template::{Language, Template};
+use self::template::{Language, Service, Template};
 use crate::context::Context;
 use crate::output::{Exit, Report};
 use crate::terminal::{Screen, Tone, plural};
@@ -20,7 +20,7 @@ use crate::terminal::{Screen, Tone, plural};
 /// Start a project here, or set up git in a fresh clone of one
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  quiver init --demo\n  quiver init --language python\n  quiver init"
+    after_help = "Examples:\n  quiver init --demo\n  quiver init --language python\n  quiver init --ci github\n  quiver init"
 )]
 pub struct Args {
     /// Make a project to try things in: a bundled game, with cases and a tester's file
@@ -29,6 +29,9 @@ pub struct Args {
     /// Write a small working adapter to start from
     #[arg(long, value_enum, ignore_case = true)]
     language: Option<Language>,
+    /// Write jobs that replay on every push, audit nightly and report monthly
+    #[arg(long, value_enum, value_name = "SERVICE", ignore_case = true)]
+    ci: Option<Service>,
 }
 
 const BLANK_CONFIG: &str = r#"# Name your engine, then check it with `quiver doctor`.
@@ -41,19 +44,26 @@ const BLANK_CONFIG: &str = r#"# Name your engine, then check it with `quiver doc
 # ignore = ["/state/log"]
 "#;
 
+const BELOW_TOP: &str = "Move the CI files to the top of the repository, where the service looks \
+                         for them, and make their steps run in this folder.";
+
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let mut started = Started::default();
-        match self.language.map(Template::adapter).or(self.demo.then(Template::demo)) {
-            Some(template) => {
-                started.written = template.write()?;
-                started.build = template.build_command().map(str::to_owned);
-            }
-            None if create(Path::new(CONFIG_FILE), BLANK_CONFIG)? => {
-                started.written.push(CONFIG_FILE.into());
-                started.needs_engine = true;
-            }
-            None => {}
+        let project = self.language.map(Template::adapter).or(self.demo.then(Template::demo));
+        let template =
+            project.unwrap_or_default().and(self.ci.map(Template::ci).unwrap_or_default());
+        let mut started = Started {
+            written: template.write()?,
+            build: template.build_command().map(str::to_owned),
+            ci_steps: template.ci_steps(),
+            ..Started::default()
+        };
+        if self.ci.is_some() && git::is_below_top() {
+            started.ci_steps.push(BELOW_TOP.into());
+        }
+        if create(Path::new(CONFIG_FILE), BLANK_CONFIG)? {
+            started.written.push(CONFIG_FILE.into());
+            started.needs_engine = true;
         }
         std::fs::create_dir_all(CORPUS_FOLDER)
             .map_err(Error::io("create", CORPUS_FOLDER.as_ref()))?;
@@ -87,6 +97,9 @@ struct Started {
     /// The command that builds the adapter.
     #[serde(skip_serializing_if = "Option::is_none")]
     build: Option<String>,
+    /// What the user must do before the CI jobs can run.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ci_steps: Vec<String>,
     #[serde(skip)]
     needs_engine: bool,
 }
@@ -115,5 +128,9 @@ impl Report for Started {
             false => "This is no git repository. After `git init`, run `quiver init` again so that git diff shows expectations.",
         });
         screen.toned(Tone::Strong, format_args!("Next: {}.", self.next()));
+        if !self.ci_steps.is_empty() {
+            screen.toned(Tone::Strong, "Before the CI jobs can run:");
+            self.ci_steps.iter().for_each(|step| screen.line(format_args!("  {step}")));
+        }
     }
 }

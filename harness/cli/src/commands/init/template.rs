@@ -12,13 +12,32 @@ pub enum Language {
     Rust,
     Python,
     Javascript,
+    /// C or C++
+    #[value(aliases = ["c++", "cpp"])]
     C,
+    /// C# on Mono or .NET Framework
     Csharp,
+    /// C# on .NET 6 or later
+    Dotnet,
+    /// Free Pascal or Delphi
+    #[value(alias = "delphi")]
     Pascal,
+    Java,
 }
 
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+pub enum Service {
+    Github,
+    Gitlab,
+}
+
+const GITHUB_ACTION: &str = ".github/actions/quiver/action.yml";
+const GITLAB_FILE: &str = ".gitlab-ci.yml";
+const GITLAB_INCLUDED: &str = ".gitlab/quiver.yml";
+
 /// The text of each file, by its path in the project.
-pub struct Template(Vec<(&'static str, String)>);
+#[derive(Default)]
+pub struct Template(Vec<(String, String)>);
 
 macro_rules! text {
     ($file:literal) => {
@@ -27,8 +46,12 @@ macro_rules! text {
 }
 
 impl Template {
+    fn of(files: Vec<(&str, String)>) -> Self {
+        Self(files.into_iter().map(|(path, text)| (path.into(), text)).collect())
+    }
+
     pub fn demo() -> Self {
-        Self(vec![
+        Self::of(vec![
             ("house-rule.toml", text!("demo/house-rule.toml")),
             ("from-a-tester.jsonl", text!("demo/from-a-tester.jsonl")),
             (CONFIG_FILE, text!("demo/quiver.toml")),
@@ -36,9 +59,9 @@ impl Template {
     }
 
     pub fn adapter(language: Language) -> Self {
-        Self(match language {
+        let mut template = Self::of(match language {
             Language::Rust => vec![
-                ("adapter/Cargo.toml", with_protocol_source(&text!("rust/Cargo.toml.in"))),
+                ("adapter/Cargo.toml", text!("rust/Cargo.toml.in")),
                 ("adapter/.gitignore", "/target\n".into()),
                 ("adapter/src/main.rs", text!("rust/main.rs")),
                 (CONFIG_FILE, text!("rust/quiver.toml")),
@@ -55,22 +78,91 @@ impl Template {
             ],
             Language::C => vec![
                 ("adapter/adapter.c", text!("c/adapter.c")),
+                ("adapter/quiver.h", quiver_adapters::C.into()),
                 (CONFIG_FILE, text!("c/quiver.toml")),
             ],
             Language::Csharp => vec![
                 ("adapter/Adapter.cs", text!("csharp/Adapter.cs")),
+                ("adapter/Quiver.cs", quiver_adapters::CSHARP.into()),
                 (CONFIG_FILE, text!("csharp/quiver.toml")),
+            ],
+            Language::Dotnet => vec![
+                ("adapter/Adapter.cs", text!("csharp/Adapter.cs")),
+                ("adapter/Quiver.cs", quiver_adapters::CSHARP.into()),
+                ("adapter/Adapter.csproj", text!("dotnet/Adapter.csproj")),
+                ("adapter/.gitignore", "/bin\n/obj\n".into()),
+                (CONFIG_FILE, text!("dotnet/quiver.toml")),
             ],
             Language::Pascal => vec![
                 ("adapter/adapter.pas", text!("pascal/adapter.pas")),
+                ("adapter/Quiver.pas", quiver_adapters::PASCAL.into()),
                 (CONFIG_FILE, text!("pascal/quiver.toml")),
             ],
-        })
+            Language::Java => vec![
+                ("adapter/Adapter.java", text!("java/Adapter.java")),
+                ("adapter/quiver/Quiver.java", quiver_adapters::JAVA.into()),
+                ("adapter/.gitignore", "/classes\n".into()),
+                (CONFIG_FILE, text!("java/quiver.toml")),
+            ],
+        });
+        if matches!(language, Language::Rust) {
+            template.0.extend(protocol_crate());
+        }
+        template
+    }
+
+    pub fn ci(service: Service) -> Self {
+        match service {
+            Service::Github => Self::of(vec![
+                (GITHUB_ACTION, text!("ci/github/actions/quiver/action.yml")),
+                (
+                    ".github/workflows/quiver-replay.yml",
+                    text!("ci/github/workflows/quiver-replay.yml"),
+                ),
+                (
+                    ".github/workflows/quiver-nightly.yml",
+                    text!("ci/github/workflows/quiver-nightly.yml"),
+                ),
+                (
+                    ".github/workflows/quiver-status.yml",
+                    text!("ci/github/workflows/quiver-status.yml"),
+                ),
+            ]),
+            Service::Gitlab => {
+                let has_other_jobs = std::fs::read(GITLAB_FILE)
+                    .is_ok_and(|jobs| !String::from_utf8_lossy(&jobs).contains("QUIVER_ARCHIVE"));
+                let path = if has_other_jobs { GITLAB_INCLUDED } else { GITLAB_FILE };
+                Self::of(vec![(path, text!("ci/gitlab-ci.yml"))])
+            }
+        }
+    }
+
+    pub fn and(mut self, other: Self) -> Self {
+        self.0.extend(other.0);
+        self
+    }
+
+    /// What the user must do before its CI jobs can run.
+    pub fn ci_steps(&self) -> Vec<String> {
+        let fill_in = |path| {
+            format!("In {path}, name a release archive of Quiver, or its git repository and a tag.")
+        };
+        let build = "Build your engine where the jobs say so.".to_owned();
+        let steps = self.0.iter().find_map(|(path, _)| match path.as_str() {
+            GITHUB_ACTION | GITLAB_FILE => Some(vec![fill_in(path), build.clone()]),
+            GITLAB_INCLUDED => {
+                let include =
+                    format!("Add `include: [{{ local: {path} }}]` to your {GITLAB_FILE}.");
+                Some(vec![include, fill_in(path), build.clone()])
+            }
+            _ => None,
+        });
+        steps.unwrap_or_default()
     }
 
     /// The command in the comment at the top of its `quiver.toml`.
     pub fn build_command(&self) -> Option<&str> {
-        let (_, config) = self.0.iter().find(|(path, _)| *path == CONFIG_FILE)?;
+        let (_, config) = self.0.iter().find(|(path, _)| path == CONFIG_FILE)?;
         config.lines().find_map(|line| line.strip_prefix("# Build it with: "))
     }
 
@@ -85,7 +177,7 @@ impl Template {
         for (path, text) in &self.0 {
             write_file(Path::new(path), text)?;
         }
-        Ok(self.0.iter().map(|(path, _)| (*path).into()).collect())
+        Ok(self.0.iter().map(|(path, _)| path.clone()).collect())
     }
 }
 
@@ -95,15 +187,12 @@ fn is_the_users(path: &str, text: &str) -> bool {
     std::fs::symlink_metadata(path).is_ok() && !std::fs::read_to_string(path).is_ok_and(ours)
 }
 
-/// A quiver installed from git has no release in a registry to match it, so name its own source.
-fn with_protocol_source(manifest: &str) -> String {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("protocol");
-    match source.to_str().filter(|_| source.join("Cargo.toml").is_file()) {
-        Some(source) => {
-            let dependency = "quiver-protocol = { ";
-            let path = toml::Value::from(source);
-            manifest.replace(dependency, &format!("{dependency}path = {path}, "))
-        }
-        None => manifest.into(),
-    }
+/// A copy, so that the project needs neither quiver's source nor a release in a registry.
+fn protocol_crate() -> impl Iterator<Item = (String, String)> {
+    const FOLDER: &str = "adapter/quiver-protocol";
+    let manifest = text!("rust/protocol.toml.in").replace("VERSION", env!("CARGO_PKG_VERSION"));
+    let sources = quiver_protocol::source::FILES.iter();
+    sources
+        .map(|(path, text)| (format!("{FOLDER}/src/{path}"), String::from(*text)))
+        .chain([(format!("{FOLDER}/Cargo.toml"), manifest)])
 }

@@ -1,16 +1,26 @@
-"""A game that does whatever its decision names, to test the Python helper. See probe.mjs."""
+"""A game that does whatever its decision names, for conformance.py. The others follow it."""
 
+import ctypes
+import dataclasses
+import itertools
+import locale
+import operator
 import os
 import pathlib
+import signal
 import sys
 
 from quiver_adapter import Engine, Journal, Observation, Refused, serve
 
 
+@dataclasses.dataclass
+class Unit:
+    gold: int
+
+
 class Bare(Engine):
     def start(self, setup, seed, step):
         self.state = {"setup": setup, "seed": seed}
-        self.stray = False
 
     def apply(self, decision, step):
         self.before = self.state
@@ -28,23 +38,41 @@ class Bare(Engine):
                 self.state = [step.roll("attack", 6, 1) for _ in range(4)]
                 step.mark("rolled")
                 step.mark("rolled")
-            case "nan":
-                self.state = {"odds": [float("nan")]}
+            case "chatter" | "crash":
+                print("chatter\n" * 50_000)
+                ctypes.CDLL(None).printf(b"LAST WORDS\n")
+                if decision == "crash":
+                    os.kill(os.getpid(), signal.SIGKILL)
+            case "nan" | "infinity":
+                self.state = {"odds": [float(decision)]}
+            case "half":
+                self.state = "\ud83c"
             case "rich":
-                self.state = {"seen": (1, 2), "units": {7: 2**64 + 1}}
-            case "stray":
-                self.stray = True
-            case {"journal": path}:
+                self.state = {"seen": (1, 2), "units": {7: Unit(2**63 - 1)}}
+            case "comma":
+                locale.setlocale(locale.LC_ALL, "")
+                self.state = locale.str(1.5)
+            case {"integer": number}:
+                self.state = operator.index(number) + 1
+            case {"fraction": number}:
+                self.state = float(number)
+            case {"journal": path, "line": line}:
                 journal = Journal.start(path, "8.0", {"map": "é"}, 7)
-                journal.decision({"gold": 2**64 + 1})
+                journal.decision(line)
                 journal.undo()
                 Journal.load(path + ".loaded", "8.0", b"\xff")
-                os._exit(1)
+            case {"endless": path}:
+                journal = Journal.start(path, "8.0", {}, 7)
+                for number in itertools.count(1):
+                    journal.decision(number)
+                    print("wrote", number)
             case _:
                 self.state = decision
 
     def observe(self):
-        return {"state": 0, "legals": []} if self.stray else Observation(self.state)
+        if self.state == "all":
+            return Observation("all", "a/b", ["red"], "won", legal=[], violations=["odd"])
+        return {"state": 0, "legals": []} if self.state == "stray" else Observation(self.state)
 
 
 class Full(Bare):
@@ -54,7 +82,7 @@ class Full(Bare):
         return bytes(self.state)
 
     def load(self, save):
-        self.state, self.stray = list(save), False
+        self.state = list(save)
 
     def save_file(self, path):
         pathlib.Path(path).write_bytes(self.save())

@@ -1,4 +1,4 @@
-// A game that does whatever its decision names, to test the JavaScript helper. See probe.py.
+// A game that does whatever its decision names, for conformance.py. See probe.py.
 import { readFileSync, writeFileSync, writeSync } from "node:fs";
 import { Journal, Refused, serve } from "quiver-adapter";
 
@@ -24,25 +24,40 @@ class Bare {
         this.state = [1, 2, 3, 4].map(() => step.roll("attack", 6, 1));
         step.mark("rolled");
         return step.mark("rolled");
+      case "chatter":
+      case "crash":
+        console.log("chatter\n".repeat(50_000));
+        console.log("LAST WORDS");
+        return decision === "crash" && process.kill(process.pid, "SIGKILL");
       case "nan":
-        return (this.state = { odds: [NaN] });
+      case "infinity":
+        return (this.state = { odds: [decision === "nan" ? NaN : Infinity] });
       case "rich":
-        return (this.state = { seen: new Set([1, 2]), units: new Map([[7, 2n ** 64n + 1n]]) });
-      case "stray":
-        return (this.stray = true);
+        return (this.state = { seen: new Set([1, 2]), units: new Map([[7, { gold: 2n ** 63n - 1n }]]) });
+      case "comma":
+        return (this.state = (1.5).toLocaleString());
     }
-    if (decision.journal) {
+    if (decision.integer) this.state = BigInt(decision.integer) + 1n;
+    else if (decision.fraction) this.state = decision.fraction;
+    else if (decision.journal) {
       const journal = Journal.start(decision.journal, "8.0", { map: "é" }, 7);
-      journal.decision({ gold: 2n ** 64n + 1n });
+      journal.decision(decision.line);
       journal.undo();
       Journal.load(`${decision.journal}.loaded`, "8.0", Uint8Array.of(255));
-      process.kill(process.pid, "SIGKILL");
-    }
-    this.state = decision;
+    } else if (decision.endless) {
+      const journal = Journal.start(decision.endless, "8.0", {}, 7);
+      for (let number = 1; ; number++) {
+        journal.decision(number);
+        console.log(`wrote ${number}`);
+      }
+    } else this.state = decision;
   }
 
   observe() {
-    return this.stray ? { state: 0, legals: [] } : { state: this.state };
+    const { state } = this;
+    if (state === "stray") return { state, legals: [] };
+    if (state !== "all") return { state };
+    return { state, phase: "a/b", to_act: ["red"], result: "won", legal: [], violations: ["odd"] };
   }
 }
 

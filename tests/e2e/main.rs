@@ -10,6 +10,7 @@ mod compatibility;
 mod coverage;
 mod doctor;
 mod explore;
+mod export;
 mod git;
 mod help;
 mod import;

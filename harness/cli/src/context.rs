@@ -1,5 +1,7 @@
 //! The flags that every command takes, and the project that they point to.
 
+mod named_play;
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -10,6 +12,7 @@ use quiver_replay::corpus::{self, Case, CaseFile, Selection};
 use quiver_replay::pool::Jobs;
 use quiver_replay::{Engine, Project};
 
+pub use self::named_play::NamedPlay;
 use crate::builtin::builtins;
 use crate::terminal;
 

@@ -7,8 +7,10 @@ mod bisect;
 mod bug;
 mod coverage;
 mod cut;
+mod debug;
 mod doctor;
 mod explore;
+mod export;
 mod init;
 mod merge;
 mod migrate;
@@ -66,6 +68,8 @@ enum Command {
     Merge(merge::Args),
     Show(show::Args),
     Try(r#try::Args),
+    Debug(debug::Args),
+    Export(export::Args),
     Review(review::Args),
     Accept(accept::Args),
     Migrate(migrate::Args),
@@ -102,6 +106,8 @@ fn dispatch(Cli { command, context }: Cli) -> Result<Exit> {
         Command::Merge(args) => args.run(context),
         Command::Show(args) => args.run(context),
         Command::Try(args) => args.run(context),
+        Command::Debug(args) => args.run(context),
+        Command::Export(args) => args.run(context),
         Command::Review(args) => args.run(context),
         Command::Accept(args) => args.run(context),
         Command::Migrate(args) => args.run(context),

@@ -3,6 +3,7 @@
 //! A [`Session`] knows requests and replies, a `Process` knows lines and deadlines, and `Pipes`
 //! move bytes.
 
+mod debug;
 mod export;
 mod feed;
 mod hello;
@@ -14,6 +15,7 @@ mod session;
 #[cfg(any(test, not(unix)))]
 mod threaded_pipes;
 
+pub use debug::{DebugRun, Debugged};
 pub use export::Requests;
 pub use feed::{Feed, Pace};
 pub use hello::Hello;

@@ -19,40 +19,113 @@ const texts = (page, selector) =>
 const picture = (page) => page.locator(".picture img").filter({ visible: true });
 const drawn = (page) => picture(page).evaluate((img) => img.decode().then(() => img.src));
 
-test("the run gives its verdict, its groups and its known bugs", () =>
+async function until(page, holds) {
+  for (let tries = 0; !(await holds()); tries++) {
+    assert.ok(tries < 200, `never: ${holds}`);
+    await page.waitForTimeout(50);
+  }
+}
+
+function inView(page, selector) {
+  const isInView = (element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return top >= -1 && bottom <= innerHeight && bottom > top;
+  };
+  return until(page, () => page.locator(selector).first().evaluate(isInView));
+}
+
+test("the run leads with its causes, and has its known bugs", () =>
   visit("tally-run.html", async (page) => {
-    assert.deepEqual(await texts(page, "h1"), ["3 of 5 cases failed, from 2 causes"]);
-    const [diverged] = await texts(page, ".group");
+    assert.deepEqual(await texts(page, "h1"), ["4 of 6 cases failed, from 3 causes"]);
+    const [diverged] = await texts(page, ".cause");
     assert.match(diverged, new RegExp(`${TREASURY + 3n}${TREASURY + 4n}`));
-    assert.match(diverged, /quiver accept --group [0-9a-f]{8}/);
-    await sees(page, ".group .log", MARKUP);
+    assert.match(diverged, /treasury: .*\(2 cases\)/);
+    assert.match(diverged, /Not meant[^]*bisect --cause[^]*Meant[^]*accept --cause [0-9a-f]{8}/);
+    await sees(page, ".cause", "1 case flaky");
+    await sees(page, ".cause .log", MARKUP);
     await sees(page, "#known td", MARKUP);
+    for (const [link, part] of Object.entries({ Phases: "#phases", "Search the cases": "#cases" })) {
+      await page.evaluate("scrollTo(0, 0)");
+      await page.locator("nav").getByText(link).click();
+      await inView(page, `${part} h2`);
+    }
   }));
 
-test("the cases can be searched, and filtered by hand or by link", () =>
+test("each verdict has one colour", () =>
   visit("tally-run.html", async (page) => {
-    await counts(page, "5 of 5");
-    await page.getByLabel("Search the cases").fill("TREASURY nothing");
-    await counts(page, "0 of 5");
-    await page.getByLabel("Search the cases").fill("SOUND even");
-    await counts(page, "1 of 5");
-    await page.getByText("Clear the filters").click();
-    await page.getByLabel("Verdict").selectOption("known");
-    await counts(page, "1 of 5");
-    await sees(page, "#cases td", "bug ");
-    await page.locator(".group").getByRole("link", { name: "2 cases" }).click();
-    await counts(page, "2 of 5, in the group");
-    await page.locator("#cases tbody a").first().click();
-    await sees(page, ".group:target", "diverged");
+    await counts(page, "6 of 6");
+    const colour = (selector, hasText) =>
+      page.locator(selector, { hasText }).first().evaluate((it) => getComputedStyle(it).color);
+    const colours = [];
+    for (const verdict of ["passed", "known", "diverged", "crashed", "flaky"]) {
+      colours.push(await colour("#cases .verdict", verdict));
+      assert.equal(await colour(`.headlines [data-own="verdict=${verdict}"]`), colours.at(-1));
+    }
+    assert.deepEqual(colours.map((it) => colours.indexOf(it)), [0, 1, 2, 2, 2]);
+  }));
+
+test("filters combine, and survive a reload, Back and a shared link", async () => {
+  let shared;
+  await visit("tally-run.html", async (page) => {
+    await counts(page, "6 of 6");
+    await page.getByLabel("Search the cases").pressSequentially("SLIP %0A");
+    await counts(page, "1 of 6 with the words SLIP %0A");
+    await page.getByLabel("Verdict").selectOption("diverged");
     await page.locator("#phases a", { hasText: "even" }).click();
-    await counts(page, "5 of 5, under tally/count/even");
-    await page.locator(".headlines a").first().click();
-    await counts(page, "2 of 5");
+    await page.locator(".cause").getByRole("link", { name: "2 cases" }).click();
+    const all = /^1 of 6 with the words SLIP %0A with the verdict diverged of the cause \w+ under/;
+    await counts(page, all);
+    await page.locator("#cases tbody .id a").click();
+    await inView(page, ".cause.chosen h3");
+    await page.reload();
+    await counts(page, all);
+    assert.equal(await page.getByLabel("Verdict").inputValue(), "diverged");
+    shared = new URL(page.url()).hash;
+    await page.getByRole("button", { name: "with the words" }).click();
+    await counts(page, "2 of 6");
+    await page.getByText("Clear the filters").click();
+    await counts(page, /^6 of 6$/);
+    for (let back = 0; back < 6; back++) await page.goBack();
+    await counts(page, /^1 of 6 with the words SLIP %0A$/);
+    await page.goBack();
+    await counts(page, /^6 of 6$/);
+    assert.equal(await page.getByLabel("Search the cases").inputValue(), "");
+  });
+  await visit(`tally-run.html${shared}`, (page) => counts(page, "1 of 6 with the words SLIP %0A"));
+});
+
+test("a link that matches nothing says so", async () => {
+  for (const [hash, selector, text] of [
+    ["verdict=timed-out", "[role=status]", "No case matches: 0 of 6 with the verdict timed-out"],
+    ["group=feed", "[role=status]", "No case matches"],
+    ["replay=feed", "[role=alert]", "This page has no replay feed"],
+    ["cause-feed", "[role=alert]", "This page has no part called cause-feed"],
+  ]) {
+    await visit(`tally-run.html#${hash}`, async (page) => {
+      await sees(page, selector, text);
+      await inView(page, `${selector}:not([hidden])`);
+    });
+  }
+  await visit("tally-replay.html#step=40", (page) => sees(page, "[role=alert]", "no step 40"));
+});
+
+test("a row leads to its own replay, or gives the command that makes it", () =>
+  visit("tally-run.html", async (page) => {
+    const row = (text) => page.locator("#cases tbody tr", { hasText: text });
+    for (const [text, name] of [["beacon.png onerror=ran=1>,", "'tally/.*img"], ["known", ".*violation"]]) {
+      await row(text).getByText("Make its replay").click();
+      await sees(page, "#cases code", new RegExp(`^quiver show ${name}.* --html`));
+    }
+    for (const name of ["crash", "flake"]) {
+      await row(`/${name}`).getByText("Replay this case").click();
+      await sees(page, "h1", `tally/count/even/${name}`);
+      await page.goBack();
+    }
   }));
 
-test("a group's replay opens by keyboard at its wrong step, and leads back", () =>
+test("a replay opens by keyboard at its wrong step, and Back finds the same place", () =>
   visit("tally-run.html", async (page) => {
-    await counts(page, "5 of 5");
+    await counts(page, "6 of 6");
     while ((await page.evaluate("document.activeElement.textContent")) !== "Step through it") {
       await page.keyboard.press("Tab");
     }
@@ -61,11 +134,71 @@ test("a group's replay opens by keyboard at its wrong step, and leads back", () 
     await page.keyboard.press("ArrowLeft");
     await atStep(page, 2);
     await page.goBack();
-    await page.getByText("Step through it").last().click();
-    await sees(page, ".failure", "crashed");
-    assert.match(decodeURIComponent(await drawn(page)), /<text y="40">2</);
-    await page.getByRole("link", { name: "Back to the run" }).click();
-    await sees(page, ".group:target", "crashed");
+    const link = page.locator("#cases tr", { hasText: "crashed" }).getByText("Replay this case");
+    for (const back of [() => page.goBack(), () => page.locator(".back:visible").click()]) {
+      await link.scrollIntoViewIfNeeded();
+      const place = await page.evaluate("scrollY");
+      assert.ok(place > 500);
+      await link.click();
+      await sees(page, ".failure", "crashed");
+      await sees(page, "header", "the engine crashes at step 3");
+      assert.match(decodeURIComponent(await drawn(page)), /<text y="40">2</);
+      await back();
+      await until(page, async () => (await page.evaluate("scrollY")) === place);
+    }
+  }));
+
+test("a replay that a refusal ends says so, and blames no lack of room", () =>
+  visit("tally-stubborn.html", async (page) => {
+    await atStep(page, 3);
+    const notes = await texts(page, "header .aside");
+    assert.deepEqual(notes, ["The play cannot go on to its end: the engine refuses decision 5."]);
+  }));
+
+test("the menu of phases is in order of play, and leaves the keys to the replay", () =>
+  visit("tally-replay.html", async (page) => {
+    await atStep(page, 3);
+    const menu = page.getByLabel("Jump to a phase");
+    const entries = await menu.locator("option").allTextContents();
+    assert.deepEqual(entries.slice(0, 3), ["0 · count/even", "2 · count/odd", "3 · count/even"]);
+    await menu.focus();
+    await menu.selectOption("5");
+    for (const [key, step] of Object.entries({ ArrowRight: 6, ArrowLeft: 5, w: 3 })) {
+      await page.keyboard.press(key);
+      await atStep(page, step);
+    }
+  }));
+
+test("the picture's tooltips show, and nothing of the picture's runs", () =>
+  visit("tally-replay.html", async (page) => {
+    await drawn(page);
+    const { x, y } = await picture(page).boundingBox();
+    await page.mouse.click(x + 165, y + 35);
+    await sees(page, "figcaption", `treasury ${MARKUP}`);
+    await page.mouse.move(x + 100, y + 70);
+    await sees(page, "figcaption", /step 3Actual size$/);
+    const layer = await page.locator(".frame svg").evaluate((svg) => svg.outerHTML);
+    assert.doesNotMatch(layer, /href|style|<script|<set|<image| on\w+=/);
+  }));
+
+test("a unit can be found, with the map in view beside it", () =>
+  visit("long.html", async (page) => {
+    await drawn(page);
+    const [unit] = (await page.locator(".frame title").last().textContent()).split(" ");
+    await page.getByLabel("Find in the state").pressSequentially(`units ${unit}`);
+    await sees(page, ".states li", unit);
+    assert.ok((await page.locator(".states li").count()) < 30);
+    assert.ok((await page.locator(".frame .found").count()) > 0);
+    await atStep(page, 0);
+    await page.waitForURL(/find=units/);
+    await page.reload();
+    await sees(page, ".states li", unit);
+    await page.getByLabel("Find in the state").fill("no such thing");
+    await sees(page, ".states", "Nothing in this observation matches");
+    await page.getByLabel("Find in the state").fill("units");
+    await page.locator(".states li").last().scrollIntoViewIfNeeded();
+    assert.ok((await page.evaluate("scrollY")) > 500);
+    await inView(page, ".picture img");
   }));
 
 test("a replay steps by key, button, slider and phase", () =>
@@ -78,7 +211,7 @@ test("a replay steps by key, button, slider and phase", () =>
       assert.match(decodeURIComponent(await drawn(page)), new RegExp(`<text y="40">${step}<`));
       assert.equal(await page.locator(".failure").isVisible(), step === 3);
     }
-    await page.getByLabel("Jump to a phase").selectOption("count/odd");
+    await page.getByLabel("Jump to a phase").selectOption("4");
     await atStep(page, 4);
     await page.getByLabel("Step", { exact: true }).fill("5");
     await page.getByLabel("Next step").click();
@@ -128,11 +261,14 @@ test("a replay too large for a page keeps the pictures nearest its failure", () 
     await sees(page, "figcaption", "no picture of this step");
   }));
 
-test("the wargame's map is drawn at its wrong step", () =>
+test("one changed die is one cause, and both trees open at it beside the map", () =>
   visit("wargame-run.html", async (page) => {
+    assert.deepEqual(await texts(page, ".cause h3"), ["/rolls/*/value changed"]);
     await page.getByText("Step through it").first().click();
     await sees(page, ".failure", "/rolls");
     await drawn(page);
+    await page.getByText("The whole observation").filter({ visible: true }).click();
+    for (const tree of [0, 1]) await sees(page, `.states .tree >> nth=${tree} >> mark`, "value");
   }));
 
 test("the status report shows its figures, and a bug's title as text", async () => {

@@ -11,9 +11,16 @@ async function firstReplay(page) {
   await sees(page, "output", "Step");
 }
 
+async function trees(page) {
+  await firstReplay(page);
+  await page.getByText("The whole observation").filter({ visible: true }).click();
+  await sees(page, ".states h2", "Actual");
+}
+
 const SCENES = {
   run: ["wargame-run.html", casesDrawn],
   replay: ["wargame-run.html", firstReplay],
+  trees: ["wargame-run.html", trees],
   hostile: ["tally-run.html", casesDrawn],
   "no-engine": ["tally-merged.html", firstReplay],
   status: ["march.html", () => {}],

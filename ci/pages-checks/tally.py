@@ -4,18 +4,23 @@ It keeps a count. Its names, messages and pictures try to be markup, scripts and
 """
 
 import base64
+import os
 import random
 import sys
 from typing import Any
 
-from quiver_adapter import Engine, Observation, Step, serve
+from quiver_adapter import Engine, Observation, Refused, Step, serve
 
 FAULTS = sys.argv[1:]
 MARKUP = '</script></pre><img src="beacon.png" onerror="ran=1"><script>ran=1</script>'
 HOSTILE = f"{MARKUP}]]>&\x00\x1b[31m\x85\ufffe\uffff\r\n::warning::obeyed ##[warning]obeyed\n```"
 SVG = """<svg xmlns="http://www.w3.org/2000/svg" width="200" height="80" onload="top.ran=1">
-<script>top.ran=1</script><image href="beacon.png"/><text y="40">{}</text></svg>"""
-WRONG_STEP = 3
+<script>top.ran=1</script><image href="beacon.png"/><text y="40">{}</text>
+<style>@import "beacon.css";</style><defs><g id="chest"><rect width="30" height="30"/>
+<use href="#chest"/></g></defs><a href="javascript:top.ran=1" onmouseover="top.ran=1" style="x:y">
+<title>treasury &lt;script>ran=1&lt;/script></title><use href="#chest" x="150" y="20"/>
+<set attributeName="x" to="1" onbegin="top.ran=1"/></a></svg>"""
+WRONG_STEP, REFUSED_STEP = 3, 5
 TREASURY = 2**70
 # Three such pictures fit in a page, and five do not.
 NOISE_BYTES = 1_500_000
@@ -33,6 +38,11 @@ class Tally(Engine):
         if self.strikes("crash"):
             print(HOSTILE, file=sys.stderr, flush=True)
             raise RuntimeError(HOSTILE)
+        if self.strikes("flake") and not os.path.exists("flaked"):
+            os.mkdir("flaked")
+            raise RuntimeError("a race was lost")
+        if "stubborn" in FAULTS and self.count == REFUSED_STEP:
+            raise Refused("enough")
 
     def observe(self) -> Observation:
         slipped = self.strikes("slip")

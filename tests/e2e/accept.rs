@@ -122,7 +122,7 @@ fn results_from_another_machine_can_be_reviewed_and_accepted() {
 fn cut_ends_a_play_before_the_refusal_and_leaves_the_change_to_review() {
     let project = skirmish();
     fail(&project, "tightened 4");
-    project.quiver("run").says("quiver cut game/movement/duel");
+    project.quiver("run").says("instead, loses 8 decisions");
     project.quiver("cut duel").exits(0).says("kept 4 of 12 decisions");
     assert_eq!(project.json("run", 1)["cases"][0]["verdict"], "diverged");
     project.quiver("accept --all").exits(0);

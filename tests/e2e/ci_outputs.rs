@@ -39,7 +39,7 @@ fn junit_tells_passes_failures_and_errors_apart() {
     assert!(
         diverged.contains(r#"<failure message="diverged at step 3: /state/units/u2/hp: 50 → 49""#)
     );
-    assert!(diverged.contains("quiver accept --group"));
+    assert!(diverged.contains("quiver accept --cause"));
     assert!(junit("panic", 1).contains(r#"<error message="crashed at step 3: "#));
 }
 

@@ -5,6 +5,7 @@ mod audit;
 mod bad_input;
 mod bisect;
 mod cargo_test;
+mod causes;
 mod ci_outputs;
 mod compatibility;
 mod coverage;

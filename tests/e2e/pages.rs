@@ -30,7 +30,7 @@ fn a_run_shows_every_digit_and_what_to_do_next() {
         &[
             "1 of 1 case failed, from 1 cause",
             "<del>18446744073709551615</del></td><td><ins>18446744073709551614</ins>",
-            "quiver accept --group",
+            "quiver accept --cause",
             r#"data-wrong="3""#,
             r#"min="0" max="12""#,
         ],
@@ -99,7 +99,10 @@ fn thousands_of_groups_fit_in_a_page_that_says_what_it_left_out() {
     let case = |number| {
         let mut case = example.clone();
         case["name"] = json!(format!("game/{}", noise(number, 12)));
-        case["message"] = json!(noise(GROUPS + number, 12));
+        // With digits, the messages would differ only in ids, and be one cause.
+        let letters = |c: char| if c.is_ascii_digit() { (c as u8 + 55) as char } else { c };
+        case["message"] =
+            json!(noise(GROUPS + number, 12).chars().map(letters).collect::<String>());
         case["phase"] = json!(noise(2 * GROUPS + number, 12));
         case["log"] = json!("<".repeat(if number % 4 == 0 { 2000 } else { 0 }));
         case["signature"]["messages"] = json!([number.to_string()]);
@@ -110,7 +113,7 @@ fn thousands_of_groups_fit_in_a_page_that_says_what_it_left_out() {
     project.write("results.json", results.to_string());
     let page = page(&project, "merge results.json", 1);
     assert!(page.len() < 10_000_000, "{}", page.len());
-    assert_holds(&page, &["from 5,000 causes", "4,960 more groups", "leaves out 2,500 cases"]);
+    assert_holds(&page, &["from 5,000 causes", "4,960 more causes", "leaves out 2,500 cases"]);
 }
 
 #[test]

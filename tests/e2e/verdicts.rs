@@ -145,7 +145,7 @@ fn state_left_over_from_another_game_is_flaky_unless_each_has_its_own_process() 
 fn the_report_names_the_cause_and_the_next_command() {
     let project = skirmish();
     project.set_engine("skirmish chatter+weaker+redrawn 6", "");
-    let group = project.json("run", 1)["groups"][0]["id"].as_str().unwrap().to_owned();
+    let cause = project.json("run", 1)["causes"][0]["id"].as_str().unwrap().to_owned();
     let ran = project.quiver("run").exits(1);
     assert!(!ran.stdout.contains('\x1b'));
     ran.says("✗ 1 case diverged: /state/map changed, /state/units/*/hp changed")
@@ -153,8 +153,8 @@ fn the_report_names_the_cause_and_the_next_command() {
         .says(r#"{"attack":"u1"} by blue"#)
         .says("/state/units/u2/hp: 50 → 49")
         .says("│ - ...\n    │ + .#.")
-        .says("thinking about step 6 @quiver {\"state\":0}\n  next")
-        .says(&format!("quiver accept --group {group}"));
+        .says("thinking about step 6 @quiver {\"state\":0}\n  not meant")
+        .says(&format!("quiver accept --cause {cause}"));
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod ferry;
 mod frontier;
 mod horde;
 mod lock;
+mod market;
 mod scripted;
 mod skirmish;
 mod stamped;
@@ -48,6 +49,7 @@ fn main() -> std::io::Result<()> {
         "ferry" => serve::<ferry::Ferry>(),
         "frontier" => serve::<frontier::Frontier>(),
         "lock" => serve::<lock::Lock>(),
+        "market" => serve::<market::Market>(),
         "declared" => declared::serve(&ARGUMENTS[1..]),
         "skirmish" => skirmish::serve(),
         "horde" => stamped::serve::<horde::Horde>(),

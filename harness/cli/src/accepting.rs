@@ -13,24 +13,23 @@ use serde::Serialize;
 use crate::context::Context;
 use crate::output::{Exit, Report};
 use crate::replaying::{read_known, replay};
-use crate::results::Results;
+use crate::results::{CauseArgs, Results, show_cause};
 use crate::terminal::{
-    BugsCase, Declined, Length, Progress, Screen, Tone, as_kinds, plural, show_group,
-    show_rewritten,
+    BugsCase, Declined, Length, Progress, Screen, Tone, as_kinds, plural, show_rewritten,
 };
 
-/// Accepts a group, or every divergence, then replays those cases and brings `results` up to date.
+/// Accepts the chosen divergences, or else all, then replays those cases and brings `results` up to date.
+/// `whole` re-records them, where otherwise only the paths of each case's group are taken.
 pub fn accept_cases(
     context: &Context,
     project: &Project,
     results: &mut Results,
-    group: Option<&str>,
+    chosen: &CauseArgs,
+    whole: bool,
     jobs: Jobs,
 ) -> Result<Summary> {
-    let mut failing: Vec<(&Outcome, &Failure)> = match group {
-        Some(id) => results.group(id)?.cases,
-        None => results.groups().into_iter().flat_map(|group| group.cases).collect(),
-    };
+    let mut failing: Vec<(&Outcome, &Failure)> =
+        chosen.groups(results)?.into_iter().flat_map(|group| group.cases).collect();
     failing.retain(|(outcome, _)| {
         context.engine.as_deref().is_none_or(|engine| engine == outcome.engine())
     });
@@ -50,10 +49,7 @@ pub fn accept_cases(
     let requests = failing.iter().map(|&(Outcome { name, .. }, last)| Request {
         file: CaseFile::new(project, name.clone()),
         last,
-        extent: match group {
-            Some(_) => Extent::Symptoms(&last.signature.symptoms),
-            None => Extent::Everything,
-        },
+        extent: if whole { Extent::Everything } else { Extent::Symptoms(&last.signature.symptoms) },
         known: known.failures.get(name),
         fixed: known.fixed_failures.get(name),
     });
@@ -88,6 +84,8 @@ pub fn accept_cases(
             outcome.clone_from(new);
         }
     }
+    results.attribute(Some(project));
+    summary.after.attributions.clone_from(&results.attributions);
     results.save_as_last_run(project)?;
     Ok(summary)
 }
@@ -163,9 +161,9 @@ impl Report for Summary {
                 ),
             );
         }
-        for group in self.after.groups() {
+        for cause in self.after.causes() {
             screen.blank();
-            show_group(screen, &self.after, &group, Length::Brief);
+            show_cause(screen, &self.after, &cause, Length::Brief);
         }
     }
 

@@ -14,8 +14,8 @@ use quiver_triage::Known;
 
 use crate::context::Context;
 use crate::replaying::read_known;
-use crate::results::Results;
-use crate::terminal::{Length, Screen, show_group};
+use crate::results::{Results, show_cause};
+use crate::terminal::{Length, Screen};
 
 const ARGUMENT: &str = "__game-under-test";
 
@@ -78,8 +78,8 @@ fn cases_of(project: &Project, name: &str) -> Result<Vec<CaseFile>> {
 fn test(case: CaseFile, known: &Known) -> Result<Completion, Failed> {
     let runner = Runner { jobs: Jobs::new(None), known: &known.failures, on_outcome: &|_| {} };
     let results = Results::knowing(runner.run(&[case])?, known);
-    if let Some(group) = results.groups().first() {
-        let report = Screen::capture(|screen| show_group(screen, &results, group, Length::Brief));
+    if let Some(cause) = results.causes().first() {
+        let report = Screen::capture(|screen| show_cause(screen, &results, cause, Length::Brief));
         return Err(format!("{report}Run `quiver run` before any command named above.").into());
     }
     Ok(match &results.outcomes[0] {

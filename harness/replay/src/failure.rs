@@ -6,10 +6,11 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::compare::{Change, Difference, Numbers, Symptom, even_null};
+use crate::compare::{Aligned, Change, Difference, Numbers, Symptom, even_null};
 use crate::engine::Stop;
 use crate::observation::Observation;
 use crate::play::Action;
+use crate::words::reveal;
 use crate::{Json, Result, generalise, limits};
 
 /// The phase of a failure that came before any observation.
@@ -133,6 +134,10 @@ pub struct Failure {
     pub changes: Vec<Change>,
     #[serde(default, skip_serializing_if = "is_zero")]
     pub more_changes: usize,
+    /// The same changes as people are shown them, where items have shifted along a list. What
+    /// ledgers store is never made of these.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub aligned: Option<Box<Aligned>>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub log: String,
     pub signature: Signature,
@@ -184,6 +189,7 @@ impl Failure {
             message,
             changes,
             more_changes: 0,
+            aligned: None,
             log,
             signature,
             sequel: None,
@@ -194,8 +200,14 @@ impl Failure {
 
     /// A failure told by the values that differ.
     pub fn differing(verdict: Verdict, place: Place, difference: Difference) -> Self {
-        let Difference { mut changes, symptoms } = difference;
-        let mut failure = Self::new(verdict, place, &summary(&changes));
+        let Difference { mut changes, symptoms, aligned } = difference;
+        let message = summary(aligned.as_ref().map_or(&changes, |aligned| &aligned.changes));
+        let mut failure = Self::new(verdict, place, &message);
+        failure.aligned = aligned.map(|Aligned { changes, keys, .. }| {
+            let more_changes = changes.len().saturating_sub(limits::CHANGES);
+            let changes = changes.into_iter().take(limits::CHANGES).collect();
+            Box::new(Aligned { changes, more_changes, keys })
+        });
         if failure.step == 0 || symptoms.iter().all(|symptom| symptom.kind.is_field()) {
             failure.signature.phase = None;
         }
@@ -235,6 +247,29 @@ impl Failure {
 
     pub fn verdict(&self) -> Verdict {
         self.signature.verdict
+    }
+
+    /// The changes to show, and how many more there are.
+    pub fn shown(&self) -> (&[Change], usize) {
+        match &self.aligned {
+            Some(aligned) => (&aligned.changes, aligned.more_changes),
+            None => (&self.changes, self.more_changes),
+        }
+    }
+
+    /// A compare rule that would name the shifted items better.
+    pub fn keys_advice(&self) -> Option<String> {
+        let (path, member) = self.aligned.as_ref()?.keys.first_key_value()?;
+        let [path, member] = [path, member].map(|text| Json::from(text.as_str()));
+        Some(format!(
+            "if this list's order means nothing, add the compare rule keys = {{ {path} = {member} }}"
+        ))
+    }
+
+    /// The step and verdict of the last thing wrong: what stops the play later, or else this.
+    pub fn end(&self) -> (usize, Verdict) {
+        let obstacle = self.sequel.as_ref().and_then(|sequel| sequel.obstacle);
+        obstacle.unwrap_or((self.step, self.verdict()))
     }
 
     /// Whether a second run failed in the same way.
@@ -297,7 +332,8 @@ fn digest(text: &str) -> u64 {
 const LONGEST_SUMMARY: usize = 300;
 
 fn summary(changes: &[Change]) -> String {
-    let first = changes.first().map(|change| shorten(&change.to_string())).unwrap_or_default();
+    let first =
+        changes.first().map(|change| reveal(&shorten(&change.to_string()))).unwrap_or_default();
     match changes.len() {
         0 | 1 => first,
         count => format!("{first}, and {} more", count - 1),

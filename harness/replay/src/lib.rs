@@ -1,11 +1,13 @@
 //! Internal to Quiver, with no promise of stability: plays, cases, comparison and engine processes.
 //!
-//! Data flows one way: play → engine process → observations → comparison → outcomes → groups.
+//! Data flows one way: play → engine process → observations → comparison → outcomes → groups →
+//! causes.
 //! This crate knows no game, no ledger and no terminal.
 
 pub mod accept;
 pub mod audit;
 pub mod bot;
+pub mod causes;
 pub mod compare;
 pub mod corpus;
 pub mod coverage;

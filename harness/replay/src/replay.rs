@@ -236,7 +236,7 @@ fn find_violation(
     let symptoms = changes
         .iter()
         .map(|change| Symptom { pattern: generalise::name(&change.path), kind: Kind::Changed });
-    let difference = Difference { symptoms: symptoms.collect(), changes };
+    let difference = Difference { symptoms: symptoms.collect(), changes, aligned: None };
     let mut failure = Failure::differing(Verdict::Violated, place(), difference);
     failure.message.insert_str(0, "an expect line does not hold: ");
     Some(failure)

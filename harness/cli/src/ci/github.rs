@@ -3,12 +3,11 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use quiver_replay::run::Group;
+use quiver_replay::causes::Cause;
 
-use super::Run;
 use crate::context::Context;
 use crate::output::Exit;
-use crate::results::headline;
+use crate::results::{Run, title};
 use crate::terminal::{clip, inert, inert_lines, plural, thousands, warn};
 
 /// GitHub shows ten annotations of a level for a step, and cuts each at 4,096 characters.
@@ -17,7 +16,7 @@ const LONGEST_MESSAGE: usize = 3500;
 const LONGEST_TITLE: usize = 200;
 /// GitHub drops the whole of a step's summary if it is any longer.
 const SUMMARY_BYTES: usize = 1 << 20;
-const GROUPS_IN_SUMMARY: usize = 20;
+const CAUSES_IN_SUMMARY: usize = 20;
 const KNOWN_IN_SUMMARY: usize = 20;
 
 pub fn is_watching() -> bool {
@@ -25,8 +24,8 @@ pub fn is_watching() -> bool {
 }
 
 pub fn report(context: &Context, run: &Run) {
-    let groups = run.results.groups();
-    let commands = annotations(run, &groups).concat();
+    let causes = run.results.causes();
+    let commands = annotations(run, &causes).concat();
     // The runner reads both streams.
     let _ = if context.json {
         io::stderr().write_all(commands.as_bytes())
@@ -36,33 +35,33 @@ pub fn report(context: &Context, run: &Run) {
     let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
         return;
     };
-    if let Err(error) = append(Path::new(&path), &summary(run, &groups)) {
+    if let Err(error) = append(Path::new(&path), &summary(run, &causes)) {
         warn(format_args!("cannot write the step summary to {}: {error}", path.display()));
     }
 }
 
-fn annotations(run: &Run, groups: &[Group]) -> Vec<String> {
-    let shown = if groups.len() > MOST_ANNOTATIONS { MOST_ANNOTATIONS - 1 } else { groups.len() };
-    let mut commands: Vec<_> = groups[..shown]
+fn annotations(run: &Run, causes: &[Cause]) -> Vec<String> {
+    let shown = if causes.len() > MOST_ANNOTATIONS { MOST_ANNOTATIONS - 1 } else { causes.len() };
+    let mut commands: Vec<_> = causes[..shown]
         .iter()
-        .map(|group| {
-            let (example, failure) = group.cases[0];
+        .map(|cause| {
+            let (example, _) = cause.example();
             let file = run.file_in_repository(example);
-            let properties = [("file", &*file), ("title", &title(group))];
-            error(&properties, &run.account(example, failure))
+            let properties = [
+                ("file", &*file),
+                ("title", &clip(&format!("{}: {}", title(cause), cause.shared), LONGEST_TITLE)),
+            ];
+            let [account, next] = run.account(cause);
+            let room = LONGEST_MESSAGE.saturating_sub(next.len() + 2);
+            error(&properties, &format!("{}\n{next}", clip(account.trim_end(), room)))
         })
         .collect();
-    let rest = match groups.len() - shown {
+    let rest = match causes.len() - shown {
         0 => run.fails_by_itself().then(|| run.verdict()),
-        count => Some(format!("{}. The log has {}.", run.verdict(), plural(count, "more group"))),
+        count => Some(format!("{}. The log has {}.", run.verdict(), plural(count, "more cause"))),
     };
     commands.extend(rest.map(|message| error(&[("title", &run.title())], &message)));
     commands
-}
-
-fn title(group: &Group) -> String {
-    let (cases, verdict) = (plural(group.cases.len(), "case"), group.cases[0].0.verdict);
-    clip(&format!("{cases} {verdict}: {}", headline(group)), LONGEST_TITLE)
 }
 
 /// One line, in which nothing given can end the command or begin another.
@@ -80,7 +79,7 @@ fn error(properties: &[(&str, &str)], message: &str) -> String {
 }
 
 /// Markdown in parts, the most important first. Text from outside quiver is only ever in fences.
-fn summary(run: &Run, groups: &[Group]) -> Vec<String> {
+fn summary(run: &Run, causes: &[Cause]) -> Vec<String> {
     let sign = if run.exit == Exit::Fine { '✓' } else { '✗' };
     let counts = run.counts().into_iter().map(|(verdict, n)| format!("{} {verdict}", thousands(n)));
     let compared = format!("{} compared", plural(run.results.compared(), "step"));
@@ -92,15 +91,14 @@ fn summary(run: &Run, groups: &[Group]) -> Vec<String> {
             &run.remarks.iter().map(|remark| inert(remark) + "\n").collect::<String>(),
         ));
     }
-    for group in groups.iter().take(GROUPS_IN_SUMMARY) {
-        let (example, failure) = group.cases[0];
-        let (cases, account) = (plural(group.cases.len(), "case"), run.account(example, failure));
+    for cause in causes.iter().take(CAUSES_IN_SUMMARY) {
+        let shared = inert(&clip(&cause.shared, LONGEST_TITLE));
         let text =
-            fenced(&format!("{}\n\n{account}", inert(&clip(&headline(group), LONGEST_TITLE))));
-        parts.push(format!("### {cases} {} (`{}`)\n\n{text}", example.verdict, group.id));
+            fenced(&format!("{shared}  [{}]\n\n{}", inert(&cause.id), run.account(cause).concat()));
+        parts.push(format!("### {}\n\n{text}", plural(cause.cases().count(), "failing case")));
     }
-    if groups.len() > GROUPS_IN_SUMMARY {
-        parts.push(format!("And {}.\n\n", plural(groups.len() - GROUPS_IN_SUMMARY, "more group")));
+    if causes.len() > CAUSES_IN_SUMMARY {
+        parts.push(format!("And {}.\n\n", plural(causes.len() - CAUSES_IN_SUMMARY, "more cause")));
     }
     let known = run.known();
     if !known.is_empty() {

@@ -6,10 +6,10 @@ use std::time::Duration;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use quiver_replay::Verdict;
-use quiver_replay::run::Outcome;
+use quiver_replay::outcome::Outcome;
 
-use super::Run;
-use crate::terminal::{clip, inert_lines};
+use crate::results::{Run, title};
+use crate::terminal::{Screen, clip, inert_lines, show_failure};
 
 const LONGEST_MESSAGE: usize = 300;
 const LONGEST_BODY: usize = 4000;
@@ -20,10 +20,11 @@ const BODY_BYTES: usize = 10_000_000;
 pub fn render(run: &Run) -> Result<String> {
     let bugs: HashMap<_, _> =
         run.known().into_iter().map(|(case, bug)| (&case.name, bug)).collect();
+    let causes = causes(run);
     let mut suites: BTreeMap<&str, Vec<TestCase>> = BTreeMap::new();
     let (mut names, mut room) = (Names::default(), BODY_BYTES);
     for outcome in &run.results.outcomes {
-        let status = status(run, outcome, bugs.get(&outcome.name), &mut room);
+        let status = status(outcome, &causes, bugs.get(&outcome.name), &mut room);
         let (folder, name) = outcome.name.rsplit_once('/').unwrap_or(("", &outcome.name));
         let class = legal(if folder.is_empty() { &outcome.name } else { folder });
         let mut test = TestCase::new(names.unique(&class, legal(name)), status);
@@ -45,7 +46,31 @@ pub fn render(run: &Run) -> Result<String> {
     Ok(report.to_string()?)
 }
 
-fn status(run: &Run, outcome: &Outcome, bug: Option<&String>, room: &mut usize) -> TestCaseStatus {
+/// By group, the line that names its cause, and the commands to run next.
+type Causes = HashMap<String, (String, String)>;
+
+fn causes(run: &Run) -> Causes {
+    let mut causes = Causes::new();
+    for cause in run.results.causes() {
+        let line = format!(
+            "cause {}, {}: {}",
+            cause.id,
+            title(&cause),
+            clip(&cause.shared, LONGEST_MESSAGE)
+        );
+        let [_, next] = run.account(&cause);
+        causes
+            .extend(cause.groups.into_iter().map(|group| (group.id, (line.clone(), next.clone()))));
+    }
+    causes
+}
+
+fn status(
+    outcome: &Outcome,
+    causes: &Causes,
+    bug: Option<&String>,
+    room: &mut usize,
+) -> TestCaseStatus {
     let Some(failure) = &outcome.failure else { return TestCaseStatus::success() };
     let mut status = match outcome.verdict {
         Verdict::Known => TestCaseStatus::skipped(),
@@ -64,7 +89,12 @@ fn status(run: &Run, outcome: &Outcome, bug: Option<&String>, room: &mut usize) 
     // GitLab reads only the body.
     let mut body = message.clone();
     if *room > 0 {
-        body = format!("{body}\n{}", legal(&clip(&run.account(outcome, failure), LONGEST_BODY)));
+        let account = Screen::capture(|screen| show_failure(screen, &outcome.name, failure));
+        let account = clip(account.trim_end(), LONGEST_BODY);
+        body = legal(&match outcome.new_failure().and_then(|it| causes.get(&it.signature.id())) {
+            Some((cause, next)) => format!("{cause}\n{body}\n{account}\n{next}"),
+            None => format!("{body}\n{account}"),
+        });
         *room = room.saturating_sub(body.len());
     }
     status.set_message(message).set_type(outcome.verdict.name()).set_description(body);

@@ -2,7 +2,6 @@
 
 mod github;
 mod junit;
-mod run;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -10,12 +9,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use quiver_replay::Project;
 
-pub use run::Run;
-
 use crate::context::Context;
 use crate::output::{Exit, Report, write_file};
 use crate::pages::run_page;
 use crate::results::Results;
+pub use crate::results::Run;
 use crate::terminal::warn;
 
 /// The `--junit` and `--html` flags.

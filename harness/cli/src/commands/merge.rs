@@ -7,11 +7,10 @@ use anyhow::{Result, bail};
 use quiver_replay::Project;
 use quiver_replay::corpus::Shard;
 
-use crate::ci::{OutputArgs, ResultsArg, Run};
+use crate::ci::{OutputArgs, ResultsArg};
 use crate::context::Context;
 use crate::output::{Exit, Report};
-use crate::pages::Source;
-use crate::results::Results;
+use crate::results::{Results, Run, Source};
 use crate::terminal::{plural, warn};
 
 const MOST_NAMED: usize = 10;
@@ -36,11 +35,12 @@ impl Args {
         self.outputs.remove_stale();
         self.results_file.remove_stale_unless_among(&self.files);
         let parts = self.files.iter().map(|path| Ok(Part { path, results: Results::read(path)? }));
-        let results = join(parts.collect::<Result<_>>()?)?;
+        let mut results = join(parts.collect::<Result<_>>()?)?;
         results.missing.iter().for_each(warn);
         // The job that merges need have neither the project nor a built engine.
         let is_in_project = Project::find_root(&std::env::current_dir()?).is_ok();
         let project = is_in_project.then(|| context.project()).transpose()?;
+        results.attribute(project.as_ref());
         self.results_file.keep(project.as_ref(), &results)?;
         let run = Run {
             source: Source::Expectations,
@@ -130,6 +130,8 @@ fn join(parts: Vec<Part>) -> Result<Results> {
         (first.results.missing.clone(), first.results.without_cases.clone());
     let mut whole = Results { selected, selection, missing, without_cases, ..Results::default() };
     for Part { results, .. } in parts {
+        // A shard saw too little to know the causes of the whole.
+        whole.attributions.extend(results.attributions.into_iter().filter(|_| count == 1));
         whole.outcomes.extend(results.outcomes);
         whole.fixed.extend(results.fixed);
         // Shards run side by side.

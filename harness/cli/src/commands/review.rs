@@ -5,28 +5,30 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use quiver_replay::accept::{Extent, survey};
+use quiver_replay::causes::Cause;
 use quiver_replay::compare::{Change, Choice};
 use quiver_replay::corpus::CaseFile;
+use quiver_replay::outcome::Group;
 use quiver_replay::pool::{Jobs, Sessions};
-use quiver_replay::run::Group;
 use quiver_replay::{Project, Verdict};
 use serde::Serialize;
 
 use crate::accepting::accept_cases;
 use crate::context::Context;
 use crate::output::{Exit, Report};
-use crate::results::Results;
-use crate::terminal::{Length, Prompt, Screen, Tone, plural, show_changes, show_group};
+use crate::results::{CauseArgs, Results, flag, show_cause, show_title};
+use crate::terminal::{Length, Prompt, Screen, Tone, plural, show_changes};
 
 /// Go through the last run's failures by cause; at a terminal, accept those that are meant
+///
+/// With --cause or --group, it also shows what accepting would change at later steps of the example.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  quiver review\n  quiver review --group 5c1e --full\n  quiver review --results last-run.json"
+    after_help = "Examples:\n  quiver review\n  quiver review --cause 5c1e\n  quiver review --group 07b2 --full\n  quiver review --results last-run.json"
 )]
 pub struct Args {
-    /// Only this group, with what accepting it would change at later steps of its example
-    #[arg(long, value_name = "ID")]
-    group: Option<String>,
+    #[command(flatten)]
+    chosen: CauseArgs,
     /// Every change at every step of every case, uncut
     #[arg(long)]
     full: bool,
@@ -42,42 +44,49 @@ impl Args {
         if Prompt::is_interactive()
             && !context.json
             && !self.full
-            && self.group.is_none()
+            && self.chosen.is_empty()
             && results.failed() > 0
         {
             return converse(context, &project, &mut results);
         }
-        if let Some(id) = &self.group {
-            let names: HashSet<_> =
-                results.group(id)?.cases.iter().map(|(outcome, _)| outcome.name.clone()).collect();
-            results.outcomes.retain(|outcome| names.contains(&outcome.name));
-        }
+        let groups = self.chosen.groups(&results)?;
+        let names: HashSet<_> =
+            groups.iter().flat_map(|group| &group.cases).map(|case| case.0.name.clone()).collect();
+        let ids: HashSet<_> = self.chosen.each(&results)?.into_iter().map(|it| it.id).collect();
+        results.outcomes.retain(|outcome| self.chosen.is_empty() || names.contains(&outcome.name));
         results.outcomes.retain(|outcome| {
             context.engine.as_deref().is_none_or(|engine| engine == outcome.engine())
         });
         let length = if self.full { Length::Full } else { Length::Brief };
+        // A group that was named by itself is not told of as its cause.
+        let apart = |cause| match cause {
+            Cause { ref id, .. } if ids.contains(id) => vec![cause],
+            Cause { groups, .. } => groups.into_iter().map(Cause::from).collect(),
+        };
+        let causes: Vec<_> = results.causes().into_iter().flat_map(apart).collect();
         let mut later = Vec::new();
-        // Without either flag no engine is needed, so results from CI can be read anywhere.
-        for group in results.groups().iter().filter(|_| self.full || self.group.is_some()) {
-            later.extend(survey_group(&project, group, length)?);
+        // Without a flag no engine is needed, so results from CI can be read anywhere.
+        for cause in causes.iter().filter(|_| self.full || !self.chosen.is_empty()) {
+            later.extend(survey_cause(&project, cause, length)?);
         }
-        context.finish(&Review { results: &results, later, length })
+        context.finish(&Review { results: &results, later, causes, length })
     }
 }
 
 fn converse(context: &Context, project: &Project, results: &mut Results) -> Result<Exit> {
     let (mut screen, mut prompt, mut seen) = (Screen::stdout(), Prompt::new(), HashSet::new());
-    // Accepting one group can bring another to light, so the groups are made anew each time.
-    while let Some(group) = results.groups().into_iter().find(|group| !seen.contains(&group.id)) {
-        let (id, can_accept) = (group.id.clone(), group.cases[0].0.verdict == Verdict::Diverged);
+    // Accepting one cause can bring another to light, so they are listed anew each time.
+    while let Some(cause) = results.causes().into_iter().find(|cause| !seen.contains(&cause.id)) {
+        let id = cause.id.clone();
+        let can_accept = cause.cases().any(|(outcome, _)| outcome.verdict == Verdict::Diverged);
         screen.blank();
-        show_group(&mut screen, results, &group, Length::Brief);
+        show_cause(&mut screen, results, &cause, Length::Brief);
         let question =
             if can_accept { "[a]ccept, [s]kip, [l]ater steps, [q]uit?" } else { "[s]kip, [q]uit?" };
         let accepts = loop {
             match prompt.ask(question)?.as_deref().map(|answer| answer.chars().next()) {
                 Some(Some('a')) if can_accept => break true,
-                Some(Some('l')) => survey_group(project, &group, Length::Brief)?
+                Some(Some('l')) => survey_cause(project, &cause, Length::Brief)?
                     .iter()
                     .for_each(|case| case.show(&mut screen, Length::Brief)),
                 Some(Some('s') | None) => break false,
@@ -86,7 +95,15 @@ fn converse(context: &Context, project: &Project, results: &mut Results) -> Resu
             }
         };
         if accepts {
-            accept_cases(context, project, results, Some(&id), Jobs::new(None))?.show(&mut screen);
+            accept_cases(
+                context,
+                project,
+                results,
+                &CauseArgs::of_cause(&id),
+                false,
+                Jobs::new(None),
+            )?
+            .show(&mut screen);
         }
         seen.insert(id);
     }
@@ -94,9 +111,9 @@ fn converse(context: &Context, project: &Project, results: &mut Results) -> Resu
     Ok(Exit::Fine)
 }
 
-/// Replays the example, or in full every case, for what accepting the group would change.
-fn survey_group(project: &Project, group: &Group, length: Length) -> Result<Vec<Surveyed>> {
-    let diverged = group.cases.iter().filter(|(outcome, _)| outcome.verdict == Verdict::Diverged);
+/// Replays the example, or in full every case, for what accepting the cause would change.
+fn survey_cause(project: &Project, cause: &Cause, length: Length) -> Result<Vec<Surveyed>> {
+    let diverged = cause.cases().filter(|(outcome, _)| outcome.verdict == Verdict::Diverged);
     let mut sessions = Sessions::default();
     let mut cases = Vec::new();
     for (outcome, failure) in diverged.take(if length == Length::Full { usize::MAX } else { 1 }) {
@@ -124,7 +141,13 @@ fn survey_group(project: &Project, group: &Group, length: Length) -> Result<Vec<
         )?;
         let stop =
             stop.map(|stop| format!("{} at step {}: {}", stop.verdict(), stop.step, stop.message));
-        cases.push(Surveyed { name: outcome.name.clone(), group: group.id.clone(), steps, stop });
+        cases.push(Surveyed {
+            name: outcome.name.clone(),
+            group: failure.signature.id(),
+            flag: flag(cause),
+            steps,
+            stop,
+        });
     }
     Ok(cases)
 }
@@ -133,6 +156,9 @@ fn survey_group(project: &Project, group: &Group, length: Length) -> Result<Vec<
 struct Surveyed {
     name: String,
     group: String,
+    /// Names the cause that it is shown under.
+    #[serde(skip)]
+    flag: String,
     steps: Vec<SurveyedStep>,
     /// What keeps it from reaching its end.
     stop: Option<String>,
@@ -170,8 +196,7 @@ impl Surveyed {
             }
         }
         if shown < self.steps.len() {
-            screen
-                .line(format_args!("  For the rest: quiver review --group {} --full", self.group));
+            screen.line(format_args!("  For the rest: quiver review {} --full", self.flag));
         }
         if let Some(stop) = &self.stop {
             screen.toned(Tone::Bad, format_args!("  {stop}"));
@@ -185,24 +210,45 @@ struct Review<'a> {
     results: &'a Results,
     later: Vec<Surveyed>,
     #[serde(skip)]
+    causes: Vec<Cause<'a>>,
+    #[serde(skip)]
     length: Length,
 }
 
 impl Report for Review<'_> {
     fn show(&self, screen: &mut Screen) {
-        let groups = self.results.groups();
-        for group in &groups {
-            show_group(screen, self.results, group, self.length);
-            self.later
-                .iter()
-                .filter(|case| case.group == group.id)
-                .for_each(|case| case.show(screen, self.length));
+        for cause in &self.causes {
+            show_cause(screen, self.results, cause, self.length);
+            if !cause.is_one_group() {
+                self.show_groups(screen, cause);
+            }
+            let later = self.later.iter().filter(|case| case.flag == flag(cause));
+            later.for_each(|case| case.show(screen, self.length));
             screen.blank();
         }
         screen.line(format_args!(
-            "{} failing in {}.",
+            "{} failing, from {}.",
             plural(self.results.failed(), "case"),
-            plural(groups.len(), "group")
+            plural(self.causes.len(), "cause")
         ));
+    }
+}
+
+impl Review<'_> {
+    fn show_groups(&self, screen: &mut Screen, cause: &Cause) {
+        const BRIEF_GROUPS: usize = 10;
+        let mut groups: Vec<_> = cause.groups.iter().collect();
+        groups.sort_by_key(|group| std::cmp::Reverse(group.cases.len()));
+        screen.blank();
+        screen.line(format_args!("Its {}, for --group:", plural(groups.len(), "group")));
+        for &group in groups.iter().take(self.length.limit(BRIEF_GROUPS)) {
+            show_title(
+                screen,
+                &Cause::from(Group { id: group.id.clone(), cases: group.cases.clone() }),
+            );
+        }
+        if groups.len() > self.length.limit(BRIEF_GROUPS) {
+            screen.toned(Tone::Faint, format_args!("… and {} more", groups.len() - BRIEF_GROUPS));
+        }
     }
 }

@@ -4,11 +4,11 @@ use anyhow::Result;
 use quiver_replay::corpus::{CaseFile, Shard};
 use sha2::{Digest, Sha256};
 
-use crate::ci::{OutputArgs, ResultsArg, Run};
+use crate::ci::{OutputArgs, ResultsArg};
 use crate::context::{Context, JobsArg};
 use crate::output::{Exit, Report};
 use crate::replaying::{read_known, replay};
-use crate::results::{Provenance, Results};
+use crate::results::{Provenance, Results, Run};
 use crate::terminal::warn;
 
 /// Replay the corpus, and show the first thing that changed in each case
@@ -55,7 +55,7 @@ impl Args {
         }
         let cases = self.shard.map_or_else(|| chosen.clone(), |shard| shard.deal(chosen.clone()));
         let provenance = self.shard.map(|_| Provenance::of(&project, &known, &chosen, &cases));
-        let results = Results {
+        let mut results = Results {
             selected: chosen.len(),
             selection: Some(digest_of_names(&chosen)),
             shard: self.shard,
@@ -63,6 +63,7 @@ impl Args {
             without_cases,
             ..replay(&known, &cases, self.jobs.jobs())?
         };
+        results.attribute(Some(&project));
         self.results_file.keep(Some(&project), &results)?;
         let run = Run::new("run", Some(&project), &results, results.exit());
         self.outputs.finish(context, &run, &results)

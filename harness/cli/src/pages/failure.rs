@@ -5,7 +5,7 @@ use quiver_replay::{Failure, Verdict};
 
 use super::label;
 use super::sides::Sides;
-use crate::terminal::{inert_lines, plural};
+use crate::terminal::{Tone, inert_lines, plural};
 
 const MOST_CHANGES: usize = 25;
 
@@ -15,18 +15,21 @@ pub struct FailureView {
     message: String,
     changes: Vec<Sides>,
     more_changes: usize,
+    keys_advice: Option<String>,
     later: Option<(usize, Verdict)>,
     log: String,
 }
 
 impl FailureView {
     pub fn of(failure: &Failure) -> Self {
-        let changes: Vec<_> = failure.changes.iter().take(MOST_CHANGES).map(Sides::of).collect();
+        let (all, more) = failure.shown();
+        let changes: Vec<_> = all.iter().take(MOST_CHANGES).map(Sides::of).collect();
         // The message of a divergence only repeats its first change.
         let message = if failure.verdict() == Verdict::Diverged { "" } else { &failure.message };
         Self {
             message: inert_lines(message),
-            more_changes: failure.changes.len() - changes.len() + failure.more_changes,
+            more_changes: all.len() - changes.len() + more,
+            keys_advice: failure.keys_advice(),
             changes,
             later: failure.sequel.as_ref().and_then(|sequel| sequel.obstacle),
             log: inert_lines(console::strip_ansi_codes(&failure.log).trim_end()),
@@ -44,9 +47,9 @@ pub fn verdict_with_check(verdict: Verdict, failure: Option<&Failure>) -> String
 
 /// The class that gives a verdict its colour and its sign.
 pub fn tone(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Passed => "good",
-        Verdict::Known => "warning",
+    match Tone::of(verdict) {
+        Tone::Good => "good",
+        Tone::Warning => "warning",
         _ => "bad",
     }
 }

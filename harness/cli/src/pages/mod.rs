@@ -10,8 +10,9 @@ mod replay;
 mod run;
 mod sides;
 
+pub use crate::results::{Source, Subject};
 pub use frame::Page;
-pub use replay::{Source, Subject, replay_page};
+pub use replay::replay_page;
 pub use run::run_page;
 
 use crate::terminal::{clip, inert};

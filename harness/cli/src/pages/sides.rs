@@ -2,6 +2,7 @@
 
 use quiver_replay::Json;
 use quiver_replay::compare::Change;
+use quiver_replay::words::{differ_unseen, reveal};
 use serde::Serialize;
 
 use super::label;
@@ -29,13 +30,15 @@ impl Sides {
     pub fn of(change: &Change) -> Self {
         let values = [&change.expected, &change.actual].map(Option::as_ref);
         let [old, new] = match (values.map(|value| value.and_then(Json::as_str)), values) {
-            ([Some(old), Some(new)], _) if old.contains('\n') && new.contains('\n') => {
+            ([Some(old), Some(new)], _)
+                if old.contains('\n') && new.contains('\n') && !differ_unseen(old, new) =>
+            {
                 parted(old, new)
             }
             (_, [Some(old), Some(new)]) => parted(&old.canonical(), &new.canonical()),
             _ => values.map(|value| Some(Side::new("", &value?.canonical(), ""))),
         };
-        Self { path: label(&change.path), old, new }
+        Self { path: label(&reveal(&change.path)), old, new }
     }
 
     /// Each side, with the element that marks its difference.
@@ -50,7 +53,7 @@ impl Side {
         let ellipsis = if kept.len() < before.len() { "…" } else { "" };
         Self {
             before: format!("{ellipsis}{}", inert_lines(kept)),
-            differing: inert_lines(&clip(differing, LONGEST_DIFFERENCE)),
+            differing: inert_lines(&reveal(&clip(differing, LONGEST_DIFFERENCE))),
             after: inert_lines(&clip(after, CONTEXT)),
         }
     }
@@ -106,6 +109,8 @@ mod tests {
             [r#""white [man]""#, r#""white [king]""#]
         );
         assert_eq!(marked(r#""~~\n..""#, r#""~~\n.#""#), ["~~\n.[.]", "~~\n.[#]"]);
+        assert_eq!(marked(r#""a b""#, "\"a\u{a0}b\""), [r#""a[ ]b""#, r#""a[\u{a0}]b""#]);
+        assert_eq!(marked(r#""a\nb""#, r#""a\nb\n""#), [r#""a\nb[]""#, r#""a\nb[\n]""#]);
         assert_eq!(marked("null", ""), ["[null]", ""]);
     }
 

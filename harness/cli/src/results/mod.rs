@@ -1,13 +1,18 @@
 //! The results of a run, which the terminal, JSON and every other output are made from.
 
 mod advice;
+mod cause_text;
+mod choice;
 mod provenance;
+mod run;
 mod stored;
+mod summary;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use quiver_replay::causes::{Attribution, Cause, attribute, causes};
 use quiver_replay::corpus::Shard;
 use quiver_replay::project::SCRATCH_FOLDER;
 use quiver_replay::run::{Group, Outcome, groups};
@@ -15,12 +20,16 @@ use quiver_replay::{Error, Project, Verdict, files, limits};
 use quiver_triage::{FixedBug, Known, MissingCase};
 use serde::{Serialize, Serializer};
 
-pub use advice::{bug_notes, headline, next_command, phases_of};
+pub use advice::{Fact, Next, facts, flag, title};
+pub use cause_text::{show_cause, show_title};
+pub use choice::CauseArgs;
 pub use provenance::Provenance;
+pub use run::{Run, Source, Subject};
 use stored::{Detail, Stored};
+pub use summary::show_causes;
 
 use crate::output::{Exit, Report, write_file};
-use crate::terminal::{self, Screen};
+use crate::terminal::Screen;
 
 const LAST_RUN: &str = "last-run.json";
 
@@ -28,6 +37,8 @@ const LAST_RUN: &str = "last-run.json";
 pub struct Results {
     /// In order of name.
     pub outcomes: Vec<Outcome>,
+    /// Which groups make a cause, as far as that has been worked out.
+    pub attributions: Vec<Attribution>,
     /// The closed bugs whose cases fail again, by case.
     pub fixed: BTreeMap<String, FixedBug>,
     pub missing: Vec<MissingCase>,
@@ -61,21 +72,14 @@ impl Results {
         groups(&self.outcomes)
     }
 
-    /// The group whose id starts with `id`.
-    pub fn group(&self, id: &str) -> Result<Group<'_>> {
-        let mut groups = self.groups();
-        let all: Vec<_> = groups.iter().map(|group| group.id.clone()).collect();
-        groups.retain(|group| !id.is_empty() && group.id.starts_with(id));
-        match (groups.pop(), groups.is_empty()) {
-            (Some(group), true) => Ok(group),
-            _ if all.is_empty() => anyhow::bail!(
-                "the last run had no failures, so there is no group {id:?}. Run `quiver run` again"
-            ),
-            _ => anyhow::bail!(
-                "{id:?} is not one group of the last run. Choose from {}",
-                all.join(", ")
-            ),
-        }
+    /// Works out, with the corpus's help, the causes of the failures that have none yet.
+    pub fn attribute(&mut self, project: Option<&Project>) {
+        let found = attribute(project, &self.outcomes, &self.attributions);
+        self.attributions.extend(found);
+    }
+
+    pub fn causes(&self) -> Vec<Cause<'_>> {
+        causes(&self.outcomes, &self.attributions)
     }
 
     pub fn compared(&self) -> usize {
@@ -137,7 +141,7 @@ impl Serialize for Results {
 
 impl Report for Results {
     fn show(&self, screen: &mut Screen) {
-        terminal::show_results(screen, self);
+        summary::show_results(screen, self);
     }
 
     fn exit(&self) -> Exit {

@@ -1,8 +1,9 @@
 //! Results as JSON: what `run --json` prints, and what `.quiver/last-run.json` holds.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use quiver_replay::compare::{Change, even_null};
+use quiver_replay::causes::{Attribution, Cause, headline};
+use quiver_replay::compare::{Aligned, Change, even_null};
 use quiver_replay::corpus::Shard;
 use quiver_replay::failure::{Sequel, Signature};
 use quiver_replay::run::Outcome;
@@ -42,6 +43,8 @@ pub(super) struct Stored {
     verdicts: BTreeMap<Verdict, usize>,
     #[serde(skip_deserializing)]
     load_only: usize,
+    #[serde(default)]
+    causes: Vec<Attribution>,
     #[serde(skip_deserializing)]
     groups: Vec<StoredGroup>,
     cases: Vec<StoredCase>,
@@ -79,6 +82,8 @@ struct StoredCase {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     group: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    cause: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     message: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
     decision: Option<Json>,
@@ -88,6 +93,11 @@ struct StoredCase {
     changes: Option<Vec<Change>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     more_changes: Option<usize>,
+    /// Present where `changes` are those of lists lined up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    by_position: Option<(Vec<Change>, usize)>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    suggested_keys: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     log: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -99,10 +109,14 @@ struct StoredCase {
 impl Stored {
     pub fn new(results: &Results, detail: Detail) -> Self {
         let groups = results.groups();
+        let causes: Vec<_> = results.causes().iter().map(Cause::attribution).collect();
+        let cause_of: HashMap<_, _> =
+            causes.iter().flat_map(|it| it.groups.iter().map(|group| (group, &it.id))).collect();
         let examples: HashSet<&str> =
             groups.iter().map(|group| group.cases[0].0.name.as_str()).collect();
         let case = |outcome: &Outcome| {
             let mut case = StoredCase::new(outcome, results.fixed.get(&outcome.name));
+            case.cause = case.group.as_ref().map(|group| cause_of[group].clone());
             if detail == Detail::Repeatable {
                 case.seconds = None;
                 case.log.take_if(|_| !examples.contains(outcome.name.as_str()));
@@ -133,14 +147,15 @@ impl Stored {
                     id: group.id.clone(),
                     cases: group.cases.len(),
                     verdict: group.cases[0].0.verdict,
-                    cause: advice::headline(group),
-                    phases: advice::phases_of(group)
+                    cause: headline(group),
+                    phases: advice::phases_of(group.cases.iter().map(|case| case.1))
                         .into_iter()
                         .map(|(phase, _)| phase.to_owned())
                         .collect(),
                     example: group.cases[0].0.name.clone(),
                 })
                 .collect(),
+            causes,
         }
     }
 
@@ -169,6 +184,7 @@ impl From<Stored> for Results {
         Self {
             fixed: fixed.collect(),
             outcomes: stored.cases.into_iter().map(Outcome::from).collect(),
+            attributions: stored.causes,
             shard: stored.shard,
             provenance: stored.provenance,
             missing: stored.missing,
@@ -183,6 +199,7 @@ impl From<Stored> for Results {
 impl StoredCase {
     fn new(outcome: &Outcome, fixed_bug: Option<&FixedBug>) -> Self {
         let failure = outcome.failure.as_ref();
+        let aligned = failure.and_then(|failure| Some((failure, failure.aligned.as_ref()?)));
         Self {
             name: outcome.name.clone(),
             verdict: outcome.verdict,
@@ -196,11 +213,15 @@ impl StoredCase {
             step: failure.map(|failure| failure.step),
             phase: failure.map(|failure| failure.phase.clone()),
             group: outcome.new_failure().map(|failure| failure.signature.id()),
+            cause: None,
             message: failure.map(|failure| failure.message.clone()),
             decision: failure.and_then(|failure| failure.decision.clone()),
             decider: failure.map(|failure| failure.decider.clone()).unwrap_or_default(),
-            changes: failure.map(|failure| failure.changes.clone()),
-            more_changes: failure.map(|failure| failure.more_changes).filter(|&count| count > 0),
+            changes: failure.map(|failure| failure.shown().0.to_vec()),
+            more_changes: failure.map(|failure| failure.shown().1).filter(|&count| count > 0),
+            by_position: aligned
+                .map(|(failure, _)| (failure.changes.clone(), failure.more_changes)),
+            suggested_keys: aligned.map(|(_, aligned)| aligned.keys.clone()).unwrap_or_default(),
             log: failure.map(|failure| failure.log.clone()).filter(|log| !log.is_empty()),
             signature: failure.map(|failure| failure.signature.clone()),
             sequel: failure.and_then(|failure| failure.sequel.clone()),
@@ -210,14 +231,23 @@ impl StoredCase {
 
 impl From<StoredCase> for Outcome {
     fn from(case: StoredCase) -> Self {
+        let (changes, more_changes) =
+            (case.changes.unwrap_or_default(), case.more_changes.unwrap_or_default());
+        let ((changes, more_changes), aligned) = match case.by_position {
+            Some(all) => {
+                (all, Some(Box::new(Aligned { changes, more_changes, keys: case.suggested_keys })))
+            }
+            None => ((changes, more_changes), None),
+        };
         let failure = case.signature.map(|signature| Failure {
             step: case.step.unwrap_or_default(),
             phase: case.phase.unwrap_or_default(),
             decision: case.decision,
             decider: case.decider,
             message: case.message.unwrap_or_default(),
-            changes: case.changes.unwrap_or_default(),
-            more_changes: case.more_changes.unwrap_or_default(),
+            changes,
+            more_changes,
+            aligned,
             log: case.log.unwrap_or_default(),
             signature,
             sequel: case.sequel,

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use quiver_replay::Json;
 use quiver_replay::compare::Change;
+use quiver_replay::words::{differ_unseen, reveal};
 use similar::{ChangeTag, TextDiff};
 
 use super::{Screen, Tone, clip, plural};
@@ -20,7 +21,7 @@ pub enum Length {
 }
 
 impl Length {
-    pub(super) fn limit(self, brief: usize) -> usize {
+    pub fn limit(self, brief: usize) -> usize {
         if self == Self::Brief { brief } else { usize::MAX }
     }
 }
@@ -32,8 +33,10 @@ pub fn show_changes(screen: &mut Screen, changes: &[Change], more: usize, length
     for change in &changes[..shown] {
         let text = |side: &'_ Option<Json>| side.as_ref().and_then(Json::as_str).map(str::to_owned);
         is_cut |= match (text(&change.expected), text(&change.actual)) {
-            (Some(old), Some(new)) if old.contains('\n') || new.contains('\n') => {
-                screen.line(format_args!("    {}:", change.path));
+            (Some(old), Some(new))
+                if (old.contains('\n') || new.contains('\n')) && !differ_unseen(&old, &new) =>
+            {
+                screen.line(format_args!("    {}:", reveal(&change.path)));
                 show_line_diff(screen, &old, &new, length)
             }
             _ => show_values(screen, change, length),
@@ -48,8 +51,9 @@ pub fn show_changes(screen: &mut Screen, changes: &[Change], more: usize, length
 
 fn show_values(screen: &mut Screen, change: &Change, length: Length) -> bool {
     let longest = length.limit(BRIEF_CHARACTERS);
-    let whole = [&change.expected, &change.actual].map(|side| side.as_ref().map(Json::canonical));
-    let path = clip(&change.path, longest.saturating_mul(2));
+    let whole = [&change.expected, &change.actual]
+        .map(|side| side.as_ref().map(|value| reveal(&value.canonical())));
+    let path = clip(&reveal(&change.path), longest.saturating_mul(2));
     let (tone, verb, value) = match &whole {
         [Some(old), Some(new)] => {
             let [old_part, new_part] = around_the_difference(old, new, longest);
@@ -105,7 +109,8 @@ fn show_line_diff(screen: &mut Screen, old: &str, new: &str, length: Length) -> 
             ChangeTag::Delete => (Tone::Bad, '-'),
             ChangeTag::Insert => (Tone::Good, '+'),
         };
-        let text = clip(line.value().trim_end_matches('\n'), length.limit(2 * BRIEF_CHARACTERS));
+        let text =
+            clip(&reveal(line.value().trim_end_matches('\n')), length.limit(2 * BRIEF_CHARACTERS));
         screen.spans(&[(Tone::Faint, &"    │ "), (tone, &format_args!("{sign} {text}"))]);
     }
     if shown < lines.len() {

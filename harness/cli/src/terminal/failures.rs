@@ -1,76 +1,15 @@
-//! A failure, and a group of them, as a person reads it in ten seconds.
+//! A failure, as a person reads it in ten seconds.
 
 use std::fmt::Display;
 
 use quiver_replay::Failure;
 use quiver_replay::Verdict;
-use quiver_replay::run::Group;
 
-use super::{Length, Screen, Tone, clip, plural, show_changes};
-use crate::results::{Results, bug_notes, headline, next_command, phases_of};
+use super::{Length, Screen, Tone, clip, show_changes};
 
-const BRIEF_PHASES: usize = 4;
-const BRIEF_BUGS: usize = 5;
 const BRIEF_LOG_LINES: usize = 8;
 const BRIEF_MESSAGE_LINES: usize = 12;
 const BRIEF_CHARACTERS: usize = 200;
-
-pub fn show_group(screen: &mut Screen, results: &Results, group: &Group, length: Length) {
-    let (outcome, failure) = group.cases[0];
-    show_title(screen, group);
-    if outcome.verdict == Verdict::Invalid {
-        screen.block("  ", &failure.message);
-        return;
-    }
-    let phases = phases_of(group);
-    let listed =
-        phases.iter().take(length.limit(BRIEF_PHASES)).map(|(phase, count)| match phases.len() {
-            1 => phase.to_string(),
-            _ => format!("{phase} ({count})"),
-        });
-    let others = phases.len().checked_sub(length.limit(BRIEF_PHASES)).filter(|&count| count > 0);
-    field(
-        screen,
-        "in",
-        listed
-            .chain(others.map(|count| format!("and {count} more")))
-            .collect::<Vec<_>>()
-            .join(", "),
-    );
-    field(
-        screen,
-        "example",
-        format_args!("{}, step {} of {}", outcome.name, failure.step, outcome.decisions),
-    );
-    let is_cut = show_details(screen, failure, length);
-    show_bugs(screen, results, group, length);
-    if is_cut && failure.signature.check.is_none() {
-        field(screen, "the rest", format_args!("quiver review --group {} --full", group.id));
-    }
-    if let Some((command, when)) = next_command(group) {
-        screen.spans(&[
-            (Tone::Faint, &label("next")),
-            (Tone::Strong, &command),
-            (Tone::Faint, &format_args!("  # {when}")),
-        ]);
-    }
-}
-
-pub(super) fn show_title(screen: &mut Screen, group: &Group) {
-    let (outcome, failure) = group.cases[0];
-    let check =
-        failure.signature.check.as_ref().map(|check| format!(" ({check})")).unwrap_or_default();
-    let cause =
-        if outcome.verdict == Verdict::Invalid { outcome.name.clone() } else { headline(group) };
-    screen.spans(&[
-        (
-            Tone::Bad,
-            &format_args!("✗ {} {}{check}: ", plural(group.cases.len(), "case"), outcome.verdict),
-        ),
-        (Tone::Strong, &clip(&cause, BRIEF_CHARACTERS)),
-        (Tone::Faint, &format_args!("  [{}]", group.id)),
-    ]);
-}
 
 /// One failure of the play called `name`.
 pub fn show_failure(screen: &mut Screen, name: &str, failure: &Failure) {
@@ -84,14 +23,14 @@ pub fn show_failure(screen: &mut Screen, name: &str, failure: &Failure) {
 }
 
 /// Says whether anything was left out.
-fn show_details(screen: &mut Screen, failure: &Failure, length: Length) -> bool {
+pub fn show_details(screen: &mut Screen, failure: &Failure, length: Length) -> bool {
     if let Some(decision) = &failure.decision {
         let decider = if failure.decider.is_empty() {
             String::new()
         } else {
             format!(" by {}", failure.decider.join(", "))
         };
-        field(
+        show_field(
             screen,
             "decision",
             format_args!(
@@ -110,9 +49,13 @@ fn show_details(screen: &mut Screen, failure: &Failure, length: Length) -> bool 
             length,
         );
     }
-    is_cut |= show_changes(screen, &failure.changes, failure.more_changes, length);
+    let (changes, more) = failure.shown();
+    is_cut |= show_changes(screen, changes, more, length);
+    if let Some(advice) = failure.keys_advice() {
+        show_field(screen, "tip", advice);
+    }
     if let Some((step, verdict)) = failure.sequel.as_ref().and_then(|sequel| sequel.obstacle) {
-        field(screen, "later", format_args!("{verdict} at step {step}"));
+        show_field(screen, "later", format_args!("{verdict} at step {step}"));
     }
     is_cut
         | show_lines(
@@ -143,18 +86,10 @@ fn show_lines(
     skipped > 0
 }
 
-fn show_bugs(screen: &mut Screen, results: &Results, group: &Group, length: Length) {
-    let notes = bug_notes(results, group);
-    notes.iter().take(length.limit(BRIEF_BUGS)).for_each(|note| field(screen, "bug", note));
-    if notes.len() > length.limit(BRIEF_BUGS) {
-        field(screen, "", format_args!("and {} more", notes.len() - BRIEF_BUGS));
-    }
-}
-
 fn label(name: &str) -> String {
     format!("  {name:<10}")
 }
 
-fn field(screen: &mut Screen, name: &str, value: impl Display) {
+pub fn show_field(screen: &mut Screen, name: &str, value: impl Display) {
     screen.spans(&[(Tone::Faint, &label(name)), (Tone::Plain, &value)]);
 }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 use console::Style;
+use quiver_replay::Verdict;
 use tabled::builder::Builder;
 use tabled::settings::object::Columns;
 use tabled::settings::{Alignment, Padding};
@@ -150,6 +151,15 @@ pub(super) fn wants_plain() -> bool {
 }
 
 impl Tone {
+    /// The pages go by this too.
+    pub fn of(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Passed => Self::Good,
+            Verdict::Known => Self::Warning,
+            _ => Self::Bad,
+        }
+    }
+
     fn style(self) -> Style {
         match self {
             Self::Plain => Style::new(),

@@ -1,15 +1,16 @@
 // The engine's picture of a step.
 
 import { figure, make } from "./shared.js";
+import { SVG_NAMESPACE, tooltipLayer } from "./tooltips.js";
 
 /** @import { Step } from "./replay.js" */
-
-const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 
 /** An engine's SVG is only ever an image, in which browsers run no script and fetch nothing. */
 export class Picture {
   #image = new Image();
+  #frame = make("div", { className: "frame" }, this.#image);
   #caption = make("span", {});
+  #tip = make("b", {});
   #enlarge = make("button", { type: "button", ariaPressed: "false" }, "Actual size");
 
   /**
@@ -22,8 +23,14 @@ export class Picture {
     this.holder = make("div", {});
     root.append(
       this.holder,
-      make("figcaption", { className: "aside" }, this.#caption, this.#enlarge),
+      make("figcaption", { className: "aside" }, make("span", {}, this.#caption, this.#tip), this.#enlarge),
     );
+    // A finger cannot hover, so the caption repeats the tooltip.
+    this.#frame.onpointerover = ({ target }) => {
+      const titled = target instanceof Element ? target.closest(":has(> title)") : null;
+      const title = titled?.querySelector(":scope > title")?.textContent;
+      this.#tip.textContent = title ? ` · ${title}` : "";
+    };
     this.#enlarge.onclick = () => {
       this.#enlarge.ariaPressed = String(root.classList.toggle("enlarged"));
     };
@@ -38,13 +45,29 @@ export class Picture {
       still?.runs.map(([start, end]) => this.pieces.slice(start, end).join("")).join("") ?? "";
     const caption = `The position at step ${figure(step)}`;
     this.root.hidden = false;
+    this.#tip.textContent = "";
     this.#caption.replaceChildren(still ? caption : "This page has no picture of this step.");
     this.#enlarge.hidden = still?.kind !== "svg";
     if (still?.kind !== "svg")
       return this.holder.replaceChildren(still ? make("pre", {}, text) : "");
     this.#image.alt = caption;
-    this.#image.src = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(standalone(text))}`;
-    if (!this.#image.isConnected) this.holder.replaceChildren(this.#image);
+    const svg = standalone(text);
+    this.#image.src = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg)}`;
+    this.#frame.querySelector("svg")?.remove();
+    this.#frame.append(tooltipLayer(svg) ?? "");
+    if (!this.#frame.isConnected) this.holder.replaceChildren(this.#frame);
+  }
+
+  /**
+   * Outlines the parts whose tooltips have all these words.
+   * @param {string[]} words
+   */
+  pickOut(words) {
+    for (const title of this.#frame.querySelectorAll("title")) {
+      const text = title.textContent?.toLowerCase() ?? "";
+      const isFound = words.length > 0 && words.every((word) => text.includes(word));
+      title.parentElement?.classList.toggle("found", isFound);
+    }
   }
 }
 

@@ -1,15 +1,16 @@
 // Steps through a replay. Only the step in view is ever drawn.
 
-import { figure, find, make, unpack } from "./shared.js";
-import { States, patched, tree } from "./states.js";
+import { address, addressWith, figure, find, make, unpack, wordsOf } from "./shared.js";
+import { States, patched } from "./states.js";
+import { tree } from "./tree.js";
 import { Picture } from "./picture.js";
 import { changes, facts } from "./account.js";
 
 /** @import { Value } from "./states.js" */
 
 /**
- * As `reel.rs` and `sides.rs` write them.
- * @typedef {{steps: Step[], pieces: string[], expected: Value | null}} Reel
+ * As `window.rs` and `sides.rs` write them.
+ * @typedef {{steps: Step[], pieces: string[], expected: Value | null}} StepWindow
  * @typedef {{step: number, phase: string, decider: string, decision: string | null,
  *   notes: string[], outcome: Outcome | null}} Step
  * @typedef {{phase: string, to_act: string, result: string | null,
@@ -24,7 +25,7 @@ import { changes, facts } from "./account.js";
 const ADDRESS_DELAY_MS = 300;
 
 export class Player {
-  /** Of the step in view, among the reel's. */
+  /** Of the step in view, among those that the page has. */
   index = 0;
   #addressTimer = 0;
   /** @type {Map<string, boolean>} */
@@ -32,43 +33,59 @@ export class Player {
 
   /** @param {HTMLElement} root */
   static async load(root) {
-    return new Player(root, /** @type {Reel} */ (await unpack(root)));
+    return new Player(root, /** @type {StepWindow} */ (await unpack(root)));
   }
 
   /**
    * @param {HTMLElement} root
-   * @param {Reel} reel
+   * @param {StepWindow} data
    */
-  constructor(root, reel) {
+  constructor(root, data) {
     this.root = root;
-    this.reel = reel;
-    this.steps = reel.steps;
+    this.steps = data.steps;
+    this.expected = data.expected;
     this.wrong = Number(root.dataset.wrong);
-    this.states = new States(reel.steps.map((step) => step.outcome?.delta ?? {}));
+    this.states = new States(data.steps.map((step) => step.outcome?.delta ?? {}));
     this.slider = find(root, "[name=step]", HTMLInputElement);
+    this.phases = find(root, "[name=phase]", HTMLSelectElement);
+    this.search = find(root, "[name=find]", HTMLInputElement);
     this.statesBox = find(root, ".states", HTMLDetailsElement);
-    this.picture = new Picture(find(root, ".picture", HTMLElement), reel.pieces);
-    this.hasPictures = reel.steps.some((step) => step.outcome?.still);
-    this.statesBox.hidden = !reel.steps[0].outcome?.delta;
-    this.statesBox.open = !this.hasPictures;
+    this.picture = new Picture(find(root, ".picture", HTMLElement), data.pieces);
+    this.hasPictures = data.steps.some((step) => step.outcome?.still);
+    this.statesBox.hidden = this.search.hidden = !data.steps[0].outcome?.delta;
+    this.visits = this.steps.filter((step, at) => step.phase !== this.steps[at - 1]?.phase);
+    for (const { step, phase } of this.visits)
+      this.phases.add(new Option(`${figure(step)} · ${phase}`, String(step)));
     this.#listen();
-    this.#listPhases();
   }
 
-  /** Goes to the step that the address names, or else to the one that matters most. */
+  /** Shows the view that the address names, or else the step that matters most. */
   open() {
-    const step = new URLSearchParams(location.hash.slice(1)).get("step") ?? "";
-    this.#show(Number(/^\d+$/.test(step) ? step : this.root.dataset.opening));
+    clearTimeout(this.#addressTimer);
+    const { step = this.root.dataset.opening, find: text = "", whole } = Object.fromEntries(address());
+    this.search.value = text;
+    this.statesBox.open = whole ? whole === "1" : !this.hasPictures || text !== "";
+    this.#show(Number(/^\d+$/.test(step ?? "") ? step : this.root.dataset.opening));
+    const [first, last] = [this.steps[0].step, this.steps[this.steps.length - 1].step];
+    const notice = find(this.root, "[role=alert]", HTMLElement);
+    notice.textContent = `This replay has no step ${step}, only ${figure(first)} to ${figure(last)}.`;
+    notice.hidden = String(this.step) === step;
   }
 
   /** @param {number} step */
   go(step) {
+    find(this.root, "[role=alert]", HTMLElement).hidden = true;
     this.#show(step);
+    this.#noteInAddress();
+  }
+
+  #noteInAddress() {
     clearTimeout(this.#addressTimer);
     this.#addressTimer = window.setTimeout(() => {
-      const address = new URLSearchParams(location.hash.slice(1));
-      address.set("step", String(this.step));
-      if (!this.root.hidden) history.replaceState(null, "", `#${address}`);
+      const isUsual = this.statesBox.open !== this.hasPictures && !this.search.value;
+      const whole = isUsual ? "" : String(Number(this.statesBox.open));
+      const view = addressWith({ step: String(this.step), find: this.search.value, whole });
+      if (!this.root.hidden) history.replaceState(history.state, "", view);
     }, ADDRESS_DELAY_MS);
   }
 
@@ -89,10 +106,22 @@ export class Player {
         ?.addEventListener("click", () => this.go(target()));
     }
     this.slider.oninput = () => this.go(this.slider.valueAsNumber);
+    this.phases.onchange = () => this.go(Number(this.phases.value));
     this.statesBox.ontoggle = () => this.#showStates();
+    find(this.statesBox, "summary", HTMLElement).onclick = () => this.#noteInAddress();
+    this.search.oninput = () => {
+      this.statesBox.open = true;
+      this.#opened.clear();
+      this.go(this.step);
+    };
+    // Enter hands the keys back to the replay.
+    this.search.onkeydown = ({ key }) => {
+      if (key === "Enter") this.root.focus({ preventScroll: true });
+    };
+    // The menu of phases keeps only the up and down arrows.
     document.addEventListener("keydown", (event) => {
       const isForBrowser = event.altKey || event.ctrlKey || event.metaKey;
-      if (this.root.hidden || isForBrowser || event.target instanceof HTMLSelectElement) return;
+      if (this.root.hidden || isForBrowser || event.target === this.search) return;
       const target = this.#targetOf(event);
       if (Number.isNaN(target)) return;
       event.preventDefault();
@@ -126,19 +155,6 @@ export class Player {
     }
   }
 
-  /** Choosing a phase goes to its next visit, and round to its first. */
-  #listPhases() {
-    const select = find(this.root, "[name=phase]", HTMLSelectElement);
-    const visits = this.steps.filter((step, at) => step.phase !== this.steps[at - 1]?.phase);
-    for (const phase of new Set(visits.map((step) => step.phase)))
-      select.add(new Option(phase, phase));
-    select.onchange = () => {
-      const own = visits.filter((step) => step.phase === select.value);
-      const visit = own.find((step) => step.step > this.step) ?? own[0];
-      if (visit) this.go(visit.step);
-    };
-  }
-
   /** @param {number} wanted */
   #show(wanted) {
     this.index = Math.max(0, Math.min(wanted - this.steps[0].step, this.steps.length - 1));
@@ -147,12 +163,12 @@ export class Player {
     this.slider.valueAsNumber = step.step;
     this.slider.ariaValueText = `${position}, ${step.phase}`;
     find(this.root, "output", HTMLOutputElement).value = position;
-    const select = find(this.root, "[name=phase]", HTMLSelectElement);
-    if (select.value !== step.phase) select.value = "";
+    this.phases.selectedIndex = this.visits.filter((visit) => visit.step <= step.step).length - 1;
     find(this.root, ".facts", HTMLElement).replaceChildren(...facts(step));
     this.root.querySelector(".failure")?.toggleAttribute("hidden", step.step !== this.wrong);
     find(this.root, ".changed", HTMLElement).replaceChildren(...changes(step, this.wrong));
     if (this.hasPictures) this.picture.show(this.#lastSeen());
+    this.picture.pickOut(wordsOf(this.search.value));
     this.#showStates();
   }
 
@@ -167,11 +183,13 @@ export class Player {
     const { step, outcome } = this.steps[this.index];
     const before = this.states.at(Math.max(0, this.index - 1));
     const actual = this.index > 0 && outcome?.delta ? patched(before, outcome.delta) : before;
+    const expected = step === this.wrong && this.expected && patched(actual, this.expected);
+    const words = wordsOf(this.search.value);
+    // What was closed at another step must not hide the difference.
+    const view = { words, opened: expected ? new Map() : this.#opened, isPaired: !!expected };
     /** @type {(heading: string, value: Value, other: Value) => HTMLElement} */
     const column = (heading, value, other) =>
-      make("div", {}, make("h2", {}, heading), tree(value, other, this.#opened));
-    const expected =
-      step === this.wrong && this.reel.expected && patched(actual, this.reel.expected);
+      make("div", {}, make("h2", {}, heading), tree(value, other, view));
     const columns = expected
       ? [column("Expected", expected, actual), column("Actual", actual, expected)]
       : [column(`At step ${figure(this.#lastSeen().step)}`, actual, before)];

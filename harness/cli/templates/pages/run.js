@@ -1,123 +1,95 @@
-// The run's page: its table of cases, and the links that filter it or open a replay.
+// The run's page: shows the view that the address names, and keeps the reader's place in it.
 
+import { Cases, FILTERS } from "./cases.js";
 import { Player } from "./replay.js";
-import { figure, find, make, unpack } from "./shared.js";
+import { address, find, unpack } from "./shared.js";
 
-/**
- * As `cases.rs` writes it.
- * @typedef {{name: string, verdict: string, tone: string, engine: string, phase: string,
- *   decisions: number, step: number | null, group: string | null, bug: string | null,
- *   message: string | null}} Case
- */
+/** @import { Case } from "./cases.js" */
 
-const ROWS_AT_ONCE = 100;
-const FILTERS = ["verdict", "group", "phase"];
-
-class Cases {
-  #shown = ROWS_AT_ONCE;
-  /** The filters that only links can set. */
-  #linked = { group: "", phase: "" };
-
-  /**
-   * @param {HTMLElement} root
-   * @param {Case[]} cases
-   */
-  constructor(root, cases) {
-    this.root = root;
-    this.cases = cases.map((row) => {
-      const words = [row.name, row.verdict, row.phase, row.group, row.bug, row.message];
-      return { ...row, words: words.join(" ").toLowerCase() };
-    });
-    this.search = find(root, "[name=search]", HTMLInputElement);
-    this.verdict = find(root, "[name=verdict]", HTMLSelectElement);
-    this.clear = find(root, "[name=clear]", HTMLButtonElement);
-    this.more = find(root, "[name=more]", HTMLButtonElement);
-    this.search.oninput = this.verdict.onchange = () => this.#draw(ROWS_AT_ONCE);
-    this.more.onclick = () => this.#draw(2 * this.#shown);
-    this.clear.onclick = () => {
-      history.replaceState(null, "", "#cases");
-      this.follow(new URLSearchParams());
-    };
-    this.#draw(ROWS_AT_ONCE);
-  }
-
-  /** @param {URLSearchParams} address */
-  follow(address) {
-    this.#linked = { group: address.get("group") ?? "", phase: address.get("phase") ?? "" };
-    this.verdict.value = address.get("verdict") ?? "";
-    this.search.value = "";
-    this.#draw(ROWS_AT_ONCE);
-    this.search.focus({ preventScroll: true });
-    this.root.scrollIntoView();
-  }
-
-  /** @param {number} most */
-  #draw(most) {
-    const { group, phase } = this.#linked;
-    const [verdict, words] = [this.verdict.value, this.search.value.toLowerCase().split(/\s+/)];
-    const found = this.cases.filter(
-      (row) =>
-        (!verdict || row.verdict === verdict) &&
-        (!group || row.group === group) &&
-        (!phase || `${row.engine}/${row.phase}/`.startsWith(`${phase}/`)) &&
-        words.every((word) => row.words.includes(word)),
-    );
-    this.#shown = most;
-    find(this.root, "tbody", HTMLElement).replaceChildren(...found.slice(0, most).map(caseRow));
-    find(this.root, "[role=status]", HTMLElement).textContent = [
-      `${figure(found.length)} of ${figure(this.cases.length)}`,
-      group && `, in the group ${group}`,
-      phase && `, under ${phase}`,
-      found.length > most ? `; the first ${figure(most)} are shown` : "",
-    ].join("");
-    this.more.hidden = found.length <= most;
-    this.clear.hidden = !(verdict || group || phase || this.search.value);
-  }
-}
-
-/** @param {Case} row */
-function caseRow({ name, verdict, tone, phase, decisions, step, group, bug, message }) {
-  const href = document.getElementById(`group-${group}`) ? `#group-${group}` : `#group=${group}`;
-  const steps = step === null ? figure(decisions) : `${figure(step)} of ${figure(decisions)}`;
-  return make(
-    "tr",
-    {},
-    make("th", { scope: "row" }, name, make("div", { title: message ?? "" }, message ?? "")),
-    make("td", {}, make("span", { className: `verdict ${tone}` }, verdict)),
-    make("td", {}, phase),
-    make("td", { className: "number" }, steps),
-    make(
-      "td",
-      { className: "id" },
-      group ? make("a", { href }, group) : "",
-      bug ? ` bug ${bug}` : "",
-    ),
-  );
-}
+const SCROLL_DELAY_MS = 200;
+const KEPT_BY_LINKS = [...Object.keys(FILTERS), "rows"];
 
 /** @type {Map<HTMLElement, Promise<Player>>} */
 const players = new Map();
 
-/**
- * Shows what the address names: a replay, some of the cases, or a place in the run.
- * @param {Cases | null} cases
- */
+/** The element that the address leads to: `#phases`, or beside filters `#at=phases&…`. */
+function placeNamed() {
+  const asked = address();
+  if (!location.hash.includes("=")) return location.hash.slice(1);
+  return asked.get("at") ?? (KEPT_BY_LINKS.some((name) => asked.has(name)) ? "cases" : "");
+}
+
+/** Makes each link add to the filters in force, so that they combine, and outlast a visit. */
+function carryFilters() {
+  const filters = [...address()].filter(([name]) => KEPT_BY_LINKS.includes(name));
+  for (const link of document.querySelectorAll("a")) {
+    const own = (link.dataset.own ??= link.hash.slice(1));
+    const parts = new URLSearchParams(own.includes("=") ? own : { at: own });
+    const carried = filters.filter(([name]) => !parts.has(name));
+    link.href = `#${carried.length > 0 ? new URLSearchParams([...parts, ...carried]) : own}`;
+  }
+}
+
+/** @param {Cases | null} cases */
 async function route(cases) {
-  const address = new URLSearchParams(location.hash.slice(1));
-  const replay = document.getElementById(`replay-${address.get("replay")}`);
+  const [asked, place, scroll] = [address().get("replay"), placeNamed(), history.state?.scroll];
+  const replay = document.getElementById(`replay-${asked}`);
+  const target = document.getElementById(place);
+  const missing = asked ? !replay && `replay ${asked}` : place && !target && `part called ${place}`;
+  const notice = find(document, "#notice", HTMLElement);
+  notice.textContent = `This page has no ${missing}. The link may be from another run.`;
+  notice.hidden = !missing;
   find(document, "#run", HTMLElement).hidden = replay !== null;
   for (const other of document.querySelectorAll(".replay"))
     other.toggleAttribute("hidden", other !== replay);
+  for (const card of document.querySelectorAll(".cause"))
+    card.classList.toggle("chosen", card === target);
+  cases?.draw();
+  carryFilters();
   if (replay) {
     if (!players.has(replay)) players.set(replay, Player.load(replay));
     (await players.get(replay))?.open();
     replay.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  } else if (FILTERS.some((name) => address.has(name))) {
-    cases?.follow(address);
-  } else {
-    document.getElementById(location.hash.slice(1))?.scrollIntoView();
   }
+  if (scroll === undefined && target && !replay && !missing) target.scrollIntoView();
+  else scrollTo(0, scroll ?? 0);
+}
+
+/** The browser cannot: the run is hidden, or its table not yet drawn, when it would try. */
+function rememberScrolling() {
+  history.scrollRestoration = "manual";
+  let timer = 0;
+  const remember = () => {
+    clearTimeout(timer);
+    history.replaceState({ ...history.state, scroll: scrollY }, "");
+  };
+  addEventListener("scroll", () => {
+    clearTimeout(timer);
+    timer = window.setTimeout(remember, SCROLL_DELAY_MS);
+  });
+  addEventListener("click", remember, { capture: true });
+}
+
+/** @param {Cases | null} cases */
+function followLinks(cases) {
+  addEventListener("hashchange", ({ oldURL }) => {
+    const isNewReplay = !history.state && address().has("replay") && !oldURL.includes("replay=");
+    if (isNewReplay) history.replaceState({ followsRun: true }, "");
+    route(cases);
+  });
+  addEventListener("click", (event) => {
+    const link = event.target instanceof Element ? event.target.closest("a") : null;
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (link.classList.contains("back") && history.state?.followsRun) {
+      event.preventDefault();
+      history.back();
+    } else if (link.href === location.href) {
+      // A link to the address already shown changes no hash, but should still lead somewhere.
+      event.preventDefault();
+      history.replaceState(null, "");
+      route(cases);
+    }
+  });
 }
 
 function offerCopying() {
@@ -136,13 +108,12 @@ function offerCopying() {
 async function start() {
   offerCopying();
   const table = document.getElementById("cases");
-  const cases = table && new Cases(table, /** @type {Case[]} */ (await unpack(table)));
-  addEventListener("hashchange", () => route(cases));
-  // A link to the address already shown changes no hash, but should still lead somewhere.
-  addEventListener("click", ({ target }) => {
-    if (target instanceof Element && target.closest("a")?.href === location.href) route(cases);
-  });
+  const rows = /** @type {Case[]} */ (table && (await unpack(table)));
+  /** @type {Cases | null} */
+  const cases = table && new Cases(table, rows, () => route(cases));
+  followLinks(cases);
   await route(cases);
+  rememberScrolling();
 }
 
 start();

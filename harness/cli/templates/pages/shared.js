@@ -43,3 +43,26 @@ export function find(parent, selector, kind) {
 export function figure(count) {
   return count.toLocaleString("en");
 }
+
+/** What the address says after its `#`. Every view is kept there, so that it can be shared. */
+export function address() {
+  return new URLSearchParams(location.hash.slice(1));
+}
+
+/**
+ * The address with these parts changed. An empty one is left out.
+ * @param {Record<string, string>} parts
+ */
+export function addressWith(parts) {
+  const changed = address();
+  for (const [name, value] of Object.entries(parts)) changed.set(name, value);
+  return `#${new URLSearchParams([...changed].filter(([, value]) => value))}`;
+}
+
+/**
+ * The words of a search, all of which must be found.
+ * @param {string} text
+ */
+export function wordsOf(text) {
+  return text.toLowerCase().split(/\s+/).filter(Boolean);
+}

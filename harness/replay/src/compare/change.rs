@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::Aligned;
 use crate::Json;
 
 /// One value that differs. `expected` is absent for something added, `actual` for something removed.
@@ -77,6 +78,8 @@ pub fn telling_order(path: &str) -> usize {
 pub struct Difference {
     pub changes: Vec<Change>,
     pub symptoms: BTreeSet<Symptom>,
+    /// Present where items have shifted along a list.
+    pub aligned: Option<Aligned>,
 }
 
 impl Difference {

@@ -1,25 +1,12 @@
-//! Pairing the items of sets and unordered lists, and numbers within a tolerance.
+//! Pairing the items of sets and unordered lists.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
+use super::Tolerance;
 use super::rules::{ANY_SEGMENT, ListRule, Scope};
 use super::walk::agree;
 use crate::Json;
-
-/// Beyond this, a float cannot tell neighbouring integers apart.
-const LARGEST_EXACT_FLOAT: f64 = (1u64 << 53) as f64;
-
-pub(super) fn within_tolerance(tolerance: Option<f64>, a: &Json, b: &Json) -> bool {
-    let Some(tolerance) = tolerance else { return false };
-    if let (Some(a), Some(b)) = (a.as_integer(), b.as_integer()) {
-        return a.abs_diff(b) <= tolerance as u128;
-    }
-    let (Some(a), Some(b)) = (a.as_f64(), b.as_f64()) else { return false };
-    // Large values were rounded on the way here, so the rounding counts against them.
-    let size = a.abs().max(b.abs());
-    let rounding = if size < LARGEST_EXACT_FLOAT { 0.0 } else { size * f64::EPSILON };
-    (a - b).abs() + rounding <= tolerance
-}
 
 /// The positions, in rising order, of the items of each list that have no partner in the other.
 pub(super) fn unmatched(
@@ -38,28 +25,96 @@ pub(super) fn unmatched(
         }
     }
     let (mut removed, mut added) = (Vec::new(), Vec::new());
-    for [mut old, mut new] in alike.into_values() {
+    for [old, new] in alike.into_values() {
         // Likeness only proposes a pair: the comparison itself must agree.
         let same = |old: usize, new: usize| agree(&item_scope, &expected[old], &actual[new]);
+        let [old, new] = Line::both(&item_scope, [(expected, old), (actual, new)]);
         if scope.list == Some(&ListRule::Set) {
-            removed.extend(old.iter().filter(|&&a| !new.iter().any(|&b| same(a, b))));
-            added.extend(new.iter().filter(|&&b| !old.iter().any(|&a| same(a, b))));
+            removed.extend(old.lacking(&new, same));
+            added.extend(new.lacking(&old, |b, a| same(a, b)));
             continue;
         }
         // In order of value, numbers within a tolerance meet their nearest partners first.
-        old.sort_by_key(|&at| &expected[at]);
-        new.sort_by_key(|&at| std::cmp::Reverse(&actual[at]));
-        for a in old {
-            match new.iter().rposition(|&b| same(a, b)) {
-                Some(partner) => drop(new.remove(partner)),
+        let mut free: BTreeSet<_> = (0..new.items.len()).collect();
+        for &(value, a) in &old.items {
+            let mut near = free.range(new.near(value)).copied();
+            match near.find(|&rank| same(a, new.items[rank].1)) {
+                Some(rank) => drop(free.remove(&rank)),
                 None => removed.push(a),
             }
         }
-        added.extend(new);
+        added.extend(free.into_iter().map(|rank| new.items[rank].1));
     }
     removed.sort_unstable();
     added.sort_unstable();
     (removed, added)
+}
+
+/// Items that differ only in numbers under a tolerance, in order of one of those numbers. A partner
+/// need then be sought only among the few that lie near.
+struct Line {
+    /// Each with its position in its list.
+    items: Vec<(f64, usize)>,
+    tolerance: Option<Tolerance>,
+}
+
+impl Line {
+    /// Both go by the number that takes the most values.
+    fn both(scope: &Scope, sides: [(&[Json], Vec<usize>); 2]) -> [Self; 2] {
+        let sides = sides.map(|(list, mut positions)| {
+            positions.sort_by_key(|&at| &list[at]);
+            let with_numbers = |at: usize| {
+                let mut numbers = Vec::new();
+                gather_numbers(scope, &list[at], &mut numbers);
+                (numbers, at)
+            };
+            positions.into_iter().map(with_numbers).collect::<Vec<_>>()
+        });
+        let all = || sides.iter().flatten().map(|(numbers, _)| numbers);
+        let variety = |&axis: &usize| {
+            let values = sides[0].iter().map(|(numbers, _)| numbers[axis].0.to_bits());
+            values.collect::<BTreeSet<_>>().len()
+        };
+        let axis = (0..all().map(Vec::len).min().unwrap_or_default()).rev().max_by_key(variety);
+        let tolerance = axis.zip(all().next()).map(|(axis, numbers)| numbers[axis].1);
+        sides.map(|side| {
+            let value = |numbers: &[(f64, Tolerance)]| axis.map_or(0.0, |axis| numbers[axis].0);
+            let mut items: Vec<_> =
+                side.iter().map(|(numbers, at)| (value(numbers), *at)).collect();
+            items.sort_by(|a, b| a.0.total_cmp(&b.0));
+            Self { items, tolerance }
+        })
+    }
+
+    fn near(&self, value: f64) -> Range<usize> {
+        let reach = self.tolerance.map_or(0.0, |tolerance| tolerance.reach(value));
+        self.items.partition_point(|item| item.0 < value - reach)
+            ..self.items.partition_point(|item| item.0 <= value + reach)
+    }
+
+    /// The positions of the items that agree with none of `other`'s.
+    fn lacking(&self, other: &Self, same: impl Fn(usize, usize) -> bool) -> Vec<usize> {
+        let has_partner =
+            |value, at| other.items[other.near(value)].iter().any(|&(_, theirs)| same(at, theirs));
+        self.items.iter().filter(|&&(value, at)| !has_partner(value, at)).map(|it| it.1).collect()
+    }
+}
+
+/// The numbers under a tolerance that have a fixed place in a value.
+fn gather_numbers(scope: &Scope, value: &Json, numbers: &mut Vec<(f64, Tolerance)>) {
+    match value {
+        _ if scope.ignored || scope.is_plain() => {}
+        Json::Object(object) => object
+            .sorted()
+            .for_each(|(name, member)| gather_numbers(&scope.enter(name), member, numbers)),
+        Json::Array(items) if scope.list.is_none() => {
+            for (at, item) in items.iter().enumerate() {
+                gather_numbers(&scope.enter(&at.to_string()), item, numbers);
+            }
+        }
+        _ => numbers
+            .extend(value.as_f64().map(|it| it.clamp(f64::MIN, f64::MAX)).zip(scope.tolerance)),
+    }
 }
 
 fn sorted(items: &[Json]) -> Vec<&Json> {

@@ -2,6 +2,7 @@
 //!
 //! One walk serves comparing and accepting, so the two cannot disagree about what differs.
 
+mod align;
 mod change;
 mod keys;
 mod matching;
@@ -9,11 +10,14 @@ mod path;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod tolerance;
 mod trail;
 mod walk;
 
+pub use align::Aligned;
 pub use change::{Change, Difference, Kind, Symptom, even_null, telling_order};
 pub use rules::{Rules, RulesTable};
+pub use tolerance::Tolerance;
 pub use trail::Numbers;
 pub(crate) use trail::Trail;
 pub use walk::{Choice, Found};

@@ -78,6 +78,12 @@ pub(super) fn pointer(path: &[Segment]) -> String {
     join(path.iter().map(Segment::text))
 }
 
+/// A pattern that a compare rule could name this path by.
+pub(super) fn rule_pattern(path: &[Segment]) -> String {
+    let segments = path.iter().map(|segment| segment.pattern(Kind::Changed));
+    join(segments.map(|segment| if segment.contains('*') { "*".into() } else { segment }))
+}
+
 pub(super) fn symptom(path: &[Segment], expected: Option<&Json>, actual: Option<&Json>) -> Symptom {
     // The observation's own members, such as `result`, come and go with play.
     let is_field = |value| path.len() > 1 && path.last().is_some_and(|last| last.is_field(value));

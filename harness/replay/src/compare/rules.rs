@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::Tolerance;
 use crate::json::pointer_segments;
 use crate::observation::{COMPARED, SETS};
 
@@ -14,12 +15,15 @@ pub struct RulesTable {
     pub ignore: Vec<String>,
     pub unordered: Vec<String>,
     pub keys: BTreeMap<String, String>,
-    pub tolerance: BTreeMap<String, f64>,
+    pub tolerance: BTreeMap<String, Tolerance>,
+    pub ids: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
 pub struct Rules {
     rules: Vec<Rule>,
+    /// Patterns whose last segment stands for an id. They bear on causes, and on no verdict.
+    ids: Vec<Vec<String>>,
     table: RulesTable,
 }
 
@@ -32,7 +36,7 @@ struct Rule {
 #[derive(Debug, Clone)]
 enum Effect {
     Ignore,
-    Tolerance(f64),
+    Tolerance(Tolerance),
     List(ListRule),
 }
 
@@ -51,7 +55,7 @@ impl Default for Rules {
     fn default() -> Self {
         let set =
             |name: &str| Rule { pattern: vec![name.into()], effect: Effect::List(ListRule::Set) };
-        Self { rules: SETS.map(set).into(), table: RulesTable::default() }
+        Self { rules: SETS.map(set).into(), ids: Vec::new(), table: RulesTable::default() }
     }
 }
 
@@ -74,12 +78,15 @@ impl Rules {
             rules.add("keys", pattern, Effect::List(ListRule::Keyed(member.clone())))?;
         }
         for (pattern, &amount) in &table.tolerance {
-            if !(amount.is_finite() && amount >= 0.0) {
-                return Err(format!(
-                    "tolerance: {pattern:?} needs a finite amount of zero or more"
-                ));
-            }
             rules.add("tolerance", pattern, Effect::Tolerance(amount))?;
+        }
+        for text in &table.ids {
+            let mut pattern = parse("ids", text)?;
+            if pattern.last().is_some_and(|last| last != "*") {
+                pattern.push("*".into());
+            }
+            let stars = (1..=pattern.len()).filter(|&end| pattern[end - 1] == "*");
+            rules.ids.extend(stars.map(|end| pattern[..end].to_vec()));
         }
         Ok(Self { table, ..rules })
     }
@@ -88,24 +95,60 @@ impl Rules {
         &self.table
     }
 
+    /// Whether an `ids` rule says that the last segment of this path is an id.
+    pub fn declares_id(&self, path: &[String]) -> bool {
+        self.ids.iter().any(|pattern| matches(pattern, path))
+    }
+
     fn add(&mut self, key: &str, text: &str, effect: Effect) -> Result<(), String> {
-        let known = |first: &str| COMPARED.contains(&first) || matches!(first, "*" | "**");
-        let pattern =
-            pointer_segments(text).filter(|pattern| known(&pattern[0])).ok_or_else(|| {
-                format!(
-                    "{key}: {text:?} names nothing that is compared. Start it with one of /{}",
-                    COMPARED.join(", /")
-                )
-            })?;
+        let mut pattern = parse(key, text)?;
+        // A tolerance holds below its path anyway, and must not count as deeper for saying so.
+        while matches!(effect, Effect::Tolerance(_)) && pattern.ends_with(&["**".into()]) {
+            pattern.pop();
+        }
         self.rules.push(Rule { pattern, effect });
         Ok(())
     }
 
     pub(super) fn root(&self) -> Scope<'_> {
         let mut scope = Scope::default();
-        self.rules.iter().for_each(|rule| scope.reach(&rule.pattern, &rule.effect));
+        self.rules.iter().for_each(|rule| scope.reach(rule, 0));
         scope
     }
+}
+
+fn parse(key: &str, text: &str) -> Result<Vec<String>, String> {
+    let known = |first: &str| COMPARED.contains(&first) || is_wildcard(first);
+    pointer_segments(text).filter(|pattern| known(&pattern[0])).ok_or_else(|| {
+        format!(
+            "{key}: {text:?} names nothing that is compared. Start it with one of /{}",
+            COMPARED.join(", /")
+        )
+    })
+}
+
+fn is_wildcard(segment: &str) -> bool {
+    matches!(segment, "*" | "**")
+}
+
+fn matches(pattern: &[String], path: &[String]) -> bool {
+    match (pattern.split_first(), path.split_first()) {
+        (Some((first, rest)), _) if first == "**" => {
+            (0..=path.len()).any(|skipped| matches(rest, &path[skipped..]))
+        }
+        (Some((first, rest)), Some((name, below))) => {
+            (first == "*" || first == name) && matches(rest, below)
+        }
+        (left, right) => left.is_none() && right.is_none(),
+    }
+}
+
+/// Of two tolerances for one number, the greater by these holds.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Precision {
+    deepest_name: usize,
+    names: usize,
+    stars: usize,
 }
 
 /// The rules at one path: those in force, and those that may match further down.
@@ -113,39 +156,76 @@ impl Rules {
 pub(super) struct Scope<'r> {
     pub ignored: bool,
     /// Holds for every number at or below the path that a pattern names.
-    pub tolerance: Option<f64>,
+    pub tolerance: Option<Tolerance>,
+    precision: Precision,
     pub list: Option<&'r ListRule>,
-    pending: Vec<(&'r [String], &'r Effect)>,
+    depth: usize,
+    /// Each with how many of its segments have been matched.
+    pending: Vec<(&'r Rule, usize)>,
 }
 
 impl<'r> Scope<'r> {
+    /// For an `expect` line, to which no rule of the project's applies.
+    pub fn tolerating(tolerance: Tolerance) -> Self {
+        Self { tolerance: Some(tolerance), ..Self::default() }
+    }
+
     pub fn enter(&self, segment: &str) -> Self {
-        let mut inner =
-            Self { ignored: self.ignored, tolerance: self.tolerance, ..Self::default() };
-        for &(pattern, effect) in &self.pending {
-            match pattern[0].as_str() {
-                "**" => inner.reach(pattern, effect),
-                name if name == "*" || name == segment => inner.reach(&pattern[1..], effect),
+        self.enter_if(|_, name| name == segment)
+    }
+
+    /// An item of a set has only its value for a name. A rule means that only if it also names the
+    /// list: `/legal/resign` does, while `/**/log` is about members.
+    pub fn enter_item(&self, label: &str) -> Self {
+        self.enter_if(|above, name| {
+            name == label && above.last().is_some_and(|it| !is_wildcard(it))
+        })
+    }
+
+    fn enter_if(&self, is_named: impl Fn(&[String], &str) -> bool) -> Self {
+        let mut inner = Self { list: None, depth: self.depth + 1, pending: Vec::new(), ..*self };
+        for &(rule, at) in &self.pending {
+            match rule.pattern[at].as_str() {
+                "**" => inner.reach(rule, at),
+                name if name == "*" || is_named(&rule.pattern[..at], name) => {
+                    inner.reach(rule, at + 1);
+                }
                 _ => {}
             }
         }
         inner
     }
 
-    fn reach(&mut self, rest: &'r [String], effect: &'r Effect) {
-        let Some(next) = rest.first() else {
-            return match effect {
+    fn reach(&mut self, rule: &'r Rule, at: usize) {
+        let Some(next) = rule.pattern.get(at) else {
+            return match &rule.effect {
                 Effect::Ignore => self.ignored = true,
-                Effect::Tolerance(amount) => self.tolerance = Some(*amount),
+                Effect::Tolerance(amount) => self.tolerate(&rule.pattern, *amount),
                 Effect::List(rule) => self.list = self.list.max(Some(rule)),
             };
         };
-        if !self.pending.iter().any(|(known, _)| std::ptr::eq(*known, rest)) {
-            self.pending.push((rest, effect));
+        if !self.pending.iter().any(|&(known, matched)| std::ptr::eq(known, rule) && matched == at)
+        {
+            self.pending.push((rule, at));
         }
         if next == "**" {
-            self.reach(&rest[1..], effect);
+            self.reach(rule, at + 1);
         }
+    }
+
+    fn tolerate(&mut self, pattern: &[String], amount: Tolerance) {
+        let unnamed_end = pattern.iter().rev().take_while(|it| is_wildcard(it)).count();
+        let precision = Precision {
+            deepest_name: self.depth.saturating_sub(unnamed_end),
+            names: pattern.iter().filter(|it| !is_wildcard(it)).count(),
+            stars: pattern.iter().filter(|it| *it == "*").count(),
+        };
+        self.tolerance = Some(match self.tolerance {
+            Some(held) if precision < self.precision => held,
+            Some(held) if precision == self.precision => held.tightened_by(amount),
+            _ => amount,
+        });
+        self.precision = self.precision.max(precision);
     }
 
     /// No rule applies here or below, so equality is all.
@@ -154,12 +234,12 @@ impl<'r> Scope<'r> {
     }
 
     pub fn may_name_an_index(&self) -> bool {
-        self.pending.iter().any(|(pattern, _)| pattern[0].parse::<usize>().is_ok())
+        self.pending.iter().any(|&(rule, at)| rule.pattern[at].parse::<usize>().is_ok())
     }
 
     pub fn may_reach_keys(&self) -> bool {
         let keyed = |effect: &Effect| matches!(effect, Effect::List(ListRule::Keyed(_)));
-        self.key().is_some() || self.pending.iter().any(|(_, effect)| keyed(effect))
+        self.key().is_some() || self.pending.iter().any(|(rule, _)| keyed(&rule.effect))
     }
 
     /// The member by which this list's items are matched.

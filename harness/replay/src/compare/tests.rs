@@ -95,6 +95,93 @@ fn tolerance() {
 }
 
 #[test]
+fn a_rule_about_members_hides_no_item_of_a_set() {
+    let legal = |text| Json::object([("legal", json(text))]);
+    let (old, new) = (legal(r#"["go"]"#), legal(r#"["go","log"]"#));
+    for (pattern, changes) in [("/**/log", 1), ("/*/log", 1), ("/legal/log", 0)] {
+        let difference = rules(&format!("ignore = ['{pattern}']")).compare(&old, &new);
+        assert_eq!(difference.changes.len(), changes, "{pattern}");
+    }
+    let table = "ignore = ['/**/log']\nunordered = ['/state']";
+    check(table, r#"["log"]"#, "[]", &[r#"/state/log: "log" → (absent)"#]);
+}
+
+#[test]
+fn the_most_exact_tolerance_holds() {
+    let hp = |hp| state(&format!(r#"{{"units":{{"u1":{{"hp":{hp}}}}}}}"#));
+    let passes = |wide, tight| {
+        let table = format!("tolerance = {{ '{wide}' = 5, '{tight}' = 0 }}");
+        rules(&table).compare(&hp(50), &hp(47)).is_empty()
+    };
+    for (general, exact) in [
+        ("/state/units/**", "/state/**/hp"),
+        ("/state/units", "/**/hp"),
+        ("/state/units/*/hp", "/state/units/u1/hp"),
+        ("/state/*/*/*", "/state/units/u1"),
+        ("/**", "/state"),
+    ] {
+        assert!(!passes(general, exact) && passes(exact, general), "{general} {exact}");
+    }
+    let (one, other) = ("/state/*/u1/hp", "/state/units/*/hp");
+    assert!(!passes(one, other) && !passes(other, one));
+}
+
+#[test]
+fn a_relative_tolerance_grows_with_the_numbers() {
+    let table = "tolerance = {'/state' = {relative = 0.01}}";
+    check(table, "[1000,0.001,1e300]", "[1009,0.001009,1.009e300]", &[]);
+    check(
+        table,
+        "[1000,0]",
+        "[1011,1e-9]",
+        &["/state/0: 1000 → 1011", "/state/1: 0 → 0.000000001"],
+    );
+    check(table, "1", "1e999", &["/state: 1 → 1e999"]);
+    check("tolerance = {'/state' = {relative = 0.01, absolute = 1e-6}}", "0", "1e-9", &[]);
+    for bad in ["-1", "inf", "{relative = 1}", "{relativ = 0.1}", "'1%'"] {
+        let table = toml::from_str::<RulesTable>(&format!("tolerance = {{'/state' = {bad}}}"));
+        assert!(table.unwrap_err().message().contains("tolerance"), "{bad}");
+    }
+}
+
+/// Trying every pair would take minutes.
+#[test]
+fn a_long_unordered_list_under_a_tolerance_is_paired_in_one_pass() {
+    const ITEMS: usize = 10_000;
+    let list = |shift: f64| {
+        let item = |at| format!(r#"{{"a":1,"x":{}}}"#, at as f64 + shift);
+        state(&format!("[{}]", (0..ITEMS).map(item).collect::<Vec<_>>().join(",")))
+    };
+    let rules = rules("unordered = ['/state']\ntolerance = {'/state' = 0.01}");
+    assert_eq!(rules.compare(&list(0.0), &list(0.5)).changes.len(), 2 * ITEMS);
+    assert_eq!(rules.compare(&list(0.0), &list(1.005)).changes.len(), 2);
+}
+
+#[test]
+fn an_insertion_and_an_edit_are_told_as_two_changes() {
+    let unit = |id: usize, hp: usize| json(&format!(r#"{{"hp":{hp},"id":"u{id}"}}"#));
+    let old: Vec<_> = (0..1500).map(|id| unit(id, id % 7)).collect();
+    let mut new = old.clone();
+    new[1400] = unit(1400, 99);
+    new.insert(3, unit(9000, 1));
+    let [old, new] = [old, new].map(|units| Json::object([("state", Json::array(units))]));
+    let difference = rules("").compare(&old, &new);
+    let aligned = difference.aligned.unwrap();
+    assert_eq!(
+        aligned.changes.iter().map(Change::to_string).collect::<Vec<_>>(),
+        [r#"/state/3: (absent) → {"hp":1,"id":"u9000"}"#, "/state/1401/hp: 0 → 99"]
+    );
+    assert_eq!(aligned.keys, [("/state".into(), "id".into())].into());
+    // Signatures and bugs' records are made of the changes by position.
+    assert_eq!(difference.changes.len(), 2 * 1398 + 1);
+}
+
+#[test]
+fn a_list_that_changed_in_place_is_told_by_position() {
+    assert_eq!(rules("").compare(&state("[1,2,3,4]"), &state("[2,3,5,6]")).aligned, None);
+}
+
+#[test]
 fn rules_that_would_hide_everything_or_nothing_are_refused() {
     for pattern in
         ["/state", "/state/*", "/state/**", "/**", "/*", "/*/*", "", "state/log", "/stat/log"]
@@ -151,6 +238,19 @@ proptest! {
         let (a, b) = (Json::object([("state", a)]), Json::object([("state", b)]));
         prop_assert_eq!(rules("").compare(&a, &b).is_empty(), a.canonical() == b.canonical());
         prop_assert_eq!(rules("").merge(&a, &b, |_| Choice::Take).canonical(), b.canonical());
+    }
+
+    #[test]
+    fn pairing_under_a_tolerance_finds_a_match_if_there_is_one(
+        mut old in prop::collection::vec(0..12i64, 4),
+        mut new in prop::collection::vec(0..12i64, 4),
+    ) {
+        let list = |items: &[i64]| state(&format!("{items:?}"));
+        let rules = rules("unordered = ['/state']\ntolerance = {'/state' = 3}");
+        let agrees = rules.compare(&list(&old), &list(&new)).is_empty();
+        old.sort_unstable();
+        new.sort_unstable();
+        prop_assert_eq!(agrees, old.iter().zip(&new).all(|(a, b)| a.abs_diff(*b) <= 3));
     }
 
     #[test]

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::matching::{unmatched, within_tolerance};
+use super::align::{self, FEWEST_SHIFTED};
+use super::matching::unmatched;
 use super::path::{self, Members, Segment};
 use super::rules::Scope;
-use super::{Change, Difference, Rules, Symptom, keys, telling_order};
+use super::{Aligned, Change, Difference, Rules, Symptom, Tolerance, keys, telling_order};
 use crate::json::{Json, Object, delta};
 
 /// What to do with a change.
@@ -56,13 +57,33 @@ impl Rules {
     /// Everything that differs between the compared members of two observations.
     pub fn compare(&self, expected: &Json, actual: &Json) -> Difference {
         let mut difference = Difference::default();
-        self.merge(expected, actual, |found| {
+        let mut note = |found: &Found| {
             difference.changes.push(found.change());
             difference.symptoms.insert(found.symptom());
             Choice::Keep
-        });
+        };
+        let mut walk = Walk::new(&mut note);
+        walk.values(&self.root(), Some(expected), Some(actual));
+        if walk.has_shifted_list {
+            let is_shorter =
+                |it: &Aligned| (1..difference.changes.len()).contains(&it.changes.len());
+            difference.aligned = Some(self.compare_aligned(expected, actual)).filter(is_shorter);
+        }
         difference.changes.sort_by_key(|change| telling_order(&change.path));
         difference
+    }
+
+    fn compare_aligned(&self, expected: &Json, actual: &Json) -> Aligned {
+        let mut changes = Vec::new();
+        let mut note = |found: &Found| {
+            changes.push(found.change());
+            Choice::Keep
+        };
+        let mut walk = Walk { fitting_keys: Some(BTreeMap::new()), ..Walk::new(&mut note) };
+        walk.values(&self.root(), Some(expected), Some(actual));
+        let keys = walk.fitting_keys.unwrap_or_default();
+        changes.sort_by_key(|change| telling_order(&change.path));
+        Aligned { changes, more_changes: 0, keys }
     }
 
     /// `expected`, with the changes towards `actual` that `choose` takes.
@@ -72,8 +93,7 @@ impl Rules {
         actual: &Json,
         mut choose: impl FnMut(&Found) -> Choice,
     ) -> Json {
-        let mut walk = Walk { path: Vec::new(), choose: &mut choose };
-        match walk.values(&self.root(), Some(expected), Some(actual)) {
+        match Walk::new(&mut choose).values(&self.root(), Some(expected), Some(actual)) {
             Edit::None => expected.clone(),
             Edit::Set(merged) => merged,
             Edit::Take => actual.clone(),
@@ -81,10 +101,17 @@ impl Rules {
     }
 }
 
+impl Tolerance {
+    /// Whether two values are the same, but for numbers that differ by no more than this.
+    pub fn covers(self, expected: &Json, actual: &Json) -> bool {
+        agree(&Scope::tolerating(self), expected, actual)
+    }
+}
+
 /// Whether two values agree under the rules of a scope.
 pub(super) fn agree(scope: &Scope, expected: &Json, actual: &Json) -> bool {
-    let mut walk = Walk { path: Vec::new(), choose: &mut |_| Choice::Take };
-    matches!(walk.values(scope, Some(expected), Some(actual)), Edit::None)
+    let edit = Walk::new(&mut |_| Choice::Take).values(scope, Some(expected), Some(actual));
+    matches!(edit, Edit::None)
 }
 
 /// What becomes of an expected value.
@@ -120,11 +147,18 @@ impl ListEdit {
 struct Walk<'v, 'c> {
     path: Vec<Segment<'v>>,
     choose: &'c mut dyn FnMut(&Found) -> Choice,
+    has_shifted_list: bool,
+    /// Present in a walk that lines lists up, for the `keys` rules that would fit them.
+    fitting_keys: Option<BTreeMap<String, String>>,
 }
 
 type Side<'v> = Option<&'v Json>;
 
-impl<'v> Walk<'v, '_> {
+impl<'v, 'c> Walk<'v, 'c> {
+    fn new(choose: &'c mut dyn FnMut(&Found) -> Choice) -> Self {
+        Self { path: Vec::new(), choose, has_shifted_list: false, fitting_keys: None }
+    }
+
     fn child(
         &mut self,
         scope: &Scope,
@@ -134,6 +168,7 @@ impl<'v> Walk<'v, '_> {
     ) -> Edit {
         let scope = match &segment {
             Segment::Member(name, _) => scope.enter(name),
+            Segment::Item(item) => scope.enter_item(&item.label()),
             other => scope.enter(&other.text()),
         };
         self.path.push(segment);
@@ -148,7 +183,9 @@ impl<'v> Walk<'v, '_> {
             (Some(Json::Object(old)), Some(Json::Object(new))) => self.objects(scope, old, new),
             _ if expected == actual => Edit::None,
             (Some(Json::Array(old)), Some(Json::Array(new))) => self.lists(scope, old, new),
-            (Some(old), Some(new)) if within_tolerance(scope.tolerance, old, new) => Edit::None,
+            (Some(old), Some(new)) if scope.tolerance.is_some_and(|it| it.allows(old, new)) => {
+                Edit::None
+            }
             _ => match (self.choose)(&Found { path: &self.path, scope, expected, actual }) {
                 Choice::Keep => Edit::None,
                 Choice::Take => Edit::Take,
@@ -196,6 +233,16 @@ impl<'v> Walk<'v, '_> {
         let tail = if aligned { delta::common_ends(expected, actual).1 } else { 0 };
         let (old, same) = expected.split_at(expected.len() - tail);
         let new = &actual[..actual.len() - tail];
+        let differing = (0..old.len().max(new.len())).filter(|&at| old.get(at) != new.get(at));
+        let differing = differing.count();
+        if differing >= FEWEST_SHIFTED && !scope.may_name_an_index() {
+            self.has_shifted_list = true;
+            if self.fitting_keys.is_some()
+                && let Some((pairs, key)) = align::line_up(scope, [expected, actual], differing)
+            {
+                return self.lined_up(scope, [expected, actual], &pairs, key);
+            }
+        }
         let mut list = ListEdit::default();
         for at in 0..old.len().max(new.len()) {
             let (old, new) = (old.get(at), new.get(at));
@@ -208,6 +255,24 @@ impl<'v> Walk<'v, '_> {
         }
         list.items.extend_from_slice(same);
         list.finish()
+    }
+
+    /// An item is named by its new position, unless it is gone. Such a walk takes no change.
+    fn lined_up(
+        &mut self,
+        scope: &Scope,
+        [expected, actual]: [&'v [Json]; 2],
+        pairs: &[align::Pair],
+        key: Option<&str>,
+    ) -> Edit {
+        if let Some((keys, key)) = self.fitting_keys.as_mut().zip(key) {
+            keys.insert(path::rule_pattern(&self.path), key.to_owned());
+        }
+        for &(old, new) in pairs {
+            let segment = Segment::Index(new.or(old).unwrap_or_default());
+            self.child(scope, segment, old.map(|at| &expected[at]), new.map(|at| &actual[at]));
+        }
+        Edit::None
     }
 
     fn keyed(

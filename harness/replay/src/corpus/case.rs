@@ -28,6 +28,9 @@ pub struct Case {
 }
 
 impl CaseFile {
+    /// In the error of a case whose play no longer belongs to its expectations.
+    pub(crate) const EDITED: &str = "the play or its save has changed since it was recorded";
+
     pub fn new(project: &Project, name: String) -> Self {
         let engine =
             name.split_once('/').and_then(|(engine, _)| project.engines.get(engine)).cloned();
@@ -145,7 +148,9 @@ impl CaseFile {
         let expected = Expected::read(&self.expected_path())?;
         if !expected.belongs_to(&play) {
             return bad_play(format!(
-                "or its save has changed since it was recorded. If that was meant, run {remedy}"
+                "{}. If that was meant, `quiver repair {}` carries its expectations over, and {remedy} records new ones",
+                Self::EDITED,
+                crate::words::shell_word(&self.name)
             ));
         }
         Ok(Case { file: self.clone(), engine, play, expected })

@@ -1,24 +1,24 @@
 //! The replay: a play to step through, as a page of its own or as part of the run's.
 
-mod film;
+mod data;
 mod pieces;
-mod reel;
+mod window;
 
 use std::ops::RangeInclusive;
 
 use anyhow::{Context as _, Result};
 use askama::Template;
 use quiver_replay::engine::Session;
-use quiver_replay::run::Outcome;
+use quiver_replay::outcome::Outcome;
 use quiver_replay::{Failure, Verdict};
 
-use film::Film;
-pub use film::{Source, Subject};
-use reel::{Editor, Extent};
+use data::{ReplayData, dead_end};
+use window::{Narrator, Portion};
 
 use super::failure::{FailureView, tone, verdict_with_check};
 use super::packed::pack;
 use super::{PAGE_BYTES, Page, label};
+use crate::results::{Source, Subject};
 use crate::terminal::{plural, shell_word};
 
 pub(super) const STYLE: &str = concat!(
@@ -28,6 +28,8 @@ pub(super) const STYLE: &str = concat!(
 pub(super) const SCRIPT: &str = concat!(
     include_str!("../../../templates/pages/shared.js"),
     include_str!("../../../templates/pages/states.js"),
+    include_str!("../../../templates/pages/tree.js"),
+    include_str!("../../../templates/pages/tooltips.js"),
     include_str!("../../../templates/pages/picture.js"),
     include_str!("../../../templates/pages/account.js"),
     include_str!("../../../templates/pages/replay.js")
@@ -45,7 +47,7 @@ pub fn replay_page(
     focus: Option<usize>,
 ) -> Result<String> {
     let source = if outcome.is_some() { Source::Engine } else { Source::Expectations };
-    let replay = Replay { name, subject, outcome, focus, group: None };
+    let replay = Replay { name, subject, outcome, focus, ids: None };
     let body = replay
         .render(&mut Session::new(&subject.engine), source, usize::MAX, PAGE_BYTES)?
         .with_context(|| {
@@ -60,8 +62,13 @@ pub(super) struct Replay<'a> {
     pub subject: &'a Subject,
     pub outcome: Option<&'a Outcome>,
     pub focus: Option<usize>,
-    /// On the run's page, the group that it is the example of.
-    pub group: Option<&'a str>,
+    /// On the run's page, what it is the example of.
+    pub ids: Option<Ids<'a>>,
+}
+
+pub(super) struct Ids<'a> {
+    pub cause: &'a str,
+    pub group: &'a str,
 }
 
 #[derive(Template)]
@@ -70,7 +77,7 @@ struct View<'a> {
     replay: &'a Replay<'a>,
     steps: &'a RangeInclusive<usize>,
     notes: Vec<String>,
-    reel: String,
+    packed: String,
 }
 
 impl Replay<'_> {
@@ -86,18 +93,19 @@ impl Replay<'_> {
         let (subject, failure) = (self.subject, self.failure());
         let wanted = around(self.focus(), reach, &(0..=subject.play.steps.len()));
         // The step before the first is needed to tell what the first changed.
-        let filmed = wanted.start().saturating_sub(1)..=*wanted.end();
-        let film = match source {
-            Source::Engine => Film::from_engine(session, subject, failure, filmed)?,
-            Source::Expectations => Film::from_expectations(subject, failure, filmed)?,
+        let played = wanted.start().saturating_sub(1)..=*wanted.end();
+        let data = match source {
+            Source::Engine => ReplayData::from_engine(session, subject, failure, played)?,
+            Source::Expectations => ReplayData::from_expectations(subject, failure, played)?,
         };
-        let Some(steps) = self.steps_at_hand(&film, &wanted) else { return Ok(None) };
-        let editor = Editor { subject, film: &film, failure };
-        for extent in narrowing(self.focus().min(*steps.end()), &steps, &film) {
-            let mut notes = film.notes.clone();
-            notes.extend(self.what_is_left_out(&extent, &wanted, &steps));
-            let reel = pack(&editor.reel(&extent))?;
-            let html = View { replay: self, steps: &extent.steps, notes, reel }.render()?;
+        let Some(steps) = self.steps_at_hand(&data, &wanted) else { return Ok(None) };
+        let narrator = Narrator { subject, data: &data, failure };
+        for portion in narrowing(self.focus().min(*steps.end()), &steps, &data) {
+            let mut notes = data.notes.clone();
+            notes.extend(self.why_it_ends_early());
+            notes.extend(self.what_is_left_out(&portion, &wanted, &steps));
+            let packed = pack(&narrator.window(&portion))?;
+            let html = View { replay: self, steps: &portion.steps, notes, packed }.render()?;
             if html.len() <= bytes {
                 return Ok(Some(html));
             }
@@ -118,31 +126,47 @@ impl Replay<'_> {
         self.focus.or(failing).unwrap_or_default().min(self.subject.play.steps.len())
     }
 
-    /// The steps filmed, and the wrong one after them if it has no observation.
+    /// The steps played, and the wrong one after them if it has no observation.
     fn steps_at_hand(
         &self,
-        film: &Film,
+        data: &ReplayData,
         wanted: &RangeInclusive<usize>,
     ) -> Option<RangeInclusive<usize>> {
-        let next = film.frames.last().map_or(0, |frame| frame.step + 1);
+        let next = data.frames.last().map_or(0, |frame| frame.step + 1);
         let fails_next = self.failure().is_some_and(|failure| failure.step == next);
         let last = if fails_next { next } else { next.checked_sub(1)? };
         Some(*wanted.start()..=last.min(*wanted.end())).filter(|steps| !steps.is_empty())
     }
 
+    fn why_it_ends_early(&self) -> Option<String> {
+        let failure = self.failure()?;
+        let (step, verdict) = dead_end(Some(failure)).map(|_| failure.end())?;
+        let what = match verdict {
+            Verdict::Refused if step == 0 => "refuses its start".to_owned(),
+            Verdict::Refused => format!("refuses decision {step}"),
+            Verdict::TimedOut => format!("hangs at step {step}"),
+            _ => format!("crashes at step {step}"),
+        };
+        Some(format!("The play cannot go on to its end: the engine {what}."))
+    }
+
     fn what_is_left_out(
         &self,
-        extent: &Extent,
+        portion: &Portion,
         wanted: &RangeInclusive<usize>,
         at_hand: &RangeInclusive<usize>,
     ) -> Option<String> {
         let span =
             |steps: &RangeInclusive<_>| format!("steps {} to {}", steps.start(), steps.end());
-        let is_whole = *wanted == (0..=self.subject.play.steps.len()) && extent.steps == *at_hand;
-        let steps = (!is_whole).then(|| format!("only {}", span(&extent.steps)));
-        let pictures = match &extent.pictures {
+        // Steps that the engine never reached were not left out for want of room.
+        let last = dead_end(self.failure())
+            .map_or(self.subject.play.steps.len(), |end| end.saturating_sub(1));
+        let has_last = at_hand.end() < wanted.end() || *at_hand.end() >= last;
+        let is_whole = *wanted.start() == 0 && has_last && portion.steps == *at_hand;
+        let steps = (!is_whole).then(|| format!("only {}", span(&portion.steps)));
+        let pictures = match &portion.pictures {
             None => Some("no pictures or whole states".to_owned()),
-            Some(pictures) if *pictures == extent.steps => None,
+            Some(pictures) if *pictures == portion.steps => None,
             Some(pictures) => Some(format!("pictures only for {}", span(pictures))),
         };
         let limits: Vec<_> = steps.into_iter().chain(pictures).collect();
@@ -163,22 +187,21 @@ fn around(focus: usize, reach: usize, within: &RangeInclusive<usize>) -> RangeIn
         ..=focus.saturating_add(reach).min(*within.end())
 }
 
-/// Ever less of a film: first fewer pictures, then fewer steps, and at last no states.
-fn narrowing(focus: usize, steps: &RangeInclusive<usize>, film: &Film) -> Vec<Extent> {
+/// Ever less of a replay: first fewer pictures, then fewer steps, and at last no states.
+fn narrowing(focus: usize, steps: &RangeInclusive<usize>, data: &ReplayData) -> Vec<Portion> {
     let shorter = |reach: &usize| (*reach > 1).then(|| reach.div_ceil(NARROWING));
     let reaches = std::iter::successors(Some(steps.end() - steps.start()), shorter);
     let spans: Vec<_> = reaches.map(|reach| around(focus, reach, steps)).collect();
     let nearest = around(focus, 1, steps);
-    let draws = film.frames.iter().any(|frame| frame.still.is_some());
-    let extent = |steps: &RangeInclusive<usize>, pictures: Option<&RangeInclusive<usize>>| Extent {
-        steps: steps.clone(),
-        pictures: pictures.cloned(),
+    let draws = data.frames.iter().any(|frame| frame.still.is_some());
+    let portion = |steps: &RangeInclusive<usize>, pictures: Option<&RangeInclusive<usize>>| {
+        Portion { steps: steps.clone(), pictures: pictures.cloned() }
     };
-    let fewer_pictures = spans.iter().filter(|_| draws).map(|span| extent(steps, Some(span)));
+    let fewer_pictures = spans.iter().filter(|_| draws).map(|span| portion(steps, Some(span)));
     let fewer_steps =
-        spans.iter().map(|span| extent(span, Some(if draws { &nearest } else { span })));
-    let no_states = spans.iter().map(|span| extent(span, None));
-    let mut extents: Vec<_> = fewer_pictures.chain(fewer_steps).chain(no_states).collect();
-    extents.dedup();
-    extents
+        spans.iter().map(|span| portion(span, Some(if draws { &nearest } else { span })));
+    let no_states = spans.iter().map(|span| portion(span, None));
+    let mut portions: Vec<_> = fewer_pictures.chain(fewer_steps).chain(no_states).collect();
+    portions.dedup();
+    portions
 }

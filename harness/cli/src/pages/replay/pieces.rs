@@ -8,7 +8,7 @@ use std::ops::Range;
 use quiver_replay::engine::Picture;
 use serde::Serialize;
 
-/// Every distinct tag or line of a film's pictures, numbered in the order first seen.
+/// Every distinct tag or line of a replay's pictures, numbered in the order first seen.
 #[derive(Default)]
 pub struct Pieces(HashMap<String, usize>);
 

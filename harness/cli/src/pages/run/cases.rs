@@ -1,14 +1,18 @@
-//! The table of cases, as `run.js` reads it.
+//! The table of cases, as `cases.js` reads it.
+
+use std::collections::HashMap;
 
 use anyhow::Result;
 use quiver_replay::Verdict;
-use quiver_replay::run::Outcome;
+use quiver_replay::causes::Cause;
+use quiver_replay::outcome::{Group, Outcome};
 use serde::Serialize;
 
-use crate::ci::Run;
 use crate::pages::failure::tone;
 use crate::pages::label;
 use crate::pages::packed::pack;
+use crate::results::Run;
+use crate::terminal::{inert, shell_word};
 
 #[derive(Serialize)]
 struct Row {
@@ -19,9 +23,14 @@ struct Row {
     phase: String,
     decisions: usize,
     step: Option<usize>,
+    cause: Option<String>,
     group: Option<String>,
     bug: Option<String>,
     message: Option<String>,
+    /// Whether its group's replay, if there is one, is of this very case.
+    is_example: bool,
+    /// What makes its replay.
+    command: Option<String>,
 }
 
 pub struct Table {
@@ -31,9 +40,17 @@ pub struct Table {
 
 impl Table {
     /// The failures come first, so they are the last to be left out for want of room.
-    pub fn of(run: &Run, bytes: usize) -> Result<Self> {
+    pub fn of(run: &Run, causes: &[Cause], bytes: usize) -> Result<Self> {
+        let groups = causes
+            .iter()
+            .flat_map(|cause| cause.groups.iter().map(move |it| (&it.id, (cause, it))));
+        let groups: HashMap<_, _> = groups.collect();
+        let row = |outcome: &Outcome| {
+            let group = outcome.new_failure().and_then(|it| groups.get(&it.signature.id()));
+            Row::of(run, outcome, group.copied())
+        };
         let outcomes = &run.results.outcomes;
-        let mut rows: Vec<_> = outcomes.iter().map(|outcome| Row::of(run, outcome)).collect();
+        let mut rows: Vec<_> = outcomes.iter().map(row).collect();
         rows.sort_by_key(|row| (!row.verdict.fails_the_run(), row.verdict == Verdict::Passed));
         loop {
             let packed = pack(&rows)?;
@@ -46,7 +63,10 @@ impl Table {
 }
 
 impl Row {
-    fn of(run: &Run, outcome: &Outcome) -> Self {
+    fn of(run: &Run, outcome: &Outcome, group: Option<(&Cause, &Group)>) -> Self {
+        let is_case =
+            outcome.verdict != Verdict::Invalid && !run.findings.contains_key(&outcome.name);
+        let command = || format!("quiver show {} --html replay.html", shell_word(&outcome.name));
         let failure = outcome.failure.as_ref();
         Self {
             name: label(&outcome.name),
@@ -56,7 +76,10 @@ impl Row {
             phase: label(outcome.phase()),
             decisions: outcome.decisions,
             step: failure.map(|failure| failure.step),
-            group: outcome.new_failure().map(|failure| failure.signature.id()),
+            cause: group.map(|(cause, _)| label(&cause.id)),
+            group: group.map(|(_, group)| group.id.clone()),
+            is_example: group.is_some_and(|(_, group)| std::ptr::eq(group.cases[0].0, outcome)),
+            command: is_case.then(|| inert(&command())),
             bug: outcome.bug.as_deref().map(label),
             message: failure.and_then(|failure| failure.message.lines().next()).map(label),
         }

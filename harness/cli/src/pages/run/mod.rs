@@ -3,27 +3,31 @@
 //! Each part has a share of the page's bytes, and says what did not fit.
 
 mod cases;
-mod groups;
+mod causes;
 mod phases;
 
 use anyhow::Result;
 use askama::Template;
+use quiver_replay::causes::Cause;
+use quiver_replay::outcome::Group;
 use quiver_replay::pool::Sessions;
-use quiver_replay::run::Group;
 
-use groups::{Replayable, Title};
+use causes::Title;
 
-use super::replay::{self, Replay};
+use super::failure::tone;
+use super::replay::{self, Ids, Replay};
 use super::{PAGE_BYTES, Page, label};
-use crate::ci::Run;
 use crate::output::Exit;
+use crate::results::Run;
 use crate::terminal::{inert, plural, thousands};
 
-const GROUPS_IN_FULL: usize = 40;
-const GROUPS_BY_TITLE: usize = 200;
+const CAUSES_IN_FULL: usize = 40;
+const CAUSES_BY_TITLE: usize = 200;
 const KNOWN_IN_FULL: usize = 200;
-const GROUP_BYTES: usize = 1_000_000;
+const CAUSE_BYTES: usize = 1_000_000;
 const CASE_BYTES: usize = 2_000_000;
+/// Each cause's example has a replay. Other groups' have one until there are this many in all.
+const USUAL_REPLAYS: usize = 12;
 /// Steps on either side of the first wrong one.
 const REPLAY_REACH: usize = 200;
 
@@ -31,65 +35,70 @@ const REPLAY_REACH: usize = 200;
 #[template(path = "pages/run.html")]
 struct View<'a> {
     run: &'a Run<'a>,
-    groups: &'a [Group<'a>],
+    causes: &'a [Cause<'a>],
     cards: Vec<String>,
     phases: Vec<phases::Row>,
     cases: cases::Table,
 }
 
 pub fn run_page(run: &Run) -> Result<String> {
-    let groups = run.results.groups();
-    let card = |group, replayable| groups::render(run, group, replayable);
+    let causes = run.results.causes();
     let (mut cards, mut bytes) = (Vec::new(), 0);
-    for group in groups.iter().take(GROUPS_IN_FULL) {
-        let html = card(group, Replayable::Yes)?;
+    for cause in causes.iter().take(CAUSES_IN_FULL) {
+        let html = causes::render(run, cause, &[])?;
         bytes += html.len();
-        if bytes > GROUP_BYTES {
+        if bytes > CAUSE_BYTES {
             break;
         }
         cards.push(html);
     }
-    let (phases, cases) = (phases::tree(run), cases::Table::of(run, CASE_BYTES)?);
-    let mut view = View { run, groups: &groups, cards, phases, cases };
+    let (phases, cases) = (phases::tree(run), cases::Table::of(run, &causes, CASE_BYTES)?);
+    let mut view = View { run, causes: &causes, cards, phases, cases };
 
+    let in_full = &causes[..view.cards.len()];
     let room = PAGE_BYTES.saturating_sub(view.render()?.len());
-    let replays = replays(run, &groups[..view.cards.len()], room)?;
-    for (at, _) in replays.iter().enumerate().filter(|(_, replay)| replay.is_none()) {
-        view.cards[at] = card(&groups[at], Replayable::No)?;
-    }
+    let (replayed, replays): (Vec<_>, Vec<_>) = replays(run, in_full, room)?.into_iter().unzip();
+    let cards = in_full.iter().map(|cause| causes::render(run, cause, &replayed));
+    view.cards = cards.collect::<Result<_>>()?;
     let page = Page {
         title: &format!("{} · quiver {}", run.verdict(), run.command),
-        body: &[view.render()?]
-            .into_iter()
-            .chain(replays.into_iter().flatten())
-            .collect::<String>(),
+        body: &(view.render()? + &replays.concat()),
         styles: &[replay::STYLE, include_str!("../../../templates/pages/run.css")],
-        scripts: &[replay::SCRIPT, include_str!("../../../templates/pages/run.js")],
+        scripts: &[
+            replay::SCRIPT,
+            include_str!("../../../templates/pages/cases.js"),
+            include_str!("../../../templates/pages/run.js"),
+        ],
     };
     page.render()
 }
 
-/// The replay of each group's example, where its play is at hand.
-fn replays(run: &Run, groups: &[Group], bytes: usize) -> Result<Vec<Option<String>>> {
-    let share = bytes / groups.len().max(1);
-    let mut sessions = Sessions::default();
-    let replay = |group: &Group| {
+/// By group, the replays of the examples whose plays are at hand.
+fn replays<'a>(run: &Run, causes: &'a [Cause], bytes: usize) -> Result<Vec<(&'a str, String)>> {
+    let groups =
+        |rank| causes.iter().filter_map(move |cause| Some((cause, cause.groups.get(rank)?)));
+    let wanted = (0..USUAL_REPLAYS).flat_map(groups).take(USUAL_REPLAYS.max(causes.len()));
+    let wanted: Vec<(&Cause, &Group)> = wanted.collect();
+    let share = bytes / wanted.len().max(1);
+    let (mut sessions, mut replays) = (Sessions::default(), Vec::new());
+    for (cause, group) in wanted {
         let outcome = group.cases[0].0;
-        let Some(subject) = &run.subject(outcome) else { return Ok(None) };
-        let (name, group) = (&outcome.name, Some(group.id.as_str()));
-        let replay = Replay { name, subject, outcome: Some(outcome), focus: None, group };
-        replay.render(sessions.get(&subject.engine), run.source, REPLAY_REACH, share)
-    };
-    groups.iter().map(replay).collect()
+        let Some(subject) = &run.subject(outcome) else { continue };
+        let (name, ids) = (&outcome.name, Some(Ids { cause: &cause.id, group: &group.id }));
+        let replay = Replay { name, subject, outcome: Some(outcome), focus: None, ids };
+        let html = replay.render(sessions.get(&subject.engine), run.source, REPLAY_REACH, share)?;
+        replays.extend(html.map(|html| (group.id.as_str(), html)));
+    }
+    Ok(replays)
 }
 
 impl View<'_> {
     fn titles(&self) -> Vec<Title> {
-        self.groups[self.cards.len()..].iter().take(GROUPS_BY_TITLE).map(Title::of).collect()
+        self.causes[self.cards.len()..].iter().take(CAUSES_BY_TITLE).map(Title::of).collect()
     }
 
-    fn unlisted_groups(&self) -> usize {
-        self.groups.len().saturating_sub(self.cards.len() + GROUPS_BY_TITLE)
+    fn unlisted_causes(&self) -> usize {
+        self.causes.len().saturating_sub(self.cards.len() + CAUSES_BY_TITLE)
     }
 
     fn largest_phase(&self) -> usize {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use quiver_replay::Verdict;
 
-use crate::ci::Run;
 use crate::pages::label;
+use crate::results::Run;
 
 const DEEPEST: usize = 6;
 const MOST_ROWS: usize = 400;

@@ -3,16 +3,42 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use quiver_replay::corpus::CaseFile;
+use std::sync::Arc;
+
+use quiver_replay::causes::Cause;
+use quiver_replay::corpus::{Case, CaseFile};
+use quiver_replay::expected::Expected;
+use quiver_replay::outcome::Outcome;
 use quiver_replay::project::CORPUS_FOLDER;
-use quiver_replay::run::{Group, Outcome};
-use quiver_replay::{Failure, Project, Verdict};
+use quiver_replay::{Engine, Play, Project, Verdict};
 use quiver_tracker::Ledger;
 
+use super::Results;
+use super::advice::{NEXT, Next, next_commands};
+use super::cause_text::{show_account, show_next};
 use crate::output::Exit;
-use crate::pages::{Source, Subject};
-use crate::results::{Results, next_command};
-use crate::terminal::{Screen, plural, shell_word, show_failure, thousands};
+use crate::terminal::{Length, Screen, plural, shell_word, thousands};
+
+/// A play to be shown, which need not be a case.
+#[derive(Clone)]
+pub struct Subject {
+    pub engine: Arc<Engine>,
+    pub play: Play,
+    pub expected: Option<Expected>,
+}
+
+impl From<Case> for Subject {
+    fn from(Case { engine, play, expected, .. }: Case) -> Self {
+        Self { engine, play, expected: Some(expected).filter(|expected| expected.steps() > 0) }
+    }
+}
+
+/// Where a replay's steps come from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    Engine,
+    Expectations,
+}
 
 pub struct Run<'a> {
     pub command: &'static str,
@@ -54,7 +80,7 @@ impl<'a> Run<'a> {
         match self.exit {
             _ if !self.findings.is_empty() => format!("Found {}", plural(failed, "failure")),
             _ if failed > 0 => {
-                let causes = plural(results.groups().len(), "cause");
+                let causes = plural(results.causes().len(), "cause");
                 format!("{} of {cases} failed, from {causes}", thousands(failed))
             }
             Exit::Fine if results.outcomes.is_empty() => "Nothing failed".into(),
@@ -134,24 +160,23 @@ impl<'a> Run<'a> {
         (is_same && outcome.verdict != Verdict::Invalid).then_some(subject)
     }
 
-    /// A command, and when to run it.
-    pub fn next_command(&self, group: &Group) -> Option<(String, &'static str)> {
-        let name = &group.cases[0].0.name;
+    pub fn next_commands(&self, cause: &Cause) -> Vec<Next> {
+        let name = &cause.example().0.name;
         if self.findings.contains_key(name) {
-            return Some((format!("quiver repro {}", shell_word(name)), "to file it as a bug"));
+            return vec![Next::new(
+                NEXT,
+                format!("repro {}", shell_word(name)),
+                "to file it as a bug",
+            )];
         }
-        next_command(group)
+        next_commands(cause)
     }
 
-    /// One failure as the terminal shows it, with the command to run next.
-    pub fn account(&self, outcome: &Outcome, failure: &Failure) -> String {
-        let group = Group { id: failure.signature.id(), cases: vec![(outcome, failure)] };
-        let next = self.next_command(&group).filter(|_| outcome.verdict.fails_the_run());
-        Screen::capture(|screen| {
-            show_failure(screen, &outcome.name, failure);
-            if let Some((command, when)) = next {
-                screen.line(format_args!("  next      {command}  # {when}"));
-            }
-        })
+    /// A cause as the terminal shows it under its title: what happened, and what to run next.
+    pub fn account(&self, cause: &Cause) -> [String; 2] {
+        [
+            Screen::capture(|screen| show_account(screen, self.results, cause, Length::Brief)),
+            Screen::capture(|screen| show_next(screen, &self.next_commands(cause))),
+        ]
     }
 }

@@ -1,40 +1,17 @@
 //! The observations and pictures of a play, taken from the engine or from the expectations.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 use anyhow::Result;
-use quiver_replay::corpus::Case;
 use quiver_replay::engine::{Capability, Session, Stop};
-use quiver_replay::expected::Expected;
-use quiver_replay::{Engine, Error, Failure, Observation, Play, Verdict};
+use quiver_replay::{Error, Failure, Observation, Play, Verdict};
 
 use super::pieces::{Pieces, Still};
 use crate::pages::label;
-
-/// A play to be shown, which need not be a case.
-#[derive(Clone)]
-pub struct Subject {
-    pub engine: Arc<Engine>,
-    pub play: Play,
-    pub expected: Option<Expected>,
-}
-
-impl From<Case> for Subject {
-    fn from(Case { engine, play, expected, .. }: Case) -> Self {
-        Self { engine, play, expected: Some(expected).filter(|expected| !expected.is_pending()) }
-    }
-}
-
-/// Where a replay's steps come from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Source {
-    Engine,
-    Expectations,
-}
+use crate::results::Subject;
 
 #[derive(Default)]
-pub struct Film {
+pub struct ReplayData {
     /// In order, with no gaps. There may be none.
     pub frames: Vec<Frame>,
     pub pieces: Pieces,
@@ -54,13 +31,13 @@ enum Pictures {
     Skipped,
 }
 
-/// Why filming ended early.
-enum Halt {
+/// Why playing ended early.
+enum Breakdown {
     Step(usize, Stop),
     Picture(usize, Stop),
 }
 
-impl Film {
+impl ReplayData {
     /// Plays the game again. If the engine will not launch, the expectations stand in for it.
     pub fn from_engine(
         session: &mut Session,
@@ -69,27 +46,30 @@ impl Film {
         steps: RangeInclusive<usize>,
     ) -> Result<Self> {
         let end = dead_end(failure).unwrap_or(usize::MAX).min(steps.end() + 1);
-        let (mut film, mut pictures) = (Self::default(), Pictures::Wanted);
-        while let Err(halt) = film.shoot(session, &subject.play, *steps.start()..end, pictures) {
-            match halt {
-                Halt::Step(_, Stop::Abort(Error::Launch { .. })) => {
+        let (mut data, mut pictures) = (Self::default(), Pictures::Wanted);
+        while let Err(breakdown) =
+            data.play_through(session, &subject.play, *steps.start()..end, pictures)
+        {
+            match breakdown {
+                Breakdown::Step(_, Stop::Abort(Error::Launch { .. })) => {
                     return Self::from_expectations(subject, failure, steps);
                 }
-                Halt::Step(_, Stop::Abort(error)) | Halt::Picture(_, Stop::Abort(error)) => {
+                Breakdown::Step(_, Stop::Abort(error))
+                | Breakdown::Picture(_, Stop::Abort(error)) => {
                     return Err(error.into());
                 }
-                Halt::Step(step, stop) => {
-                    film.note(format!("The replay could not reach step {step}"), &stop);
+                Breakdown::Step(step, stop) => {
+                    data.note(format!("The replay could not reach step {step}"), &stop);
                     break;
                 }
                 // The game in progress is now unknown, so it is played once more.
-                Halt::Picture(step, stop) => {
-                    (film, pictures) = (Self::default(), Pictures::Skipped);
-                    film.note(format!("There are no pictures, as step {step}'s failed"), &stop);
+                Breakdown::Picture(step, stop) => {
+                    (data, pictures) = (Self::default(), Pictures::Skipped);
+                    data.note(format!("There are no pictures, as step {step}'s failed"), &stop);
                 }
             }
         }
-        Ok(film)
+        Ok(data)
     }
 
     /// Up to the first wrong step, the expectations are what the engine did.
@@ -114,24 +94,24 @@ impl Film {
         self.frames.get(step.checked_sub(self.frames.first()?.step)?)
     }
 
-    fn shoot(
+    fn play_through(
         &mut self,
         session: &mut Session,
         play: &Play,
         steps: std::ops::Range<usize>,
         pictures: Pictures,
-    ) -> Result<(), Halt> {
-        let hello = session.hello().map_err(|error| Halt::Step(0, error.into()))?;
+    ) -> Result<(), Breakdown> {
+        let hello = session.hello().map_err(|error| Breakdown::Step(0, error.into()))?;
         let draws = pictures == Pictures::Wanted && hello.can(Capability::Picture);
         for step in 0..steps.end.min(play.steps.len() + 1) {
             let observation = match step.checked_sub(1) {
                 None => session.start(&play.start),
                 Some(at) => session.step(&play.steps[at]),
             };
-            let observation = observation.map_err(|stop| Halt::Step(step, stop))?;
+            let observation = observation.map_err(|stop| Breakdown::Step(step, stop))?;
             if steps.contains(&step) {
                 let picture = draws.then(|| session.picture()).transpose();
-                let picture = picture.map_err(|stop| Halt::Picture(step, stop))?;
+                let picture = picture.map_err(|stop| Breakdown::Picture(step, stop))?;
                 let still = picture.map(|picture| self.pieces.add(&picture));
                 self.frames.push(Frame { step, observation, still });
             }
@@ -146,9 +126,8 @@ impl Film {
 
 /// The step at which the engine is known to hang, which is not worth waiting for again, or to give
 /// no observation.
-fn dead_end(failure: Option<&Failure>) -> Option<usize> {
+pub fn dead_end(failure: Option<&Failure>) -> Option<usize> {
     let failure = failure.filter(|failure| failure.signature.check.is_none())?;
-    let obstacle = failure.sequel.as_ref().and_then(|sequel| sequel.obstacle);
-    let (step, verdict) = obstacle.unwrap_or((failure.step, failure.verdict()));
+    let (step, verdict) = failure.end();
     matches!(verdict, Verdict::Refused | Verdict::Crashed | Verdict::TimedOut).then_some(step)
 }

@@ -1,4 +1,4 @@
-//! A film as the page's script reads it. Its types are spelt out again in `replay.js`.
+//! A stretch of a play's steps, as the page's script reads it. Its types are spelt out again in `replay.js`.
 
 use std::ops::RangeInclusive;
 
@@ -6,25 +6,26 @@ use quiver_replay::json::delta;
 use quiver_replay::{Failure, Json, Observation};
 use serde::Serialize;
 
-use super::film::{Film, Subject};
+use super::data::ReplayData;
 use super::pieces::Still;
 use crate::pages::label;
 use crate::pages::sides::Sides;
+use crate::results::Subject;
 use crate::terminal::{clip, inert};
 
 const MOST_CHANGES: usize = 40;
 const LONGEST_DECISION: usize = 1000;
 
-/// How much of a film a page has room for.
+/// How much of a replay a page has room for.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Extent {
+pub struct Portion {
     pub steps: RangeInclusive<usize>,
     /// `None` leaves out the whole states as well.
     pub pictures: Option<RangeInclusive<usize>>,
 }
 
 #[derive(Serialize)]
-pub struct Reel<'a> {
+pub struct StepWindow<'a> {
     steps: Vec<Step<'a>>,
     pieces: Vec<&'a str>,
     /// The delta from the observation at the first wrong step to the one expected there.
@@ -51,7 +52,7 @@ struct StepOutcome<'a> {
     rolls: Vec<Roll>,
     changes: Vec<Sides>,
     more_changes: usize,
-    /// From the observation of the reel's last step, or from null.
+    /// From the observation of the window's last step, or from null.
     delta: Option<Json>,
     still: Option<&'a Still>,
 }
@@ -62,22 +63,22 @@ struct Roll {
     purpose: String,
 }
 
-pub struct Editor<'a> {
+pub struct Narrator<'a> {
     pub subject: &'a Subject,
-    pub film: &'a Film,
+    pub data: &'a ReplayData,
     pub failure: Option<&'a Failure>,
 }
 
-impl<'a> Editor<'a> {
-    pub fn reel(&self, extent: &Extent) -> Reel<'a> {
-        let steps: Vec<_> = extent.steps.clone().map(|step| self.step(step, extent)).collect();
+impl<'a> Narrator<'a> {
+    pub fn window(&self, portion: &Portion) -> StepWindow<'a> {
+        let steps: Vec<_> = portion.steps.clone().map(|step| self.step(step, portion)).collect();
         let stills = steps.iter().filter_map(|step| step.outcome.as_ref()?.still);
-        let expected = extent.pictures.as_ref().and_then(|_| self.expected_at_the_failure());
-        Reel { pieces: self.film.pieces.needed_by(stills), steps, expected }
+        let expected = portion.pictures.as_ref().and_then(|_| self.expected_at_the_failure());
+        StepWindow { pieces: self.data.pieces.needed_by(stills), steps, expected }
     }
 
-    fn step(&self, step: usize, extent: &Extent) -> Step<'a> {
-        let observation = |step| self.film.frame(step).map(|frame| &frame.observation);
+    fn step(&self, step: usize, portion: &Portion) -> Step<'a> {
+        let observation = |step| self.data.frame(step).map(|frame| &frame.observation);
         let before = step.checked_sub(1).and_then(observation);
         let failure = self.failure.filter(|failure| failure.step == step);
         let phase = before.or(observation(step)).map(Observation::phase);
@@ -93,7 +94,7 @@ impl<'a> Editor<'a> {
                 .action_at(step)
                 .map(|action| inert(&clip(&action.to_json().to_string(), LONGEST_DECISION))),
             notes: notes.chain(assertions).map(|note| label(&note)).collect(),
-            outcome: self.outcome(step, before, extent),
+            outcome: self.outcome(step, before, portion),
         }
     }
 
@@ -101,17 +102,18 @@ impl<'a> Editor<'a> {
         &self,
         step: usize,
         before: Option<&Observation>,
-        extent: &Extent,
+        portion: &Portion,
     ) -> Option<StepOutcome<'a>> {
-        let frame = self.film.frame(step)?;
+        let frame = self.data.frame(step)?;
         let now = &frame.observation;
         let state = |seen: &Observation| Json::object([("state", seen.state().clone())]);
         let rules = &self.subject.engine.rules;
-        let changes = before.map(|before| rules.compare(&state(before), &state(now)).changes);
-        let changes = changes.unwrap_or_default();
-        let shown = before.filter(|_| step > *extent.steps.start());
+        let changes = before.map(|before| rules.compare(&state(before), &state(now)));
+        let changes =
+            changes.map(|it| it.aligned.map_or(it.changes, |it| it.changes)).unwrap_or_default();
+        let shown = before.filter(|_| step > *portion.steps.start());
         let shown = shown.map_or(&Json::Null, |before| &before.compared);
-        let pictures = extent.pictures.as_ref();
+        let pictures = portion.pictures.as_ref();
         Some(StepOutcome {
             phase: label(now.phase()),
             to_act: label(&now.to_act().join(", ")),
@@ -127,7 +129,7 @@ impl<'a> Editor<'a> {
     /// Only if this replay differs as the run did. What the compare rules forgive is left alone.
     fn expected_at_the_failure(&self) -> Option<Json> {
         let failure = self.failure.filter(|failure| failure.signature.check.is_none())?;
-        let actual = &self.film.frame(failure.step)?.observation.compared;
+        let actual = &self.data.frame(failure.step)?.observation.compared;
         let expected = self.subject.expected.as_ref().filter(|all| failure.step < all.steps())?;
         let expected = expected.cursor().observation(failure.step).ok()?.compared;
         let rules = &self.subject.engine.rules;

@@ -1,20 +1,21 @@
-//! A whole run: the groups, the cases by phase, and the verdict.
+//! A whole run: the causes, the cases by phase, and the verdict.
 
 use std::collections::BTreeMap;
 
 use quiver_replay::Verdict;
-use quiver_replay::run::Outcome;
+use quiver_replay::outcome::Outcome;
 
-use super::failures::show_title;
-use super::{Length, Screen, Tone, plural, show_group, thousands};
+use super::Results;
+use super::cause_text::{show_cause, show_title};
 use crate::output::{Exit, Report};
-use crate::results::Results;
+use crate::terminal::{Length, Screen, Tone, plural, thousands};
 
-const GROUPS_IN_FULL: usize = 10;
-const GROUPS_BY_TITLE: usize = 30;
+const CAUSES_IN_FULL: usize = 10;
+const CAUSES_BY_TITLE: usize = 30;
+const MOST_KNOWN: usize = 10;
 const MOST_ROWS: usize = 45;
 
-pub fn show_results(screen: &mut Screen, results: &Results) {
+pub(super) fn show_results(screen: &mut Screen, results: &Results) {
     if results.outcomes.is_empty() {
         return screen.line(match results.exit() {
             Exit::Nothing => "No case was selected. Check the filters, or make cases with `quiver record --games 20`.",
@@ -24,28 +25,26 @@ pub fn show_results(screen: &mut Screen, results: &Results) {
     // The failures come last, beside the verdict, since that is where a reader of a log looks.
     show_phases(screen, &results.outcomes);
     screen.blank();
-    show_groups(screen, results);
+    show_causes(screen, results);
     show_verdict(screen, results);
 }
 
-pub fn show_groups(screen: &mut Screen, results: &Results) {
-    let groups = results.groups();
-    for group in groups.iter().take(GROUPS_IN_FULL) {
-        show_group(screen, results, group, Length::Brief);
+/// Each cause, and then the known failures.
+pub fn show_causes(screen: &mut Screen, results: &Results) {
+    let causes = results.causes();
+    for cause in causes.iter().take(CAUSES_IN_FULL) {
+        show_cause(screen, results, cause, Length::Brief);
         screen.blank();
     }
-    if let Some(rest) = groups.get(GROUPS_IN_FULL..).filter(|rest| !rest.is_empty()) {
-        rest.iter().take(GROUPS_BY_TITLE).for_each(|group| show_title(screen, group));
-        let is_audit = rest.iter().any(|group| group.cases[0].1.signature.check.is_some());
+    if let Some(rest) = causes.get(CAUSES_IN_FULL..).filter(|rest| !rest.is_empty()) {
+        rest.iter().take(CAUSES_BY_TITLE).for_each(|cause| show_title(screen, cause));
+        let is_audit = rest.iter().any(|cause| cause.example().1.signature.check.is_some());
         let shows = if is_audit { "--json" } else { "quiver review" };
-        screen.line(format_args!("`{shows}` shows all {} groups.", groups.len()));
+        screen.line(format_args!("`{shows}` shows all {} causes.", causes.len()));
         screen.blank();
     }
-    for outcome in results
-        .outcomes
-        .iter()
-        .filter(|outcome| outcome.verdict == Verdict::Known)
-        .take(GROUPS_IN_FULL)
+    for outcome in
+        results.outcomes.iter().filter(|outcome| outcome.verdict == Verdict::Known).take(MOST_KNOWN)
     {
         screen.toned(
             Tone::Warning,

@@ -8,6 +8,7 @@ mod chain;
 mod declared;
 mod depot;
 mod ferry;
+mod fickle;
 mod frontier;
 mod horde;
 mod lock;
@@ -54,6 +55,7 @@ fn main() -> std::io::Result<()> {
         "skirmish" => skirmish::serve(),
         "horde" => stamped::serve::<horde::Horde>(),
         "wargame" => stamped::serve::<quiver_wargame::Wargame>(),
+        "fickle" => fickle::serve(),
         "scripted" => scripted::serve(),
         "unruly" => unruly::serve(),
         other => panic!("there is no game {other:?}"),

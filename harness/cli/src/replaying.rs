@@ -1,5 +1,6 @@
 //! Replaying cases for a person who waits: with a progress bar, and the ledger's warnings.
 
+use std::collections::HashSet;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -25,9 +26,34 @@ pub fn read_known(project: &Project) -> Result<Known> {
 }
 
 pub fn replay(known: &Known, cases: &[CaseFile], jobs: Jobs) -> Result<Results> {
+    replay_with(known, cases, jobs, |runner| runner.run(cases))
+}
+
+/// Stops at the first failure, having begun with the cases named in `first`.
+pub fn replay_until_failure(
+    known: &Known,
+    cases: &[CaseFile],
+    jobs: Jobs,
+    first: &HashSet<String>,
+) -> Result<Results> {
+    let results = replay_with(known, cases, jobs, |runner| runner.run_until_failure(cases, first))?;
+    let replayed: HashSet<_> = results.outcomes.iter().map(|outcome| &outcome.name).collect();
+    let left: Vec<_> =
+        cases.iter().map(|case| &case.name).filter(|name| !replayed.contains(name)).collect();
+    let failed_before =
+        left.iter().copied().filter(|name| first.contains(*name)).cloned().collect();
+    Ok(Results { left: left.len(), failed_before, ..results })
+}
+
+fn replay_with(
+    known: &Known,
+    cases: &[CaseFile],
+    jobs: Jobs,
+    run: impl FnOnce(Runner) -> quiver_replay::Result<Vec<Outcome>>,
+) -> Result<Results> {
     let began = Instant::now();
     let progress = Progress::new("replaying", cases.len());
     let on_outcome = |outcome: &Outcome| progress.count(outcome);
-    let outcomes = Runner { jobs, known: &known.failures, on_outcome: &on_outcome }.run(cases)?;
+    let outcomes = run(Runner { jobs, known: &known.failures, on_outcome: &on_outcome })?;
     Ok(Results { seconds: began.elapsed().as_secs_f64(), ..Results::knowing(outcomes, known) })
 }

@@ -96,6 +96,11 @@ impl Expected {
         Cursor { lines: &self.lines, next: 0, value: Json::Null }
     }
 
+    /// What each step changes, without the cost of building its observation.
+    pub(crate) fn deltas(&self) -> impl Iterator<Item = Json> {
+        self.lines.iter().skip(1).map_while(|line| Json::parse_stored(&line.body).ok())
+    }
+
     /// The hash of a reply known to pass at this step.
     pub fn hash(&self, step: usize) -> Option<ReplyHash> {
         self.lines.get(step)?.hash

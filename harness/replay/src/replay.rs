@@ -63,7 +63,7 @@ impl<'a> Replay<'a> {
     pub fn run(self, session: &mut Session) -> Result<Replayed> {
         let (play, pace, engine) = (self.play, self.pace, session.engine().clone());
         let mut walk = Walk {
-            feed: session.feed(&play.start, &play.steps, pace),
+            feed: session.feed(&play.start, &play.steps, pace).whole(),
             cursor: self.expected.map(Expected::cursor),
             trusts_hashes: self
                 .expected
@@ -80,6 +80,7 @@ impl<'a> Replay<'a> {
                 break;
             }
         }
+        walk.finish()?;
         let Walk { mut replayed, probes, .. } = walk;
         // Each probe spoils the game, so they come last, though they stand before any failure.
         for (step, position) in probes {
@@ -154,6 +155,25 @@ impl Walk<'_, '_> {
         }
         self.before = Some(observation);
         Ok(None)
+    }
+
+    /// An engine that fails just after its last observation has failed that step.
+    fn finish(&mut self) -> Result<()> {
+        let play = self.replay.play;
+        if self.replayed.failure.as_ref().is_some_and(|it| it.verdict() != Verdict::Diverged) {
+            return Ok(());
+        }
+        let (Err(stop), None) = (self.feed.finish(), &self.replayed.failure) else { return Ok(()) };
+        let last = self.observation_before(play.steps.len() + 1)?;
+        let place = Place {
+            step: play.steps.len(),
+            decision: play.steps.last().map(|step| step.action.to_json()),
+            ..Place::start(last.as_ref().map(Observation::phase))
+        };
+        let mut failure = Failure::stopped(place, stop)?.with_log(self.feed.log());
+        failure.message.insert_str(0, "after its last observation: ");
+        self.replayed.failure = Some(failure);
+        Ok(())
     }
 
     fn observation_before(&mut self, step: usize) -> Result<Option<Observation>> {

@@ -1,5 +1,7 @@
 //! What quiver costs beside the engine, as rows of a Markdown table.
 //!
+//! Each figure has a limit that a healthy build clears even on a shared host. It fails past one.
+//!
 //! `cargo bench -p quiver-tests --bench speed [-- PART…]`
 
 #[path = "../../faulty/horde.rs"]
@@ -8,58 +10,67 @@ mod lab;
 mod peer;
 
 use std::fs;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use lab::{Cost, FAULTY, Lab, bytes_under, measure, quiver_in, repository, side_by_side};
 
-const PARTS: [(&str, fn()); 7] = [
+const PARTS: [(&str, fn()); 9] = [
     ("corpus", corpus),
     ("floor", floor),
     ("peer", against_the_peer),
     ("workers", workers),
     ("failing", failing),
     ("scale", scale),
+    ("adding", adding),
+    ("shards", shards),
     ("latency", latency),
 ];
 
 /// Units in a state of 130 KB.
 const UNITS: usize = 600;
 
-fn main() {
+static IS_SLOW: AtomicBool = AtomicBool::new(false);
+
+fn main() -> ExitCode {
     let wanted: Vec<_> =
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     if wanted == [peer::ARGUMENT] {
-        return peer::main();
+        peer::main();
+        return ExitCode::SUCCESS;
     }
-    println!("| Work | Target | Measured | From |\n| --- | --- | --- | --- |");
+    println!("| Work | Limit | Measured | From |\n| --- | --- | --- | --- |");
     for (_, part) in
         PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|part| part == name))
     {
         part();
     }
+    ExitCode::from(u8::from(IS_SLOW.load(Ordering::Relaxed)))
 }
 
 #[derive(Clone, Copy)]
-enum Target {
+enum Limit {
     AtMost(f64, &'static str),
     AtLeast(f64, &'static str),
 }
 
-fn row(work: &str, target: Target, figure: f64, from: &str) {
-    let (sign, bound, unit, is_met) = match target {
-        Target::AtMost(bound, unit) => ('≤', bound, unit, figure <= bound),
-        Target::AtLeast(bound, unit) => ('≥', bound, unit, figure >= bound),
+fn row(work: &str, limit: Limit, figure: f64, from: &str) {
+    let (sign, bound, unit, is_met) = match limit {
+        Limit::AtMost(bound, unit) => ('≤', bound, unit, figure <= bound),
+        Limit::AtLeast(bound, unit) => ('≥', bound, unit, figure >= bound),
     };
     let decimals = if figure < 20.0 { 2 } else { 0 };
-    let miss = if is_met { "" } else { " **missed**" };
+    IS_SLOW.fetch_or(!is_met, Ordering::Relaxed);
+    let miss = if is_met { "" } else { " **past the limit**" };
     println!("| {work} | {sign} {bound}{unit} | {figure:.decimals$}{unit}{miss} | {from} |");
 }
 
-fn ratio(work: &str, target: Target, [a, b]: [Cost; 2]) {
-    row(work, target, a.wall / b.wall, &format!("{:.2} s / {:.2} s", a.wall, b.wall));
+fn ratio(work: &str, limit: Limit, [a, b]: [Cost; 2]) {
+    row(work, limit, a.wall / b.wall, &format!("{:.2} s / {:.2} s", a.wall, b.wall));
 }
 
-fn times_at_most(bound: f64) -> Target {
-    Target::AtMost(bound, "×")
+fn times_at_most(bound: f64) -> Limit {
+    Limit::AtMost(bound, "×")
 }
 
 /// The repository's own wargame cases.
@@ -77,9 +88,9 @@ fn corpus() {
     let run = |line| measure(&mut quiver_in(&repository(), line), 0);
     let boards = "run amazons/ draughts/ fanorona/ hanga-roa/ quantum-morris/";
     let [boards, all] = side_by_side([&|| run(boards), &|| run("run")]);
-    row("The board games' corpus", Target::AtMost(2.0, " s"), boards.wall, "");
+    row("The board games' corpus", Limit::AtMost(2.0, " s"), boards.wall, "");
     let size = format!("{:.1} MB", bytes_under(&repository().join("saved-games")) as f64 / 1e6);
-    row("The whole corpus", Target::AtMost(10.0, " s"), all.wall, &size);
+    row("The whole corpus", Limit::AtMost(10.0, " s"), all.wall, &size);
 }
 
 fn floor() {
@@ -103,20 +114,20 @@ fn against_the_peer() {
     let each = format!("{:.0} µs / {:.0} µs", theirs.cpu / steps * 1e6, ours.cpu / steps * 1e6);
     row(
         "Less CPU a step than insta, 130 KB state",
-        Target::AtLeast(20.0, "×"),
+        Limit::AtLeast(20.0, "×"),
         theirs.cpu / ours.cpu,
         &each,
     );
     let [theirs, ours] =
         [peer::SNAPSHOTS, "saved-games"].map(|folder| bytes_under(&lab.root().join(folder)) as f64);
     let sizes = format!("{:.0} MB / {:.2} MB", theirs / 1e6, ours / 1e6);
-    row("Fewer bytes on disk than insta", Target::AtLeast(300.0, "×"), theirs / ours, &sizes);
+    row("Fewer bytes on disk than insta", Limit::AtLeast(300.0, "×"), theirs / ours, &sizes);
 }
 
 fn workers() {
     for (name, lab) in [("wargame", wargame()), ("Python", python())] {
         let costs = side_by_side([&|| lab.quiver("run -j 1", 0), &|| lab.quiver("run -j 2", 0)]);
-        ratio(&format!("Two workers against one: {name}"), Target::AtLeast(1.7, "×"), costs);
+        ratio(&format!("Two workers against one: {name}"), Limit::AtLeast(1.7, "×"), costs);
     }
 }
 
@@ -162,9 +173,46 @@ fn scale() {
         let each = format!("{green:.0} MB green, {red:.0} MB all failing");
         row(
             &format!("Quiver's memory: {name}"),
-            Target::AtMost(300.0, " MB"),
+            Limit::AtMost(100.0, " MB"),
             green.max(red),
             &each,
+        );
+    }
+}
+
+fn adding() {
+    let add = |count: usize| {
+        let lab = Lab::new(&[FAULTY, "skirmish"], "");
+        let files = (0..count).map(|seed| {
+            let name = format!("{seed}.jsonl");
+            fs::write(lab.root().join(&name), format!("{{\"quiver\":1,\"seed\":{seed}}}\n"))
+                .unwrap();
+            name
+        });
+        lab.quiver(&format!("add {}", files.collect::<Vec<_>>().join(" ")), 0)
+    };
+    ratio(
+        "Adding 10,000 files against 1,000",
+        times_at_most(16.0),
+        side_by_side([&|| add(10_000), &|| add(1_000)]),
+    );
+}
+
+/// Eight cases are a hundred times as long as the other two hundred.
+fn shards() {
+    let lab = Lab::horde(UNITS, 8, 1000).recorded(200, 10);
+    for (work, flag, bound) in [("by name", "", 4.0), ("with --balance", "--balance", 1.3)] {
+        let shard = |index| lab.quiver(&format!("run -j 1 --shard {index}/4 {flag}"), 0);
+        let times = side_by_side([&|| shard(1), &|| shard(2), &|| shard(3), &|| shard(4)])
+            .map(|cost| cost.wall);
+        let (slowest, mean) =
+            (times.into_iter().fold(0.0, f64::max), times.iter().sum::<f64>() / 4.0);
+        let from = format!("{slowest:.2} s / {mean:.2} s");
+        row(
+            &format!("The slowest of four shards against their mean: {work}"),
+            times_at_most(bound),
+            slowest / mean,
+            &from,
         );
     }
 }
@@ -183,7 +231,7 @@ fn latency() {
         let from = format!("the median case, {} decisions", case["decisions"]);
         row(
             &format!("One case, command to verdict: {engine}"),
-            Target::AtMost(50.0, " ms"),
+            Limit::AtMost(50.0, " ms"),
             cost.wall * 1e3,
             &from,
         );

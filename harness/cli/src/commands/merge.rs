@@ -89,10 +89,17 @@ impl Part<'_> {
         if let Some(difference) = mine.difference(&theirs) {
             bail!("{path} and {other} come from {difference}. Run every shard on the same commit");
         }
+        if results.balanced != first.results.balanced {
+            bail!(
+                "only one of {path} and {other} was dealt with --balance. Give it to every shard, or to none"
+            );
+        }
         let dealt = (1..=count)
             .contains(&index)
             .then(|| results.selected.saturating_sub(index - 1).div_ceil(count));
-        if dealt != Some(results.outcomes.len()) {
+        if dealt
+            .is_none_or(|dealt| !results.balanced && dealt != results.outcomes.len() + results.left)
+        {
             bail!("{path} does not hold the cases of shard {index}/{count}. Run that shard again");
         }
         Ok(())
@@ -134,9 +141,18 @@ fn join(parts: Vec<Part>) -> Result<Results> {
         whole.attributions.extend(results.attributions.into_iter().filter(|_| count == 1));
         whole.outcomes.extend(results.outcomes);
         whole.fixed.extend(results.fixed);
+        whole.left += results.left;
+        whole.failed_before.extend(results.failed_before);
         // Shards run side by side.
         whole.seconds = whole.seconds.max(results.seconds);
     }
     whole.outcomes.sort_by(|a, b| a.name.cmp(&b.name));
+    let has_twice = whole.outcomes.windows(2).any(|pair| pair[0].name == pair[1].name);
+    if has_twice || whole.outcomes.len() + whole.left != selected {
+        bail!(
+            "the shards do not hold each of the {} once. Run them all again",
+            plural(selected, "case")
+        );
+    }
     Ok(whole)
 }

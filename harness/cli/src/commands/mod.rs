@@ -139,7 +139,7 @@ pub fn main() -> Exit {
             return complain(error.to_string().trim(), true);
         }
         Err(error) => {
-            let _ = error.print();
+            let _ = crate::terminal::note_written(error.print());
             return if error.use_stderr() { Exit::Unable } else { Exit::Fine };
         }
     };

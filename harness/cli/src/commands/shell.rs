@@ -11,6 +11,7 @@ use quiver_replay::Error;
 use super::Cli;
 use crate::context::Context;
 use crate::output::{Exit, print_json};
+use crate::terminal::note_written;
 
 /// Print the script that completes quiver's commands in a shell
 #[derive(clap::Args)]
@@ -28,7 +29,7 @@ impl CompletionsArgs {
         if context.json {
             print_json(&serde_json::json!({ "script": String::from_utf8(script)? }))?;
         } else {
-            let _ = std::io::stdout().write_all(&script);
+            let _ = note_written(std::io::stdout().write_all(&script));
         }
         Ok(Exit::Fine)
     }

@@ -8,7 +8,7 @@ mod run;
 mod stored;
 mod summary;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -16,7 +16,7 @@ use quiver_replay::causes::{Attribution, Cause, attribute, causes};
 use quiver_replay::corpus::Shard;
 use quiver_replay::project::SCRATCH_FOLDER;
 use quiver_replay::run::{Group, Outcome, groups};
-use quiver_replay::{Error, Project, Verdict, files, limits};
+use quiver_replay::{Error, Project, Verdict, files};
 use quiver_triage::{FixedBug, Known, MissingCase};
 use serde::{Serialize, Serializer};
 
@@ -45,6 +45,12 @@ pub struct Results {
     /// The engines of `quiver.toml` that have no case at all.
     pub without_cases: Vec<String>,
     pub shard: Option<Shard>,
+    /// Whether the shards were dealt by cost.
+    pub balanced: bool,
+    /// How many cases `--fail-fast` did not reach.
+    pub left: usize,
+    /// Those among them that failed in the run before.
+    pub failed_before: Vec<String>,
     /// For a shard.
     pub provenance: Option<Provenance>,
     /// How many cases were selected, before sharding.
@@ -80,6 +86,12 @@ impl Results {
 
     pub fn causes(&self) -> Vec<Cause<'_>> {
         causes(&self.outcomes, &self.attributions)
+    }
+
+    /// The cases that failed when they were last replayed.
+    pub fn failing_names(&self) -> HashSet<String> {
+        let failing = self.outcomes.iter().filter(|outcome| outcome.verdict.fails_the_run());
+        failing.map(|outcome| &outcome.name).chain(&self.failed_before).cloned().collect()
     }
 
     pub fn compared(&self) -> usize {
@@ -126,7 +138,8 @@ impl Results {
 
     /// Reads a `last-run.json`, or what `run --json` printed.
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = files::plain_text(&files::read(path, limits::EXPECTED_BYTES)?);
+        // There is no limit, since whatever a run wrote must be readable.
+        let bytes = files::plain_text(&files::read(path, isize::MAX as usize)?);
         let stored =
             Stored::parse(&bytes).map_err(|problem| Error::bad_file(path, None, problem))?;
         Ok(stored.into())
@@ -147,6 +160,8 @@ impl Report for Results {
     fn exit(&self) -> Exit {
         let is_empty_shard = self.outcomes.is_empty() && self.selected > 0;
         match self.failed() {
+            // `accept` has mended the failure at which it stopped, but the rest is still unseen.
+            0 if self.left > 0 => Exit::Failed,
             0 if self.compared() > 0 || self.count(Verdict::Known) > 0 || is_empty_shard => {
                 Exit::Fine
             }

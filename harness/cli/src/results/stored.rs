@@ -33,6 +33,12 @@ pub(super) struct Stored {
     shard: Option<Shard>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     provenance: Option<Provenance>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    balanced: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    left: Option<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    failed_before: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     missing: Vec<MissingCase>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -132,6 +138,9 @@ impl Stored {
             selection: results.selection.clone(),
             shard: results.shard,
             provenance: results.provenance.clone(),
+            balanced: results.balanced,
+            left: Some(results.left).filter(|&left| left > 0),
+            failed_before: results.failed_before.clone(),
             missing: results.missing.clone(),
             without_cases: results.without_cases.clone(),
             seconds: (detail == Detail::All).then_some(results.seconds),
@@ -187,6 +196,9 @@ impl From<Stored> for Results {
             attributions: stored.causes,
             shard: stored.shard,
             provenance: stored.provenance,
+            balanced: stored.balanced,
+            left: stored.left.unwrap_or_default(),
+            failed_before: stored.failed_before,
             missing: stored.missing,
             without_cases: stored.without_cases,
             selected: stored.selected,

@@ -109,6 +109,9 @@ fn show_verdict(screen: &mut Screen, results: &Results) {
     }
     counts
         .extend(failing.iter().map(|(verdict, &count)| format!("{} {verdict}", thousands(count))));
+    if results.left > 0 {
+        counts.push(format!("{} left by --fail-fast", thousands(results.left)));
+    }
     let (tone, word) = if results.exit() == Exit::Fine {
         (Tone::Good, "✓ ok")
     } else {

@@ -5,6 +5,7 @@ mod changes;
 mod copies;
 mod naming;
 mod select;
+mod shard;
 mod store;
 mod transaction;
 
@@ -13,7 +14,8 @@ pub use changes::{Changes, Tally};
 pub use copies::{Originals, stem_of};
 pub(crate) use naming::phase_folders;
 pub use naming::safe_name;
-pub use select::{Selection, Shard, case_at, find, list, name_of};
+pub use select::{Selection, case_at, find, list, name_of};
+pub use shard::Shard;
 pub use store::{Replacement, Stored, check_names, create, replace, replace_all, replace_moved};
 
 const PLAY_ENDING: &str = ".jsonl";

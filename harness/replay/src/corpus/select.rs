@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::str::FromStr;
 
 use globset::{GlobBuilder, GlobMatcher};
-use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::{CaseFile, ENDINGS, EXPECTED_ENDING, transaction};
@@ -151,33 +149,5 @@ impl Filter {
 
     fn matches(&self, name: &str) -> bool {
         name.contains(&self.text) || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
-    }
-}
-
-/// One of several equal parts of a selection, counted from 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    pub index: usize,
-    pub count: usize,
-}
-
-impl Shard {
-    /// Deals cases that are in order of name, like cards.
-    pub fn deal(self, cases: Vec<CaseFile>) -> Vec<CaseFile> {
-        cases.into_iter().skip(self.index - 1).step_by(self.count).collect()
-    }
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text
-            .split_once('/')
-            .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
-        match numbers {
-            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
-            _ => Err("give I/N with I from 1 to N, such as 2/4".into()),
-        }
     }
 }

@@ -2,10 +2,11 @@
 
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::session::hello_request;
 use super::{Answer, Session};
 use crate::expected::ReplyHash;
 use crate::observation::Observation;
-use crate::play::{Start, Step};
+use crate::play::{Play, Start, Step};
 
 /// The most requests in flight. It bounds the work wasted after a failure.
 const WINDOW: usize = 64;
@@ -27,12 +28,48 @@ pub struct Feed<'a> {
     /// Both count the start.
     sent: usize,
     received: usize,
+    farewell: Farewell,
+}
+
+/// The `hello` that follows a whole game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Farewell {
+    Unwanted,
+    Unsent,
+    Sent,
+}
+
+/// The first requests of a play.
+pub(super) struct Opening {
+    start: Start,
+    steps: Vec<Step>,
 }
 
 impl Session {
     pub fn feed<'a>(&'a mut self, start: &'a Start, steps: &'a [Step], pace: Pace) -> Feed<'a> {
         let window = if pace == Pace::Ahead && self.engine().send_ahead { WINDOW } else { 1 };
-        Feed { session: self, start, steps, window, sent: 0, received: 0 }
+        // The replies that are due must be to just these requests, and to nothing before them.
+        let begun = self.begun.take().filter(|begun| {
+            self.awaited() == begun.steps.len() + 1
+                && begun.start == *start
+                && steps.starts_with(&begun.steps)
+        });
+        let sent = begun.map_or(0, |begun| begun.steps.len() + 1);
+        Feed {
+            session: self,
+            start,
+            steps,
+            window,
+            sent,
+            received: 0,
+            farewell: Farewell::Unwanted,
+        }
+    }
+
+    /// Names the play that will be fed after the next, so that its beginning can be sent ahead.
+    pub fn announce(&mut self, play: Option<&Play>) {
+        let steps = |play: &Play| play.steps.iter().take(WINDOW / 2).cloned().collect();
+        self.announced = play.map(|play| Opening { start: play.start.clone(), steps: steps(play) });
     }
 
     /// Plays to the end of `steps` without checking them, and leaves the game there.
@@ -46,6 +83,41 @@ impl Session {
 }
 
 impl Feed<'_> {
+    /// Makes it a whole game, to be ended with [`finish`](Self::finish).
+    pub fn whole(self) -> Self {
+        let wanted = self.session.answers_hello_again();
+        Self { farewell: if wanted { Farewell::Unsent } else { Farewell::Unwanted }, ..self }
+    }
+
+    /// Once every reply has been received, sees that the engine is still well.
+    pub fn finish(&mut self) -> Answer<()> {
+        if self.received <= self.steps.len() || self.farewell == Farewell::Unwanted {
+            return Ok(());
+        }
+        self.send_farewell()?;
+        self.farewell = Farewell::Unwanted;
+        self.session.hear_farewell()
+    }
+
+    fn send_farewell(&mut self) -> Answer<()> {
+        if self.farewell != Farewell::Unsent {
+            return Ok(());
+        }
+        self.farewell = Farewell::Sent;
+        let session = &mut *self.session;
+        let next =
+            session.announced.take().filter(|_| self.window > 1 && session.can_begin_early());
+        // A request that cannot be made is left to fail in its own case.
+        let requests = next.as_ref().and_then(|next| {
+            let start = session.start_request(&next.start, None);
+            let steps = next.steps.iter().map(|step| session.step_request(step));
+            [start].into_iter().chain(steps).collect::<Answer<String>>().ok()
+        });
+        session.begun = next.filter(|_| requests.is_some());
+        let count = session.begun.as_ref().map_or(1, |begun| begun.steps.len() + 2);
+        session.send(&(hello_request() + &requests.unwrap_or_default()), count)
+    }
+
     /// Receives the next reply without parsing it.
     pub fn next_hash(&mut self) -> Answer<ReplyHash> {
         assert!(self.received <= self.steps.len(), "the play has ended");
@@ -92,6 +164,7 @@ impl Feed<'_> {
             }
             self.sent += 1;
         }
-        self.session.send(&requests, self.sent - first)
+        self.session.send(&requests, self.sent - first)?;
+        if self.sent > self.steps.len() && self.window > 1 { self.send_farewell() } else { Ok(()) }
     }
 }

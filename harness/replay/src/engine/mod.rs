@@ -5,6 +5,7 @@
 
 mod debug;
 mod export;
+mod farewell;
 mod feed;
 mod hello;
 mod log;

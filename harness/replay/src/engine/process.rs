@@ -174,6 +174,10 @@ impl Process {
         (self.line, self.scanned) = (self.output.len(), self.output.len());
     }
 
+    pub fn has_exited_well(&mut self) -> bool {
+        matches!(self.child.try_wait(), Ok(Some(status)) if status.success())
+    }
+
     fn has_exited(&mut self) -> bool {
         matches!(self.child.try_wait(), Ok(Some(_)))
     }

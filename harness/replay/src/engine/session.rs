@@ -8,6 +8,7 @@ use base64::prelude::BASE64_STANDARD;
 use quiver_protocol::PROTOCOL;
 use tempfile::TempDir;
 
+use super::feed::Opening;
 use super::process::Process;
 use super::{Answer, Capability, Hello, Mirror, Stop};
 use crate::json::{Json, Reader};
@@ -27,6 +28,12 @@ pub struct Session {
     last_log: String,
     /// For an engine that takes saves as files.
     save_folder: Option<TempDir>,
+    /// The bytes of the reply to the first `hello`.
+    greeting: Vec<u8>,
+    /// The beginning of the play that will follow this one.
+    pub(super) announced: Option<Opening>,
+    /// The beginning of a play that has been sent already.
+    pub(super) begun: Option<Opening>,
 }
 
 /// What the process has been through.
@@ -54,6 +61,9 @@ impl Session {
             history: History::Fresh,
             last_log: String::new(),
             save_folder: None,
+            greeting: Vec::new(),
+            announced: None,
+            begun: None,
         }
     }
 
@@ -152,6 +162,7 @@ impl Session {
 
     /// Readies a process for a new game, and gives the request that begins it.
     pub(super) fn opening_request(&mut self, start: &Start, seat: Option<&str>) -> Answer<String> {
+        self.begun = None;
         if !self.is_reusable()? {
             self.close();
             self.launch()?;
@@ -161,6 +172,38 @@ impl Session {
             process.read_log();
             process.log.clear();
         }
+        self.start_request(start, seat)
+    }
+
+    /// Whether another game can be sent before this one has been answered. It cannot if its log
+    /// would mix with this one's, or its save take the place of this one's.
+    pub(super) fn can_begin_early(&mut self) -> bool {
+        !self.engine.fresh_process && !self.hello.can(Capability::Files) && self.log().is_empty()
+    }
+
+    pub(super) fn awaited(&self) -> usize {
+        self.process.as_ref().map_or(0, |process| process.awaited)
+    }
+
+    /// An engine may instead exit, if it does so without an error.
+    pub(super) fn hear_hello_again(&mut self) -> Answer<()> {
+        let process = self.process.as_mut().ok_or_else(ended)?;
+        if let Err(stop) = process.receive(self.engine.step_timeout) {
+            let has_quit = matches!(stop, Stop::Crashed(_)) && process.has_exited_well();
+            self.discard();
+            return if has_quit { Ok(()) } else { Err(stop) };
+        }
+        if process.reply() == self.greeting {
+            return Ok(());
+        }
+        // If this is not the reply to `hello`, that is still to come, and would pass for the next.
+        if self.reply().inspect_err(|_| self.discard())?.get("protocol").is_some() {
+            return Ok(());
+        }
+        Err(self.broke("a request was answered twice"))
+    }
+
+    pub(super) fn start_request(&mut self, start: &Start, seat: Option<&str>) -> Answer<String> {
         let (op, mut members) = match start {
             Start::Setup { .. } => ("start", start.members()),
             Start::Save(bytes) if self.hello.can(Capability::Files) => {
@@ -280,6 +323,7 @@ impl Session {
     fn greet(&mut self, timeout: Duration) -> Answer<Hello> {
         self.send(&hello_request(), 1)?;
         self.receive(timeout)?;
+        self.greeting = self.reply_bytes().to_vec();
         Hello::from_reply(&self.reply()?).map_err(Stop::Crashed)
     }
 

@@ -152,3 +152,40 @@ fn a_filed_failure_is_known_to_run_until_it_is_fixed() {
     project.quiver(&format!("bug close {bug}")).exits(0);
     project.quiver("run").exits(0);
 }
+
+#[test]
+fn a_crash_that_stored_rolls_hide_fails_the_audit() {
+    let project = frontier("rolls-seven");
+    project.quiver("run").exits(0);
+    for check in ["repeat", "reload"] {
+        let audit = format!("audit --check {check}");
+        project.quiver(&audit).exits(1).says("without stored rolls").says("no row 7");
+    }
+}
+
+/// A game of `frontier` with a combat at step 1, in which some requests are refused.
+fn early_combat(faults: &str) -> Project {
+    let project = Project::faulty("frontier");
+    let decisions = ["attack", "withdraw"].into_iter().chain(["advance"; 9]);
+    let lines: String = decisions.map(|it| format!("{}\n", json!({ "decision": it }))).collect();
+    project.write("combat.jsonl", format!("{{\"quiver\":1}}\n{lines}"));
+    project.quiver("add combat.jsonl").exits(0);
+    project.set_engine(&format!("frontier {faults}"), "");
+    project
+}
+
+#[test]
+fn a_refusal_hides_nothing_that_comes_after_it() {
+    let saved = failure_of(&early_combat("no-save-in-combat+costly-save"), "reload");
+    assert!(saved["message"].as_str().unwrap().contains("saved at every step"), "{saved}");
+    assert_eq!(failure_of(&early_combat("no-mirror-in-combat+reads-red"), "mirror")["step"], 11);
+}
+
+#[test]
+fn steps_that_were_skipped_are_counted() {
+    for (fault, check) in [("no-save-in-combat", "reload"), ("no-mirror-in-combat", "mirror")] {
+        let (project, audit) = (early_combat(fault), format!("audit --check {check}"));
+        assert_eq!(project.json(&audit, 0)["tallies"][0]["skipped"], 1);
+        project.quiver(&audit).says("passed where it could check");
+    }
+}

@@ -40,3 +40,23 @@ fn each_fault_fails_its_check() {
         assert!(failed["remedy"].as_str().unwrap().contains(remedy), "{failed}");
     }
 }
+
+#[test]
+fn random_ids_must_follow_the_seed_and_are_never_to_be_ignored() {
+    for faults in ["random-ids", "random-ids+listed", "random-ids+by-id"] {
+        let ran = Project::faulty(&format!("roster {faults}")).quiver("doctor").exits(1);
+        let ran = ran.says("The ids under /state/units change").says("must follow the seed");
+        assert!(!ran.stdout.contains("ignore ="), "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn a_project_with_cases_needs_no_setups() {
+    let project = Project::faulty("roster needs-setup");
+    project.quiver("doctor").exits(1).says("name a camp");
+    project.write("a.jsonl", "{\"quiver\":1,\"setup\":{\"camp\":1}}\n{\"decision\":\"drill\"}\n");
+    project.quiver("add a.jsonl").exits(0);
+    project.quiver("doctor").exits(0).says("0 problems").says("a fresh process plays the same");
+    project.set_engine("roster needs-setup", "setups = [{ fort = 1 }]");
+    project.quiver("doctor").exits(1).says("name a camp");
+}

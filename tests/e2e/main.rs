@@ -2,6 +2,7 @@
 
 mod accept;
 mod audit;
+mod audit_further;
 mod bad_input;
 mod bisect;
 mod cargo_test;
@@ -23,6 +24,7 @@ mod known;
 mod ledger;
 mod migrate;
 mod model;
+mod near_misses;
 mod order;
 mod pages;
 mod record;

@@ -1,5 +1,6 @@
 //! Two armies take hexes and fight. It offers everything, and hosts the faults that audits find.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
@@ -30,6 +31,9 @@ pub struct Frontier {
     seat: Option<String>,
     #[serde(skip)]
     before: Option<Box<Frontier>>,
+    /// How often this very game was saved.
+    #[serde(skip)]
+    saves: Cell<u32>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -158,6 +162,7 @@ impl Engine for Frontier {
             generator: seed,
             seat: None,
             before: None,
+            saves: Cell::default(),
         })
     }
 
@@ -168,11 +173,15 @@ impl Engine for Frontier {
         let before = self.before.take();
         self.before = Some(Box::new(Self { before, ..self.clone() }));
         let active = self.position.active.clone();
+        self.army(&active).losses += u32::from(has("costly-save") && self.saves.get() > 2);
         match decision {
             Decision::Attack => self.in_combat = true,
             Decision::Advance => self.advance(&active),
             Decision::Stand => {
-                let losses = step.roll("losses", 6, crate::draw(&mut self.generator, 6) + 1);
+                let drawn =
+                    if has("rolls-seven") { 7 } else { crate::draw(&mut self.generator, 6) + 1 };
+                let losses = step.roll("losses", 6, drawn);
+                assert!(losses <= 6, "no row {losses} in the combat table");
                 self.army(enemy_of(&active)).losses += losses;
                 if losses == 6 {
                     step.mark("rout");
@@ -200,6 +209,7 @@ impl Engine for Frontier {
         if has("no-save-in-combat") && self.in_combat {
             return Err(Rejection::refused("finish the combat first"));
         }
+        self.saves.set(self.saves.get() + 1);
         Ok(serde_json::to_vec(&Self {
             turns_since_storm: if has("unsaved-counter") { 0 } else { self.turns_since_storm },
             generator: if has("unsaved-generator") { 0 } else { self.generator },
@@ -232,6 +242,9 @@ impl Engine for Frontier {
         }
         if what == Mirror::Setup {
             return Ok(json!({ "first": enemy_of(value["first"].as_str().unwrap_or("red")) }));
+        }
+        if has("no-mirror-in-combat") && value["phase"] == "combat/defence" {
+            return Err(Rejection::refused("a combat has no mirror image"));
         }
         let text = value.to_string().replace("red", "\0").replace("blue", "red");
         Ok(serde_json::from_str(&text.replace('\0', "blue"))?)

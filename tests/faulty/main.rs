@@ -13,10 +13,12 @@ mod frontier;
 mod horde;
 mod lock;
 mod market;
+mod roster;
 mod scripted;
 mod skirmish;
 mod stamped;
 mod tamper;
+mod tricks;
 mod unruly;
 
 use std::sync::LazyLock;
@@ -51,6 +53,8 @@ fn main() -> std::io::Result<()> {
         "frontier" => serve::<frontier::Frontier>(),
         "lock" => serve::<lock::Lock>(),
         "market" => serve::<market::Market>(),
+        "roster" => serve::<roster::Roster>(),
+        "tricks" => serve::<tricks::Tricks>(),
         "declared" => declared::serve(&ARGUMENTS[1..]),
         "skirmish" => skirmish::serve(),
         "horde" => stamped::serve::<horde::Horde>(),

@@ -1,4 +1,5 @@
-//! Says whatever the file `script` says: line n is the reply at step n.
+//! Says whatever the file `script` says: line n is the reply at step n. The file `hello`,
+//! if there is one, is the reply to hello.
 
 use std::io;
 
@@ -7,7 +8,8 @@ pub fn serve() -> io::Result<()> {
     for request in io::stdin().lines() {
         let request = request?;
         if request.contains(r#""op":"hello""#) {
-            println!(r#"@quiver {{"protocol":1}}"#);
+            let hello = std::fs::read_to_string("hello").unwrap_or(r#"{"protocol":1}"#.into());
+            println!("@quiver {hello}");
             continue;
         }
         if request.contains(r#""op":"start""#) {

@@ -5,6 +5,7 @@
 
 mod accepting;
 mod additions;
+mod audits;
 mod builtin;
 mod ci;
 mod commands;

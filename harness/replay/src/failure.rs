@@ -150,6 +150,9 @@ pub struct Failure {
     /// For an audit: the number of the last save, undo or the like that the engine had granted.
     #[serde(skip)]
     pub request: Option<usize>,
+    /// For the audit `refusal`: the forbidden decision that is to blame.
+    #[serde(skip)]
+    pub tried: Option<Json>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -195,6 +198,7 @@ impl Failure {
             sequel: None,
             unlisted: 0,
             request: None,
+            tried: None,
         }
     }
 

@@ -37,6 +37,7 @@ pub mod replay;
 pub mod resave;
 pub mod run;
 pub mod shrink;
+pub mod spelling;
 pub mod split;
 pub mod words;
 

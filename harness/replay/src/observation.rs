@@ -1,6 +1,7 @@
 //! What an engine reports after starting and after each decision.
 
 use crate::Json;
+use crate::engine::misspelt_violations;
 
 /// The members that are compared and stored, in the order in which people read them.
 pub const COMPARED: [&str; 6] = ["phase", "to_act", "result", "rolls", "state", "legal"];
@@ -48,12 +49,13 @@ impl Observation {
         ];
         let members =
             COMPARED.into_iter().zip(values).filter_map(|(name, value)| Some((name, value?)));
-        let texts =
-            |name| list(reply, name).map(|_| items(reply, name).iter().map(Json::label).collect());
+        let texts = |name| -> Result<Vec<_>, String> {
+            list(reply, name).map(|_| items(reply, name).iter().map(Json::label).collect())
+        };
         Ok(Self {
             compared: Json::object(members),
             marks: if played { texts("marks")? } else { Vec::new() },
-            violations: texts("violations")?,
+            violations: [texts("violations")?, misspelt_violations(reply)].concat(),
         })
     }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use crate::audit::Private;
 use crate::compare::{Rules, RulesTable};
 use crate::{Error, Json, Result, files, limits};
 
@@ -36,6 +37,7 @@ pub struct Engine {
     pub fresh_process: bool,
     pub send_ahead: bool,
     pub rules: Rules,
+    pub private: Private,
 }
 
 /// The engines that `builtin` may name. One is launched as `launcher` followed by its name.
@@ -63,6 +65,8 @@ struct EngineTable {
     step_timeout: Option<f64>,
     fresh_process: Option<bool>,
     send_ahead: Option<bool>,
+    #[serde(default)]
+    private: Vec<String>,
     #[serde(default)]
     compare: RulesTable,
 }
@@ -154,6 +158,8 @@ impl EngineTable {
             step_timeout: seconds("step_timeout", self.step_timeout.unwrap_or(10.0))?,
             fresh_process: self.fresh_process.unwrap_or(false),
             send_ahead: self.send_ahead.unwrap_or(true),
+            private: Private::new(&self.private)
+                .map_err(|problem| format!(".private: {problem}"))?,
             rules: Rules::new(self.compare).map_err(|problem| format!(".compare.{problem}"))?,
         })
     }

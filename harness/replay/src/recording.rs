@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::audit::{Auditor, Check, is_caught, looks_caught};
 use crate::corpus::{self, Stored};
-use crate::engine::{Capability, Session};
+use crate::engine::{Capability, Session, misspells_observations};
 use crate::expected::{Expected, Writer};
 use crate::failure::{Failure, Verdict};
 use crate::replay::{Replay, Seen};
@@ -40,6 +41,17 @@ impl Recording {
             replies.settle(&mut expected);
             Self { play: recorded, expected, engine }
         }))
+    }
+
+    /// Why this game can never end, if it is caught in a few positions.
+    pub fn endlessness(&self) -> Result<Option<Failure>> {
+        let (mut cursor, steps) = (self.expected.cursor(), self.expected.steps());
+        let second_half = (steps / 2..steps).map(|step| cursor.observation(step));
+        if !looks_caught(&self.engine.rules, &second_half.collect::<Result<Vec<_>>>()?) {
+            return Ok(None);
+        }
+        let failure = Auditor::new(&self.engine).audit(Check::Ending, &self.play)?.failure;
+        Ok(failure.filter(is_caught))
     }
 
     pub fn start_phase(&self) -> &str {
@@ -99,7 +111,9 @@ pub(crate) fn confirm(
 ) -> Result<Checked<Replies>> {
     let replayed = Replay::of(play).against(expected).run(session)?;
     let Some(mut failure) = replayed.failure else {
-        return Ok(Ok(if replayed.missed_a_hash {
+        // A reply that a hash spares is not read, and its misspelt members would go unreported.
+        let misspells = misspells_observations(&session.engine().name);
+        return Ok(Ok(if replayed.missed_a_hash || misspells {
             Replies::Equivalent
         } else {
             Replies::Identical

@@ -34,11 +34,12 @@ use std::sync::Once;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+use quiver_replay::engine::near_misses;
 use quiver_system::{interrupt, lock};
 
 use crate::context::Context;
 use crate::output::{Exit, print_json};
-use crate::terminal::{Screen, Tone};
+use crate::terminal::{Screen, Tone, warn};
 
 /// Regression testing and bug tracking for turn-based games
 #[derive(Parser)]
@@ -151,7 +152,9 @@ pub fn main() -> Exit {
         });
     });
     let json = cli.context.json;
-    dispatch(cli).unwrap_or_else(|error| {
+    let ending = dispatch(cli);
+    near_misses().iter().for_each(warn);
+    ending.unwrap_or_else(|error| {
         let exit = complain(&format!("{error:#}"), json);
         if interrupt::is_requested() { Exit::Interrupted } else { exit }
     })

@@ -13,11 +13,12 @@ use quiver_replay::play::Start;
 use quiver_replay::recording::{Checked, Recording};
 use quiver_replay::replay::Replay;
 use quiver_replay::{Engine, Failure, Json, Play, Project};
+use serde::Serialize;
 
 use crate::additions::{Additions, Attempt};
 use crate::context::{Context, JobsArg};
-use crate::output::{Exit, write_file};
-use crate::terminal::Progress;
+use crate::output::{Exit, Report, write_file};
+use crate::terminal::{Progress, Screen, plural, shell_word, warn};
 
 /// Let bots play, and make a case of each game
 #[derive(clap::Args)]
@@ -75,16 +76,25 @@ impl Args {
             progress.advance();
             Ok(match recording {
                 Ok(recording) => {
-                    Ok(Attempt::stored(recording.create_unnamed(&project, "game")?, &recording))
+                    let case = recording.create_unnamed(&project, "game")?;
+                    let endless = recording.endlessness()?.map(|why| (case.name.clone(), why));
+                    Ok((Attempt::stored(case, &recording), endless))
                 }
                 Err(failure) => Err((engine, play, failure)),
             })
         })?;
         drop(progress);
-        let attempts = attempts.into_iter().map(|attempt| {
-            attempt.or_else(|(engine, play, failure)| keep_failure(&project, engine, play, failure))
+        let attempts = attempts.into_iter().map(|attempt| match attempt {
+            Ok(stored) => Ok(stored),
+            Err((engine, play, failure)) => {
+                Ok((keep_failure(&project, engine, play, failure)?, None))
+            }
         });
-        context.finish(&Additions::new(attempts.collect::<Result<_>>()?, Some(seed)))
+        let (attempts, endless): (Vec<_>, Vec<_>) = attempts.collect::<Result<_>>()?;
+        let endless: Vec<_> = endless.into_iter().flatten().collect();
+        warn_of(&endless);
+        let endless = endless.into_iter().map(|(name, _)| name).collect();
+        context.finish(&Recorded { additions: Additions::new(attempts, Some(seed)), endless })
     }
 
     fn unfinished_cases(&self, context: &Context, project: &Project) -> Result<Vec<Case>> {
@@ -129,6 +139,36 @@ impl Args {
             None => Recording::of(session, &play)?,
         };
         Ok((play, recording))
+    }
+}
+
+#[derive(Serialize)]
+struct Recorded {
+    #[serde(flatten)]
+    additions: Additions,
+    /// The cases whose games can never end.
+    endless: Vec<String>,
+}
+
+impl Report for Recorded {
+    fn show(&self, screen: &mut Screen) {
+        self.additions.show(screen);
+    }
+
+    fn exit(&self) -> Exit {
+        self.additions.exit()
+    }
+}
+
+fn warn_of(endless: &[(String, Failure)]) {
+    let [(name, failure), others @ ..] = endless else { return };
+    let problem = failure.message.lines().next().unwrap_or_default();
+    warn(format_args!(
+        "{name} never ends: {problem}. To file that as a bug: quiver audit {} --check ending --file-bugs",
+        shell_word(name)
+    ));
+    if !others.is_empty() {
+        warn(format_args!("the same goes for {}", plural(others.len(), "other game")));
     }
 }
 

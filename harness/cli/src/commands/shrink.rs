@@ -13,7 +13,7 @@ use quiver_replay::shrink::{Budget, Ending, Shrunk, shrink};
 use quiver_replay::{Engine, Failure, Play, Project, Verdict};
 use serde::Serialize;
 
-use super::audit::check_parser;
+use crate::audits::check_parser;
 use crate::context::Context;
 use crate::output::{Exit, Report, write_file};
 use crate::terminal::{Screen, Tone, plural, show_failure, warn};

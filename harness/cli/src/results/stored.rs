@@ -265,6 +265,7 @@ impl From<StoredCase> for Outcome {
             sequel: case.sequel,
             unlisted: 0,
             request: None,
+            tried: None,
         });
         Self {
             name: case.name,

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use super::trace::{Counts, Halt, Trace};
-use super::{Check, choices, lockstep, mirror, reload, repeat, undo};
+use super::{
+    Check, Decisions, choices, deep_undo, ending, lockstep, mirror, refusal, reload, repeat,
+    secrecy, undo,
+};
 use crate::engine::{Hello, Session};
 use crate::failure::{Place, Verdict};
 use crate::replay::Replay;
@@ -13,6 +16,7 @@ use crate::{Engine, Failure, Play, Result};
 pub struct Auditor {
     main: Session,
     others: Vec<Session>,
+    corpus: Arc<Decisions>,
 }
 
 /// What came of one check on one play.
@@ -22,7 +26,9 @@ pub struct Audited {
     pub compared: usize,
     /// Saves, undos, seats and mirrors that the engine refused.
     pub refused: usize,
-    /// For each such request in turn, whether it was granted.
+    /// Steps at which the check could not be made.
+    pub skipped: usize,
+    /// For each request that the engine may refuse, in turn, whether it was granted.
     pub granted: Vec<bool>,
     /// The check's failure, or else that of the plain game, whose signature names no check.
     pub failure: Option<Failure>,
@@ -37,7 +43,12 @@ impl Audited {
 
 impl Auditor {
     pub fn new(engine: &Arc<Engine>) -> Self {
-        Self { main: Session::new(engine), others: Vec::new() }
+        Self { main: Session::new(engine), others: Vec::new(), corpus: Arc::default() }
+    }
+
+    /// Gives `refusal` more decisions to try than a play's own.
+    pub fn drawing_on(self, corpus: Arc<Decisions>) -> Self {
+        Self { corpus, ..self }
     }
 
     pub fn hello(&mut self) -> Result<Arc<Hello>> {
@@ -72,7 +83,7 @@ impl Auditor {
         if !check.is_offered_by(&*self.hello()?) {
             return Ok(Audited::default());
         }
-        let Self { main, others } = self;
+        let Self { main, others, corpus } = self;
         let mut fresh = (check == Check::Repeat).then(|| Session::new(main.engine()));
         let main = fresh.as_mut().unwrap_or(main);
         let trace = Trace::of(main, play)?;
@@ -90,6 +101,10 @@ impl Auditor {
             Check::Mirror => {
                 mirror::check(&trace, main, &mut hire(others, engine, 1)[0], &mut counts)
             }
+            Check::Refusal => refusal::check(&trace, main, corpus, &mut counts),
+            Check::DeepUndo => deep_undo::check(&trace, main, &mut counts),
+            Check::Ending => ending::check(&trace, main, &mut counts),
+            Check::Secrecy => secrecy::check(&trace, &lockstep::seats(&trace), main, &mut counts),
             Check::Choices => choices::check(&trace, main, &mut counts),
         };
         let failure = match checked {
@@ -101,8 +116,8 @@ impl Auditor {
                 Some(*failure)
             }
         };
-        let Counts { compared, refused, granted } = counts;
-        Ok(Audited { compared, refused, granted, failure })
+        let Counts { compared, refused, skipped, granted } = counts;
+        Ok(Audited { compared, refused, skipped, granted, failure })
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 use std::time::Instant;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Audited, Auditor, Check};
+use super::{Audited, Auditor, Check, Decisions};
 use crate::Result;
 use crate::corpus::{Case, CaseFile};
 use crate::failure::{Failure, Verdict};
@@ -16,6 +17,8 @@ use crate::run::{KnownFailures, Outcome};
 pub struct Audit<'a> {
     pub jobs: Jobs,
     pub checks: &'a [Check],
+    /// Every case, selected or not, so that a case fails in the same way when audited alone.
+    pub corpus: &'a [CaseFile],
     pub known: &'a KnownFailures,
     /// Hears of each case as it ends, with its first failure.
     pub on_outcome: &'a (dyn Fn(&Outcome) + Sync),
@@ -29,7 +32,7 @@ pub struct Report {
     pub outcomes: Vec<Outcome>,
 }
 
-/// What one check did. The counts are of cases, except for `compared` and `refused`.
+/// What one check did. The counts are of cases, up to `compared`.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Tally {
     pub offered: usize,
@@ -40,6 +43,7 @@ pub struct Tally {
     pub known: usize,
     pub compared: usize,
     pub refused: usize,
+    pub skipped: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -70,6 +74,7 @@ impl Tally {
         self.failed += usize::from(audited.own_failure().is_some());
         self.compared += audited.compared;
         self.refused += audited.refused;
+        self.skipped += audited.skipped;
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -79,6 +84,7 @@ impl Tally {
         self.known += other.known;
         self.compared += other.compared;
         self.refused += other.refused;
+        self.skipped += other.skipped;
     }
 }
 
@@ -96,11 +102,14 @@ impl Audit<'_> {
     pub fn run(&self, cases: &[CaseFile]) -> Result<Report> {
         let mut queue: Vec<_> = cases.iter().collect();
         queue.sort_by_cached_key(|case| Reverse(case.size()));
+        let decisions = self.decisions_by_engine(cases);
         let parts = self.jobs.map_with(&queue, |auditors: &mut HashMap<_, _>, file| {
             let part = match file.load() {
                 Ok(case) => {
                     let auditor = auditors.entry(case.engine.name.clone());
-                    self.audit(auditor.or_insert_with(|| Auditor::new(&case.engine)), &case)?
+                    let corpus = decisions.get(file.engine_name()).cloned().unwrap_or_default();
+                    let new = || Auditor::new(&case.engine).drawing_on(corpus);
+                    self.audit(auditor.or_insert_with(new), &case)?
                 }
                 Err(error) => Report {
                     outcomes: vec![Outcome::invalid(&file.name, &error)],
@@ -119,6 +128,15 @@ impl Audit<'_> {
         }
         report.outcomes.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(report)
+    }
+
+    fn decisions_by_engine<'c>(&self, cases: &'c [CaseFile]) -> HashMap<&'c str, Arc<Decisions>> {
+        let mut decisions = HashMap::new();
+        for case in cases.iter().filter(|_| self.checks.contains(&Check::Refusal)) {
+            let own = self.corpus.iter().filter(|other| other.engine_name() == case.engine_name());
+            decisions.entry(case.engine_name()).or_insert_with(|| Decisions::made_in(own).into());
+        }
+        decisions
     }
 
     fn audit(&self, auditor: &mut Auditor, case: &Case) -> Result<Report> {

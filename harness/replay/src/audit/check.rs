@@ -16,15 +16,24 @@ pub enum Check {
     Undo,
     Lockstep,
     Mirror,
+    Refusal,
+    DeepUndo,
+    Ending,
+    Secrecy,
     /// What `explore` demands beyond a plain replay: there is always something to do, and whatever
     /// the engine lists or suggests can be played.
     Choices,
 }
 
 impl Check {
-    /// The checks of `quiver audit`.
+    /// The audits that run unless others are named.
     pub const AUDITS: [Self; 5] =
         [Self::Repeat, Self::Reload, Self::Undo, Self::Lockstep, Self::Mirror];
+
+    /// Those, and the ones that run only when asked for.
+    pub fn audits() -> impl Iterator<Item = Self> {
+        Self::AUDITS.into_iter().chain([Self::Refusal, Self::DeepUndo, Self::Ending, Self::Secrecy])
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -33,6 +42,10 @@ impl Check {
             Self::Undo => "undo",
             Self::Lockstep => "lockstep",
             Self::Mirror => "mirror",
+            Self::Refusal => "refusal",
+            Self::DeepUndo => "deep-undo",
+            Self::Ending => "ending",
+            Self::Secrecy => "secrecy",
             Self::Choices => "choices",
         }
     }
@@ -40,10 +53,10 @@ impl Check {
     /// What the engine must list in `can`.
     pub fn needs(self) -> Option<Capability> {
         match self {
-            Self::Repeat | Self::Choices => None,
+            Self::Repeat | Self::Refusal | Self::Ending | Self::Choices => None,
             Self::Reload => Some(Capability::Save),
-            Self::Undo => Some(Capability::Undo),
-            Self::Lockstep => Some(Capability::Seats),
+            Self::Undo | Self::DeepUndo => Some(Capability::Undo),
+            Self::Lockstep | Self::Secrecy => Some(Capability::Seats),
             Self::Mirror => Some(Capability::Mirror),
         }
     }
@@ -77,9 +90,9 @@ impl FromStr for Check {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let mut all = Self::AUDITS.into_iter().chain([Self::Choices]);
+        let mut all = Self::audits().chain([Self::Choices]);
         all.find(|check| check.name() == name).ok_or_else(|| {
-            let names = Self::AUDITS.map(Self::name).join(", ");
+            let names = Vec::from_iter(Self::audits().map(Self::name)).join(", ");
             format!("there is no check {name:?}. Choose from {names}")
         })
     }

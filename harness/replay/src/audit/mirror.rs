@@ -1,9 +1,9 @@
 //! `mirror`: mirrored decisions from the mirrored start give mirrored observations.
 //!
 //! Everything is mirrored by the process that plays the original game, at the position that it
-//! belongs to. After a refusal the rest of the play goes unchecked.
+//! belongs to. A start or a decision that it will not mirror leaves the rest of the play skipped.
 
-use super::trace::{Checking, Counts, Trace, follow, logged};
+use super::trace::{Checking, Counts, Refusals, Trace, follow, logged};
 use crate::engine::{Answer, Mirror, Session, Stop};
 use crate::observation::Arrival;
 use crate::play::{Action, Start, Step};
@@ -17,24 +17,42 @@ pub(super) fn check(
     twin: &mut Session,
     counts: &mut Counts,
 ) -> Checking {
+    counts.despite_refusals(|counts, refusals| pass(trace, original, twin, counts, refusals))
+}
+
+fn pass(
+    trace: &Trace,
+    original: &mut Session,
+    twin: &mut Session,
+    counts: &mut Counts,
+    refusals: &mut Refusals,
+) -> Checking {
+    let before = counts.compared;
     for step in 0..trace.seen.len() {
         let mirroring = trace.at(step, "mirroring");
         let answer = if let Some(at) = step.checked_sub(1) {
-            let answer = counts.unless_refused(mirror_step(original, &trace.play.steps[at]));
+            let answer = refusals.ask((step, 0), || mirror_step(original, &trace.play.steps[at]));
             let Some(mirrored) = mirroring.answer(answer)? else { break };
             follow(original, trace.at(step, ORIGINAL))?;
             twin.step(&mirrored)
         } else {
             follow(original, trace.at(step, ORIGINAL))?;
-            let answer = counts.unless_refused(mirror_start(original, &trace.play.start));
+            let answer = refusals.ask((step, 0), || mirror_start(original, &trace.play.start));
             let Some(mirrored) = mirroring.answer(answer)? else { break };
             twin.start(&mirrored)
         };
-        let expected = counts.unless_refused(mirror_observation(original, &trace.seen[step]));
-        let Some(expected) = mirroring.answer(expected)? else { break };
-        counts.compared += 1;
-        logged(twin, trace.at(step, "with the sides swapped").gives(&expected.compared, answer))?;
+        let expected = refusals.ask((step, 1), || mirror_observation(original, &trace.seen[step]));
+        let swapped = trace.at(step, "with the sides swapped");
+        let checked = match mirroring.answer(expected)? {
+            Some(expected) => {
+                counts.compared += 1;
+                swapped.gives(&expected.compared, answer)
+            }
+            None => swapped.answer(answer).map(drop),
+        };
+        logged(twin, checked)?;
     }
+    counts.skipped += trace.seen.len() - (counts.compared - before);
     Ok(())
 }
 

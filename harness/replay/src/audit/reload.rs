@@ -1,8 +1,6 @@
 //! `reload`: a game saved at any step and loaded in another process goes on as if nothing happened.
 
-use std::sync::Arc;
-
-use super::trace::{Checking, Counts, Trace, follow, logged};
+use super::trace::{Checking, Counts, Refusals, Trace, follow, logged};
 use crate::engine::{Pace, Session};
 use crate::play::{Action, Start, Step};
 
@@ -16,57 +14,61 @@ pub(super) fn check(
     counts: &mut Counts,
 ) -> Checking {
     let mut check = |trace: &Trace, main: &mut Session, dice: &str| {
-        let mut reload = Reload { trace, dice, counts };
-        reload.each_save(main, &mut others[0])?;
-        reload.relay(others)
+        let mut reload = Reload { trace, dice, looked_ahead: Vec::new() };
+        counts.despite_refusals(|counts, refusals| {
+            reload.each_save(main, &mut others[0], counts, refusals)?;
+            reload.relay(others, counts, refusals)
+        })
     };
     check(trace, main, "")?;
-    match trace.without_rolls(main)? {
-        Some(bare) if !bare.seen.is_empty() => check(&bare, main, ", without stored rolls"),
-        _ => Ok(()),
-    }
+    trace.without_rolls(main)?.map_or(Ok(()), |bare| check(&bare, main, ", without stored rolls"))
 }
 
 struct Reload<'a> {
     trace: &'a Trace,
     /// Ends the description of each way of playing.
     dice: &'a str,
-    counts: &'a mut Counts,
+    /// For each step whose save has been found sound, how much that compared. A second pass does
+    /// not load those again.
+    looked_ahead: Vec<usize>,
 }
 
 impl Reload<'_> {
-    fn each_save(&mut self, main: &mut Session, other: &mut Session) -> Checking {
+    fn each_save(
+        &mut self,
+        main: &mut Session,
+        other: &mut Session,
+        counts: &mut Counts,
+        refusals: &mut Refusals,
+    ) -> Checking {
         let trace = self.trace;
         let how = format!("in a game that is saved at every step{}", self.dice);
         for step in 0..trace.seen.len() {
-            self.keep_up(main, step, &how)?;
-            if let Some(save) = self.save(main, step)? {
-                let checked = self.look_ahead(other, &Start::Save(save), step);
-                logged(other, checked)?;
+            follow(main, trace.at(step, &how))?;
+            let answer = refusals.ask((step, 0), || main.save());
+            let save = logged(main, trace.at(step, "saving").answer(answer))?;
+            counts.skipped += usize::from(save.is_none());
+            if step == self.looked_ahead.len() {
+                let before = counts.compared;
+                if let Some(save) = save {
+                    let checked = self.look_ahead(other, &Start::Save(save), step, counts);
+                    logged(other, checked)?;
+                }
+                self.looked_ahead.push(counts.compared - before);
+            } else {
+                counts.compared += self.looked_ahead[step];
             }
         }
         Ok(())
     }
 
-    /// Plays a step. A refused save may have spoilt the game, so after one a failure counts only if
-    /// it recurs from a position reached by replay.
-    fn keep_up(&self, main: &mut Session, step: usize, how: &str) -> Checking {
-        let (trace, spot) = (self.trace, self.trace.at(step, how));
-        match follow(main, spot) {
-            Err(_) if self.counts.refused > 0 => {
-                let answer = main.restore(&trace.play.start, &trace.play.steps[..step]);
-                logged(main, spot.agrees(answer))
-            }
-            checked => checked,
-        }
-    }
-
-    fn save(&mut self, session: &mut Session, step: usize) -> Checking<Option<Arc<[u8]>>> {
-        let answer = self.counts.unless_refused(session.save());
-        logged(session, self.trace.at(step, "saving").answer(answer))
-    }
-
-    fn look_ahead(&mut self, session: &mut Session, save: &Start, saved_at: usize) -> Checking {
+    fn look_ahead(
+        &self,
+        session: &mut Session,
+        save: &Start,
+        saved_at: usize,
+        counts: &mut Counts,
+    ) -> Checking {
         let trace = self.trace;
         let position = &trace.seen[saved_at];
         let how = format!(
@@ -77,17 +79,22 @@ impl Reload<'_> {
         let end = trace.refused_step().unwrap_or(trace.steps().len()).min(saved_at + LOOK_AHEAD);
         let further = within_reach(&trace.play.steps[saved_at..end]);
         let mut feed = session.feed(save, further, Pace::Ahead);
-        self.counts.compared += 1;
+        counts.compared += 1;
         trace.at(saved_at, &how).gives(&position.without_rolls(), feed.next_observation())?;
         (saved_at + 1..=saved_at + further.len()).try_for_each(|step| {
-            self.counts.compared += 1;
+            counts.compared += 1;
             trace.at(step, &how).agrees(feed.next_observation())
         })
     }
 
     /// Hands the game from one process to the other at every step. What a save drops stays lost, so
     /// this finds a loss that matters only beyond the look-ahead, and is still linear.
-    fn relay(&mut self, pair: &mut [Session]) -> Checking {
+    fn relay(
+        &self,
+        pair: &mut [Session],
+        counts: &mut Counts,
+        refusals: &mut Refusals,
+    ) -> Checking {
         let trace = self.trace;
         let how = format!("in a game that is reloaded at every step{}", self.dice);
         let last_undo = trace.steps().iter().rposition(|step| step.action == Action::Undo);
@@ -95,17 +102,14 @@ impl Reload<'_> {
         let answer = pair[0].restore(&trace.play.start, &trace.play.steps[..first]);
         trace.at(first, &how).agrees(answer)?;
         for step in first + 1..trace.seen.len() {
-            let answer = Counts::default().unless_refused(pair[0].save());
             let before = trace.at(step - 1, &how);
-            if let Some(save) = before.answer(answer)? {
+            if let Some(save) = before.answer(refusals.ask((step - 1, 0), || pair[0].save()))? {
                 pair.swap(0, 1);
                 let loaded = pair[0].start(&Start::Save(save));
                 logged(&mut pair[0], before.gives(&trace.seen[step - 1].without_rolls(), loaded))?;
-                self.counts.compared += 1;
-                follow(&mut pair[0], trace.at(step, &how))?;
-            } else {
-                self.keep_up(&mut pair[0], step, &how)?;
+                counts.compared += 1;
             }
+            follow(&mut pair[0], trace.at(step, &how))?;
         }
         Ok(())
     }

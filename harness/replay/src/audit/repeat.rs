@@ -47,7 +47,7 @@ pub(super) fn season(session: &mut Session, start: &Start) -> Result<()> {
 fn play_again(trace: &Trace, session: &mut Session, how: &str, counts: &mut Counts) -> Checking {
     let steps = &trace.play.steps[..trace.refused_step().unwrap_or(trace.steps().len())];
     let mut feed = session.feed(&trace.play.start, steps, Pace::Ahead);
-    let checked = (0..=steps.len()).take_while(|_| !trace.seen.is_empty()).try_for_each(|step| {
+    let checked = (0..=steps.len()).try_for_each(|step| {
         counts.compared += 1;
         trace.at(step, how).agrees(feed.next_observation())
     });

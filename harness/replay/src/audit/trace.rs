@@ -1,5 +1,6 @@
 //! The plain game that a check compares with, and the ways in which a check ends early.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::engine::{Answer, Session, Stop};
@@ -37,12 +38,37 @@ impl From<Failure> for Halt {
 }
 
 /// How much a check did.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Counts {
     pub compared: usize,
     pub refused: usize,
     /// For each request that the rules may refuse, whether they did not.
     pub granted: Vec<bool>,
+    /// Steps at which the check could not be made.
+    pub skipped: usize,
+}
+
+/// How the engine has answered the requests that the rules may refuse.
+#[derive(Default)]
+pub(super) struct Refusals {
+    places: BTreeSet<(usize, usize)>,
+    /// As in [`Counts`], for the present pass.
+    pub granted: Vec<bool>,
+}
+
+impl Refusals {
+    /// Makes a request, unless it was refused before. `nth` tells the requests of one step apart.
+    pub fn ask<T>(
+        &mut self,
+        (step, nth): (usize, usize),
+        request: impl FnOnce() -> Answer<T>,
+    ) -> Answer<Option<T>> {
+        let answer = (!self.places.contains(&(step, nth))).then(request);
+        let answer = answer.filter(|answer| !matches!(answer, Err(Stop::Refused(_))));
+        self.granted.push(answer.is_some());
+        self.places.extend(answer.is_none().then_some((step, nth)));
+        answer.transpose()
+    }
 }
 
 impl Counts {
@@ -52,6 +78,27 @@ impl Counts {
         self.refused += usize::from(is_refused);
         self.granted.push(!is_refused);
         if is_refused { Ok(None) } else { answer.map(Some) }
+    }
+
+    /// Runs a pass that plays on after refusals. A refusal may spoil the game, so a pass that fails
+    /// after one is made again with the refused requests left out, and nothing else.
+    pub fn despite_refusals(
+        &mut self,
+        mut pass: impl FnMut(&mut Self, &mut Refusals) -> Checking,
+    ) -> Checking {
+        let (before, mut refusals) = (self.clone(), Refusals::default());
+        loop {
+            let known = refusals.places.len();
+            refusals.granted.clear();
+            match pass(self, &mut refusals) {
+                Err(Halt::Failed(_)) if refusals.places.len() > known => *self = before.clone(),
+                checked => {
+                    self.refused += refusals.places.len();
+                    self.granted.append(&mut refusals.granted);
+                    return checked;
+                }
+            }
+        }
     }
 }
 
@@ -66,13 +113,18 @@ impl Trace {
         Ok(Self { play: play.clone(), seen, failure, engine: session.engine().clone() })
     }
 
-    /// The same decisions with the engine's own dice, if the play stores any.
-    pub(super) fn without_rolls(&self, session: &mut Session) -> Result<Option<Self>> {
+    /// The same decisions with the engine's own dice, if the play stores any. Other dice may make
+    /// a decision illegal, which ends the game early. They must not break the engine.
+    pub(super) fn without_rolls(&self, session: &mut Session) -> Checking<Option<Self>> {
         if self.steps().iter().all(|step| step.rolls.is_empty()) {
             return Ok(None);
         }
         let steps = self.steps().iter().map(|step| Step::new(step.action.clone())).collect();
-        Self::of(session, &Play { steps, ..Play::new(self.play.start.clone()) }).map(Some)
+        let bare = Self::of(session, &Play { steps, ..Play::new(self.play.start.clone()) })?;
+        match bare.failure.clone().filter(|_| bare.refused_step().is_none()) {
+            Some(failure) => Err(bare.at(failure.step, "without stored rolls").fail(failure)),
+            None => Ok(Some(bare)),
+        }
     }
 
     /// The steps whose observations are in `seen`.
@@ -142,12 +194,12 @@ impl Spot<'_> {
         Ok(())
     }
 
-    fn violation(self, message: &str) -> Failure {
+    pub fn violation(self, message: &str) -> Failure {
         Failure::new(Verdict::Violated, self.place(), message)
     }
 
     /// `how` stays out of the signature, since it names steps and seats.
-    fn fail(self, mut failure: Failure) -> Halt {
+    pub fn fail(self, mut failure: Failure) -> Halt {
         failure.message = format!("{}: {}", self.how, failure.message);
         failure.into()
     }

@@ -32,8 +32,10 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn step(&mut self, step: usize) -> Checking {
+        let asked = self.counts.granted.len();
         match self.probe(step) {
             Err(Halt::Failed(_)) if self.footing == Footing::Doubtful => {
+                self.counts.granted.truncate(asked);
                 let restored = self.session.restore(&self.trace.play.start, &self.taken);
                 self.trace.at(step - 1, PLAYING_ON).answer(restored)?;
                 self.footing = Footing::Firm;
@@ -52,14 +54,14 @@ impl Walk<'_> {
             return Ok(());
         }
         let save = self.save()?;
-        match self.session.step(&undo) {
-            Err(Stop::Refused(_)) => {
-                self.counts.refused += 1;
+        match self.counts.unless_refused(self.session.step(&undo)).transpose() {
+            None => {
+                self.counts.skipped += 1;
                 self.taken.push(decision.clone());
                 self.footing = Footing::Doubtful;
                 self.load(save)
             }
-            undone => {
+            Some(undone) => {
                 self.counts.compared += 1;
                 let before = trace.seen[step - 1].without_rolls();
                 logged(self.session, trace.at(step, "after undoing it").gives(&before, undone))?;

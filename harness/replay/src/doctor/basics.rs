@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Opinion, Sample};
-use crate::corpus::Selection;
-use crate::engine::{Capability, Hello, Session, Stop};
+use super::{Opinion, Sample, Status};
+use crate::corpus::CaseFile;
+use crate::engine::{Capability, Hello, Session, Stop, near_misses};
 use crate::observation::is_within;
 use crate::play::{Start, Step};
-use crate::{Engine, Json, Project, Result};
+use crate::{Engine, Json, Result};
 
 pub(super) fn hello(hello: &Hello) -> Opinion {
     let names: Vec<_> = Capability::ALL.iter().map(|capability| capability.name()).collect();
@@ -30,10 +30,18 @@ pub(super) fn hello(hello: &Hello) -> Opinion {
     Opinion::passed(format!("{} {}", hello.name, hello.version))
 }
 
-pub(super) fn setups(session: &mut Session) -> Result<Opinion> {
+pub(super) fn setups(session: &mut Session, has_cases: bool) -> Result<Opinion> {
     let engine = session.engine().clone();
     for setup in &engine.setups {
         if let Err(stop) = session.start(&Start::Setup { setup: setup.clone(), seed: 1 }) {
+            let names_none = engine.setups == [Json::object([])];
+            if names_none && has_cases && matches!(stop, Stop::Refused(_) | Stop::Crashed(_)) {
+                return Ok(Opinion(
+                    Status::NotOffered,
+                    "quiver.toml names none, and the engine does not start from {}".into(),
+                    Some("Cases bring their own. Add `setups` to let `record` and `explore` begin new games.".into()),
+                ));
+            }
             let Opinion(status, message, remedy) = Opinion::of_stop(
                 stop,
                 "`start` must answer each of `setups` in quiver.toml with an observation that has `state`.",
@@ -151,11 +159,17 @@ pub(super) fn exit(engine: &Arc<Engine>) -> Result<Opinion> {
     })
 }
 
-pub(super) fn corpus(project: &Project, engine: &Engine) -> Result<Opinion> {
-    let cases =
-        Selection { engine: Some(engine.name.clone()), ..Selection::default() }.cases(project)?;
+/// Comes after the other checks, whose replies it speaks of.
+pub(super) fn spelling(engine: &Engine) -> Option<Opinion> {
+    let misses = near_misses().into_iter().filter(|miss| miss.engine == engine.name);
+    let lines: Vec<_> = misses.map(|miss| miss.to_string()).collect();
+    let remedy = "Spell each as the protocol does: it ignores other names.";
+    (!lines.is_empty()).then(|| Opinion::warning(lines.join("\n"), remedy))
+}
+
+pub(super) fn corpus(cases: &[CaseFile]) -> Opinion {
     let damage: Vec<_> = cases.iter().filter_map(|case| case.load().err()).collect();
-    Ok(match damage.first() {
+    match damage.first() {
         Some(first) => Opinion::failed(
             format!("{} of {} cases are invalid\n{first}", damage.len(), cases.len()),
             "`quiver run` names each.",
@@ -164,5 +178,5 @@ pub(super) fn corpus(project: &Project, engine: &Engine) -> Result<Opinion> {
             Opinion::passed("no cases yet: make some with `quiver record --games 20`")
         }
         None => Opinion::passed(format!("{} cases", cases.len())),
-    })
+    }
 }

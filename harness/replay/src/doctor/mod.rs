@@ -3,20 +3,17 @@
 mod basics;
 mod offers;
 mod repeatability;
+mod sample;
+mod variation;
 
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::bot::{Random, play_on};
+use self::sample::Sample;
 use crate::corpus::Selection;
-use crate::engine::{Capability, Hello, Pace, Session, Stop};
-use crate::failure::{Failure, Verdict};
-use crate::play::{Play, Start};
-use crate::replay::{Replay, Seen};
-use crate::{Engine, Error, Observation, Project, Result};
-
-const SAMPLE_STEPS: usize = 60;
+use crate::engine::{Session, Stop};
+use crate::{Engine, Failure, Project, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -72,14 +69,6 @@ impl Opinion {
     }
 }
 
-/// One game, as a fresh process played it.
-struct Sample {
-    engine: Arc<Engine>,
-    hello: Arc<Hello>,
-    play: Play,
-    observations: Vec<Observation>,
-}
-
 /// An engine that will not launch is an error, as it is for every command.
 pub fn examine(project: &Project, engine: &Arc<Engine>) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
@@ -95,8 +84,12 @@ pub fn examine(project: &Project, engine: &Arc<Engine>) -> Result<Vec<Finding>> 
     let mut session = Session::new(engine);
     let hello = session.hello()?;
     note("hello", basics::hello(&hello));
-    note("setups", basics::setups(&mut session)?);
-    match Sample::play(project, engine, &hello)? {
+    let selection = Selection { engine: Some(engine.name.clone()), ..Selection::default() };
+    let cases = selection.cases(project)?;
+    let setups = basics::setups(&mut session, !cases.is_empty())?;
+    let has_setup = setups.0 != Status::NotOffered;
+    note("setups", setups);
+    match Sample::play(engine, &hello, has_setup, &cases)? {
         Ok(sample) => {
             note("play", basics::play(&sample));
             note("state", basics::state(&sample));
@@ -120,82 +113,9 @@ pub fn examine(project: &Project, engine: &Arc<Engine>) -> Result<Vec<Finding>> 
         Err(opinion) => note("play", opinion),
     }
     note("exit", basics::exit(engine)?);
-    note("corpus", basics::corpus(project, engine)?);
+    if let Some(opinion) = basics::spelling(engine) {
+        note("spelling", opinion);
+    }
+    note("corpus", basics::corpus(&cases));
     Ok(findings)
-}
-
-impl Sample {
-    fn play(
-        project: &Project,
-        engine: &Arc<Engine>,
-        hello: &Arc<Hello>,
-    ) -> Result<std::result::Result<Self, Opinion>> {
-        let mut play = Play::new(Start::Setup { setup: engine.setups[0].clone(), seed: 1 });
-        let failure = match play_on(
-            &mut Session::new(engine),
-            &mut play,
-            SAMPLE_STEPS,
-            &mut Random::new(1, 0),
-        ) {
-            // No bot can play it, so a case will have to do.
-            Err(Error::Usage(_)) => {
-                let cases = Selection { engine: Some(engine.name.clone()), ..Selection::default() }
-                    .cases(project)?;
-                let case = cases
-                    .iter()
-                    .filter_map(|file| file.load().ok())
-                    .find(|case| !case.expected.is_pending());
-                play = case.map_or(play, |case| case.play.up_to(SAMPLE_STEPS));
-                None
-            }
-            played => played?,
-        };
-        if let Some(failure) = failure {
-            return Ok(Err(Opinion::of_failure(&failure, remedy_for_play(&failure))));
-        }
-        let (observations, failure) = observe(&mut Session::new(engine), &play, Pace::InTurn)?;
-        Ok(match failure {
-            Some(failure) => Err(Opinion::of_failure(
-                &failure,
-                "The same game went well a moment ago. Make all chance come from the seed in `start`.",
-            )),
-            None => Ok(Self { engine: engine.clone(), hello: hello.clone(), play, observations }),
-        })
-    }
-
-    fn can(&self, capability: Capability) -> bool {
-        self.hello.can(capability)
-    }
-}
-
-fn remedy_for_play(failure: &Failure) -> &'static str {
-    match failure.verdict() {
-        Verdict::TimedOut => {
-            "Answer every request with one line and flush it. If the engine is only slow, raise step_timeout."
-        }
-        Verdict::Refused if failure.step == 0 => {
-            "Name a setup that the engine takes under `setups` in quiver.toml."
-        }
-        Verdict::Refused => {
-            "`apply` must take each decision of `legal` and `suggest`, as the same JSON value."
-        }
-        Verdict::Violated => "Mend the rule, or the invariant.",
-        _ => {
-            "A reply is `@quiver ` and one JSON object on one line, with `state` in it. Otherwise, mend the fault that the message names."
-        }
-    }
-}
-
-fn observe(
-    session: &mut Session,
-    play: &Play,
-    pace: Pace,
-) -> Result<(Vec<Observation>, Option<Failure>)> {
-    let mut observations = Vec::new();
-    let mut observer = |seen: Seen| {
-        observations.push(seen.observation.clone());
-        Ok(())
-    };
-    let failure = Replay::of(play).pace(pace).observed_by(&mut observer).run(session)?.failure;
-    Ok((observations, failure))
 }

@@ -56,7 +56,9 @@ impl Sample {
 }
 
 fn save(sample: &Sample, session: &mut Session) -> Answer<Opinion> {
-    let middle = sample.middle();
+    // A save need not hold the history that a later undo would take.
+    let last_undo = sample.play.steps.iter().rposition(|step| step.action == Action::Undo);
+    let middle = sample.middle().max(last_undo.map_or(0, |at| at + 1));
     sample.go_to(session, middle)?;
     let bytes = session.save()?;
     let mut other = Session::new(&sample.engine);
@@ -161,7 +163,9 @@ fn picture(sample: &Sample, session: &mut Session) -> Answer<Opinion> {
 
 fn mirror(sample: &Sample, session: &mut Session) -> Answer<Opinion> {
     let start = sample.go_to(session, 0)?;
-    session.mirror(Mirror::Setup, &sample.engine.setups[0])?;
+    if let Start::Setup { setup, .. } = &sample.play.start {
+        session.mirror(Mirror::Setup, setup)?;
+    }
     session.mirror(Mirror::Observation, &start.compared)?;
     if let Some(Action::Decision(decision)) = sample.play.action_at(1) {
         session.mirror(Mirror::Decision, decision)?;

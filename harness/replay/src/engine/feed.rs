@@ -131,7 +131,9 @@ impl Feed<'_> {
             engine.step_timeout
         })?;
         self.received += 1;
-        Ok(xxh3_128(self.session.reply_bytes()))
+        let hash = xxh3_128(self.session.reply_bytes());
+        // Release 0.1 stored hashes of replies with misspelt violations. Those must not match.
+        Ok(if self.session.may_be_misspelt() { !hash } else { hash })
     }
 
     /// Parses the reply last received.

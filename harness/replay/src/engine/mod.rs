@@ -9,6 +9,7 @@ mod farewell;
 mod feed;
 mod hello;
 mod log;
+mod near_miss;
 #[cfg(unix)]
 mod polled_pipes;
 mod process;
@@ -20,6 +21,8 @@ pub use debug::{DebugRun, Debugged};
 pub use export::Requests;
 pub use feed::{Feed, Pace};
 pub use hello::Hello;
+pub use near_miss::{NearMiss, near_misses};
+pub(crate) use near_miss::{misspells_observations, misspelt_violations};
 #[cfg(unix)]
 use polled_pipes::Pipes;
 pub use quiver_protocol::{Capability, Mirror};

@@ -9,6 +9,7 @@ use quiver_protocol::PROTOCOL;
 use tempfile::TempDir;
 
 use super::feed::Opening;
+use super::near_miss::{self, Reply};
 use super::process::Process;
 use super::{Answer, Capability, Hello, Mirror, Stop};
 use crate::json::{Json, Reader};
@@ -24,6 +25,8 @@ pub struct Session {
     hello: Arc<Hello>,
     reader: Reader,
     history: History,
+    /// Whether its observations have misspelt members. Unknown until one has been read.
+    misspells: Option<bool>,
     /// The log of a process that has been ended.
     last_log: String,
     /// For an engine that takes saves as files.
@@ -59,6 +62,7 @@ impl Session {
             hello: Arc::default(),
             reader: Reader::default(),
             history: History::Fresh,
+            misspells: None,
             last_log: String::new(),
             save_folder: None,
             greeting: Vec::new(),
@@ -103,13 +107,13 @@ impl Session {
         self.require(Capability::Save)?;
         if self.hello.can(Capability::Files) {
             let path = self.save_path()?;
-            self.ask("save", [("file", path.to_string_lossy().as_ref().into())])?;
+            self.ask(Reply::Save, "save", [("file", path.to_string_lossy().as_ref().into())])?;
             let bytes = files::read(&path, limits::FILE_BYTES);
             return Ok(bytes
                 .map_err(|_| breach("save left no readable file at the path given"))?
                 .into());
         }
-        let reply = self.ask("save", [])?;
+        let reply = self.ask(Reply::Save, "save", [])?;
         let text = |name| reply.present(name).and_then(Json::as_str);
         match (text("save"), text("save_base64")) {
             (Some(text), None | Some("")) => Ok(text.as_bytes().into()),
@@ -123,12 +127,15 @@ impl Session {
 
     pub fn suggest(&mut self, seed: i128) -> Answer<Option<Json>> {
         self.require(Capability::Suggest)?;
-        Ok(self.ask("suggest", [("seed", seed.into())])?.present("decision").cloned())
+        Ok(self
+            .ask(Reply::Suggestion, "suggest", [("seed", seed.into())])?
+            .present("decision")
+            .cloned())
     }
 
     pub fn picture(&mut self) -> Answer<Picture> {
         self.require(Capability::Picture)?;
-        let reply = self.ask("picture", [])?;
+        let reply = self.ask(Reply::Picture, "picture", [])?;
         let text =
             |name| reply.get(name)?.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
         let picture = text("svg").map(Picture::Svg).or_else(|| text("text").map(Picture::Text));
@@ -143,7 +150,7 @@ impl Session {
             Mirror::Decision => "decision",
             Mirror::Observation => "observation",
         };
-        let reply = self.ask("mirror", [(member, value.clone())])?;
+        let reply = self.ask(Reply::Mirror, "mirror", [(member, value.clone())])?;
         reply
             .get(member)
             .cloned()
@@ -197,7 +204,7 @@ impl Session {
             return Ok(());
         }
         // If this is not the reply to `hello`, that is still to come, and would pass for the next.
-        if self.reply().inspect_err(|_| self.discard())?.get("protocol").is_some() {
+        if self.reply(Reply::Unknown).inspect_err(|_| self.discard())?.get("protocol").is_some() {
             return Ok(());
         }
         Err(self.broke("a request was answered twice"))
@@ -240,22 +247,38 @@ impl Session {
         self.process.as_ref().map_or(&[], Process::reply)
     }
 
+    /// Whether the observation just received may hide a misspelt member. A session reads its first
+    /// one to know, even if a hash would spare it.
+    pub(super) fn may_be_misspelt(&mut self) -> bool {
+        if self.misspells.is_none() {
+            let text = str::from_utf8(self.reply_bytes()).unwrap_or_default();
+            Reply::Observation.inspect(&self.engine.name, &text.parse().unwrap_or_default());
+            self.misspells = Some(near_miss::misspells_observations(&self.engine.name));
+        }
+        self.misspells == Some(true) || near_miss::may_misspell_violations(self.reply_bytes())
+    }
+
     pub(super) fn observation(&mut self, arrival: Arrival) -> Answer<Observation> {
-        let reply = self.reply()?;
+        let reply = self.reply(Reply::Observation)?;
         Observation::from_reply(&reply, arrival).map_err(|problem| self.broke(&problem))
     }
 
-    fn ask<const N: usize>(&mut self, op: &str, members: [(&str, Json); N]) -> Answer<Json> {
+    fn ask<const N: usize>(
+        &mut self,
+        kind: Reply,
+        op: &str,
+        members: [(&str, Json); N],
+    ) -> Answer<Json> {
         self.send(&request(op, members), 1)?;
         self.receive(self.engine.step_timeout)?;
         // A save or a picture would push the last observation out of the reader.
         let observations = std::mem::take(&mut self.reader);
-        let reply = self.reply();
+        let reply = self.reply(kind);
         self.reader = observations;
         reply
     }
 
-    fn reply(&mut self) -> Answer<Json> {
+    fn reply(&mut self, kind: Reply) -> Answer<Json> {
         const QUOTED_BYTES: usize = 200;
         let process = self.process.as_mut().ok_or_else(ended)?;
         let parsed = str::from_utf8(process.reply())
@@ -274,6 +297,7 @@ impl Session {
                 return Err(self.broke(&problem));
             }
         };
+        kind.inspect(&self.engine.name, &reply);
         let reason =
             |name| reply.present(name).map(Json::label).filter(|reason| !reason.is_empty());
         if let Some(error) = reason("error") {
@@ -324,7 +348,7 @@ impl Session {
         self.send(&hello_request(), 1)?;
         self.receive(timeout)?;
         self.greeting = self.reply_bytes().to_vec();
-        Hello::from_reply(&self.reply()?).map_err(Stop::Crashed)
+        Hello::from_reply(&self.reply(Reply::Hello)?).map_err(Stop::Crashed)
     }
 
     fn is_reusable(&mut self) -> Result<bool> {

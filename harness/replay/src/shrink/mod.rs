@@ -11,7 +11,7 @@ use budget::Meter;
 use search::{Processes, Search};
 use serde::Serialize;
 
-use crate::audit::{Auditor, Check};
+use crate::audit::{Auditor, Check, note_tried};
 use crate::engine::{Capability, Stop};
 use crate::play::Start;
 use crate::{Engine, Failure, Play, Result, Verdict};
@@ -59,6 +59,7 @@ pub fn shrink(
     let mut play = play.clone();
     if let Some(check) = check {
         check.note_in(&mut play);
+        note_tried(&mut play, failure);
     }
     let cut = Failing { play: play.up_to(failure.step), failure: failure.clone() };
     let only_cut = |whole, ending| Ok(Shrunk { whole, late: None, ending });

@@ -203,11 +203,15 @@ impl Session {
         if process.reply() == self.greeting {
             return Ok(());
         }
-        // If this is not the reply to `hello`, that is still to come, and would pass for the next.
-        if self.reply(Reply::Unknown).inspect_err(|_| self.discard())?.get("protocol").is_some() {
-            return Ok(());
-        }
-        Err(self.broke("a request was answered twice"))
+        let stop = match self.reply(Reply::Unknown) {
+            Ok(reply) if reply.get("protocol").is_some() => return Ok(()),
+            Ok(_) => breach("a request was answered twice"),
+            Err(stop) => stop,
+        };
+        // The reply to `hello` is still to come, and would pass for that to the next request.
+        self.last_log = self.log();
+        self.process = None;
+        Err(stop)
     }
 
     pub(super) fn start_request(&mut self, start: &Start, seat: Option<&str>) -> Answer<String> {

@@ -156,3 +156,120 @@ fn ctrl_c_ends_the_build_and_removes_the_work_tree() {
     assert!(!signal(format!("kill -0 {}", repository.read("building"))));
     assert_eq!(left_behind(&repository), 0);
 }
+
+/// A clone of a repository in which `weaker` comes with the third of four commits after `good`.
+fn check_clone(origin: &Project, options: &str, build: &str, more: &str) {
+    let commits = history(origin, &["", "", "weaker 5", "weaker 5"]);
+    origin.git("config uploadpack.allowFilter true");
+    let clone = Project::empty();
+    clone.git(&format!("clone -q {options} file://{} .", origin.root().display()));
+    origin.files("game/saved-games").iter().for_each(|(path, bytes)| clone.write(path, bytes));
+    let mut bisect = command(&clone, build, &format!("duel --good {} {more}", commits[0]));
+    bisect.env("GIT_ALLOW_PROTOCOL", "file");
+    assert_eq!(Ran::of(bisect, "").exits(0).json()["commit"], commits[2]);
+}
+
+#[test]
+fn a_partial_clone_fetches_from_its_own_remote() {
+    let origin = repository();
+    check_clone(&origin, "--filter=blob:none", BUILD, "");
+}
+
+#[test]
+fn a_relative_submodule_is_found_beside_the_remote() {
+    let (origin, maps) = (repository(), repository());
+    let name = maps.root().file_name().unwrap().to_str().unwrap();
+    origin.git(&format!("-c protocol.file.allow=always submodule -q add ../{name} game/maps"));
+    let build = format!("git submodule update --init && test -f maps/duel.jsonl && {BUILD}");
+    check_clone(&origin, "--origin upstream", &build, "");
+}
+
+#[test]
+fn a_shallow_clone_is_used_if_it_is_deep_enough_and_otherwise_explained() {
+    let origin = repository();
+    origin.git("checkout -qb next");
+    check_clone(&origin, "--depth 4 --no-single-branch --branch main", BUILD, "--bad origin/next");
+
+    let clone = Project::empty();
+    clone.git(&format!("clone -q --depth 1 file://{} .", origin.root().display()));
+    origin.files("game/saved-games").iter().for_each(|(path, bytes)| clone.write(path, bytes));
+    Ran::of(command(&clone, BUILD, "duel --good good"), "").exits(2).says("git fetch --unshallow");
+}
+
+#[test]
+fn the_repositorys_own_filters_and_tags_are_there_and_its_hooks_are_not() {
+    let repository = repository();
+    let commits = history(&repository, &["", "weaker 5", "weaker 5"]);
+    repository.write("hooks/post-checkout", "#!/bin/sh\nexit 1\n");
+    let hooks = repository.path("hooks");
+    Command::new("chmod").args(["-R", "+x"]).arg(&hooks).status().unwrap();
+    repository.git(&format!("config core.hooksPath {}", hooks.display()));
+    repository.git("config filter.own.smudge cat");
+    let build = format!("git describe --tags && git config filter.own.smudge && {BUILD}");
+    let found = Ran::of(command(&repository, &build, "duel --good good"), "").exits(0).json();
+    assert_eq!(found["commit"], commits[1]);
+}
+
+#[test]
+fn a_build_that_asks_for_a_terminal_where_there_is_none_fails_and_says_so() {
+    let repository = repository();
+    commit(&repository, "weaker 5");
+    let bisect = command(&repository, "read answer </dev/tty", "duel --good good");
+    Ran::of(bisect, "").exits(2).says("/dev/tty");
+}
+
+#[test]
+fn commits_from_before_quiver_get_todays_adapter() {
+    let repository = Project::empty();
+    repository.git("init -q -b main");
+    repository.write(".gitignore", "temporary\n");
+    let commits = history(&repository, &["", "", "weaker 5", "weaker 5"]);
+    repository.write("game/quiver.toml", "[engines.game]\ncommand = ['sh', 'adapter/run']\n");
+    repository.write("game/adapter/run", ". adapter/helper");
+    repository.write("game/adapter/helper", format!("exec {FAULTY} skirmish $(cat faults)"));
+    repository.write("game/faults", "");
+    repository.write("duel.jsonl", duel());
+    repository.quiver("-C game add ../duel.jsonl").exits(0);
+    commit(&repository, "weaker 5");
+    let bisect = |more: &str| {
+        Ran::of(command(&repository, "true", &format!("duel --good {} {more}", commits[0])), "")
+    };
+    assert_eq!(bisect("").exits(0).json()["commit"], commits[2]);
+
+    // A commit's own adapter is used, unless today's is asked for.
+    let helper = repository.read("game/adapter/helper");
+    repository.write("game/adapter/helper", "exit 1");
+    commit(&repository, "weaker 5");
+    repository.write("game/adapter/helper", helper);
+    bisect("").exits(2).says("will not launch");
+    assert_eq!(bisect("--adapter adapter").exits(0).json()["commit"], commits[2]);
+    bisect("--adapter adaptor").exits(2).says("holds no file");
+}
+
+#[test]
+fn each_cause_is_sought_past_a_field_that_was_added_since() {
+    let repository = repository();
+    let faults = ["", "weaker 5", "weaker 5", "weaker+new-field 5", "weaker+new-field+panic 5"];
+    let commits = history(&repository, &faults);
+    let run_with = |faults: &str| {
+        repository.write("game/built", faults);
+        repository.json("-C game run", 1)["causes"][0]["id"].as_str().unwrap().to_owned()
+    };
+    let bisect =
+        |more: &str| Ran::of(command(&repository, BUILD, &format!("--good good {more}")), "");
+    run_with("new-field");
+    repository.quiver("-C game accept --all").exits(0);
+
+    let weaker = run_with(faults[3]);
+    bisect("duel --bad HEAD~1").exits(2).says("give bisect its --cause");
+    let found = bisect(&format!("--cause {weaker} --bad HEAD~1")).exits(0).json();
+    assert_eq!(found["causes"][0]["cause"], weaker);
+    assert_eq!(found["causes"][0]["commit"], commits[1]);
+    bisect(&format!("--cause {weaker} --bad HEAD~4")).exits(2).says("does not fail as it did");
+    let late = format!("--cause {weaker} --bad HEAD~1 --good HEAD~2");
+    Ran::of(command(&repository, BUILD, &late), "").exits(2).says("as at the bad commit");
+
+    let crash = run_with(faults[4]);
+    let found = bisect(&format!("duel --cause {crash}")).exits(0).json();
+    assert_eq!(found["causes"][0]["commit"], commits[4]);
+}

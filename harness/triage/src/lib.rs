@@ -3,6 +3,7 @@
 //! Cases are always written first and the ledger last, so a command that is killed in between is
 //! finished by repeating it. Nothing here prints: what was done comes back as a value.
 
+pub mod bisect;
 pub mod bugs;
 mod carrying;
 mod filing;

@@ -43,7 +43,7 @@ impl Error {
             &mut self
             && let Ok(relative) = path.strip_prefix(root)
         {
-            *path = relative.to_owned();
+            *path = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").into();
         }
         self
     }

@@ -60,6 +60,15 @@ fn nothing_is_written_in_a_dry_run_or_for_a_step_out_of_reach() {
 }
 
 #[test]
+fn export_replaces_neither_a_case_nor_the_file_that_it_reads() {
+    let project = skirmish();
+    let before = (project.read("duel.jsonl"), project.files("saved-games"));
+    project.quiver("export duel.jsonl --requests ./duel.jsonl").exits(2).says("another name");
+    project.quiver(&format!("export duel --save {PLAY_FILE}")).exits(2).says("another name");
+    assert_eq!((project.read("duel.jsonl"), project.files("saved-games")), before);
+}
+
+#[test]
 fn debug_waits_before_the_first_wrong_step_and_says_how_it_went() {
     let project = skirmish();
     project.set_engine("skirmish panic 5", "");

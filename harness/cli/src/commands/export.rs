@@ -41,6 +41,9 @@ impl Args {
             "--save and --requests name one file. Give each its own"
         );
         let project = context.project()?;
+        for path in self.save.iter().chain(&self.requests) {
+            self.protect(&project, path)?;
+        }
         let named = NamedPlay::open(context, &project, &self.case)?;
         let (step, can_be_saved) = self.step(&project, &named)?;
         let mut session = Session::new(&named.engine);
@@ -62,6 +65,19 @@ impl Args {
         }
         let written = files.into_iter().map(|(written, _)| written).collect();
         context.finish(&Exported { name: named.name, step, written, dry_run: self.dry_run })
+    }
+
+    /// A slip of the hand must not replace a case, or the tester's file that is being exported.
+    fn protect(&self, project: &Project, destination: &Path) -> Result<()> {
+        let Ok(existing) = destination.canonicalize() else { return Ok(()) };
+        let is_within = |kept: &Path| kept.canonicalize().is_ok_and(|it| existing.starts_with(it));
+        let is_source = Path::new(&self.case).is_file() && is_within(self.case.as_ref());
+        ensure!(
+            !is_source && !is_within(&project.corpus_folder()),
+            "{} is part of a case, or the file to export. Choose another name",
+            destination.display()
+        );
+        Ok(())
     }
 
     /// The step, and whether the engine may get to its end.

@@ -278,15 +278,16 @@ class Server {
 
 /** Unless a debugger is there or is awaited, opens Node's own on the terminal. @param {number} step */
 async function awaitDebugger(step) {
-  if (process.env.QUIVER_WAIT) {
+  const [inspector, { isatty }] = await Promise.all([import("node:inspector"), import("node:tty")]);
+  if (inspector.url() && !process.env.QUIVER_WAIT) return;
+  // With no terminal, Node's debugger would wait for ever at the end of its input.
+  if (process.env.QUIVER_WAIT || !isatty(0)) {
     const waiting = `Process ${process.pid} is waiting before step ${step}.`;
     console.error(waiting, "Attach a debugger, then press Enter.");
     await new Promise((entered) => process.stdin.once("data", entered).once("end", entered));
     process.stdin.pause();
     return;
   }
-  const inspector = await import("node:inspector");
-  if (inspector.url()) return;
   const { spawn } = await import("node:child_process");
   inspector.open(0, "127.0.0.1");
   const { host } = new URL(String(inspector.url()));

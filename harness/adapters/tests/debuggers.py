@@ -104,6 +104,17 @@ def inspector():
     terminal.ends(REFUSED)
 
 
+def inspector_exit():
+    terminal = debug()
+    terminal.answer(r"break in[\s\S]*debug> ", ".exit")
+    terminal.ends(REFUSED)
+
+
+def no_terminal():
+    command = [QUIVER, "debug", PLAY]
+    subprocess.run(command, input=b"", capture_output=True, timeout=PATIENCE, check=True)
+
+
 def look_in_gdb(terminal):
     """From the helper's stop, goes on into the game's own function, and checks the position."""
     sources = (pathlib.Path("adapter", name) for name in STONES_IN)
@@ -152,6 +163,8 @@ SESSIONS = {
     "pdb-quit": pdb_quit,
     "breakpoint": own_breakpoint,
     "inspector": inspector,
+    "inspector-exit": inspector_exit,
+    "no-terminal": no_terminal,
     "gdb": gdb,
     "gdb-rust": lambda: gdb(os.environ["CARGO_TARGET_DIR"] + "/debug/adapter"),
     "gdb-attach": gdb_attach,

@@ -58,6 +58,11 @@ need_debian() {
 need_wine() {
   need_debian wine wine64 gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32
   export WINEPREFIX=$cache/wine/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' LC_ALL=C.UTF-8
+  # Debian's Wine cannot start if its heap is given an address that Windows reserves, so fix the address.
+  if [[ ! -e $scratch/wine-bin ]] && setarch -R true 2>/dev/null; then
+    printf '#!/bin/sh\nexec setarch -R %s "$@"\n' "$(command -v wine)" | install -D /dev/stdin "$scratch/wine-bin/wine"
+    PATH=$scratch/wine-bin:$PATH
+  fi
   cached wine make_wine_prefix
   # Wine's services hold the output of the program that starts them, so no pipe may be that output.
   wineserver --persistent=60 2>/dev/null || true

@@ -1027,6 +1027,7 @@ int quiver_serve(const quiver_engine *engine) {
         qv_reply(&server, &line, &reply);
         fflush(stdout);
         failed = qv_write_all(replies, reply.text, reply.length) != 0;
+        if (failed) perror("cannot write a reply to Quiver");
     }
     qv_end_game(&server);
     free(server.written.text);

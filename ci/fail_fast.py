@@ -35,7 +35,8 @@ def main(quiver: str, folder: Path) -> int:
         failing = [at for at, case in enumerate(cases) if "group" in case]
         if not failing:
             continue
-        ordered.append(steps(run(quiver, folder, mutant["id"], "--fail-fast", "-j1")) / steps(cases))
+        replayed = run(quiver, folder, mutant["id"], "--fail-fast", "-j1")
+        ordered.append(steps(replayed) / steps(cases))
         by_name.append(steps(cases[: failing[0] + 1]) / steps(cases))
         print(f"mutant {mutant['id']}: {ordered[-1]:.2%}, by name {by_name[-1]:.2%}", flush=True)
         if len(ordered) == MUTANTS:

@@ -5,6 +5,7 @@
 //! repetition, display events, the bot and mirroring.
 
 mod board;
+mod brisk;
 mod games;
 mod grid;
 mod picture;
@@ -22,6 +23,9 @@ pub type Draughts = Table<draughts::Position<draughts::Tournament>>;
 
 /// Russian draughts with the house rule that nobody has to begin a capture.
 pub type CasualDraughts = Table<draughts::Position<draughts::Casual>>;
+
+/// The same, where a capture goes on by itself if it can go only one way.
+pub type BriskDraughts = brisk::Brisk<CasualDraughts>;
 
 /// Fanorona, on 9×5 points.
 pub type Fanorona = Table<fanorona::Position>;

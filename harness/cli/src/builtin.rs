@@ -13,6 +13,7 @@ type Serve = fn() -> io::Result<()>;
 const ENGINES: &[(&str, Serve)] = &[
     ("amazons", serve::<quiver_boards::Amazons>),
     ("draughts", serve::<quiver_boards::Draughts>),
+    ("draughts-brisk", serve::<quiver_boards::BriskDraughts>),
     ("draughts-casual", serve::<quiver_boards::CasualDraughts>),
     ("fanorona", serve::<quiver_boards::Fanorona>),
     ("hanga-roa", serve::<quiver_boards::HangaRoa>),

@@ -10,6 +10,7 @@ mod causes;
 mod ci_outputs;
 mod compatibility;
 mod coverage;
+mod diff;
 mod doctor;
 mod explore;
 mod export;

@@ -162,14 +162,21 @@ fn a_forbidden_decision_is_replaced_and_the_new_values_are_left_for_accept() {
 
 #[test]
 fn a_case_that_only_diverges_or_crashes_is_not_edited() {
-    for (change, code) in
-        [("accident", 0), ("rephased", 0), ("renamed", 0), ("bank-fails", 1), ("respelt+toll", 1)]
-    {
+    for (change, code) in [("accident", 0), ("rephased", 0), ("renamed", 0), ("bank-fails", 1)] {
         let project = bazaar("", change);
         let before = project.files("saved-games");
         project.quiver("repair").exits(code);
         assert!(project.files("saved-games") == before, "{change}");
     }
+}
+
+#[test]
+fn a_play_that_would_lose_much_is_left_for_migrate() {
+    let project = one_round("", &[BUY, PASS, SHIP].repeat(3));
+    project.set_engine("bazaar respelt", "");
+    let before = project.files("saved-games");
+    project.quiver("repair").exits(1).says("quiver migrate --decision");
+    assert!(project.files("saved-games") == before);
 }
 
 #[test]
@@ -219,6 +226,20 @@ fn the_edits_are_the_same_for_any_number_of_jobs() {
         project.files("saved-games")
     });
     assert!(one == four);
+}
+
+#[test]
+fn a_cause_of_the_last_run_chooses_the_cases() {
+    let project = bazaar("", "");
+    project.write("day.jsonl", format!("{{\"quiver\":1}}\n{PASS}\n"));
+    project.quiver("add day.jsonl").exits(0);
+    project.write(DAY, project.read(DAY) + PASS);
+    project.set_engine("bazaar no-idle-loan", "");
+    let cause = project.json("run", 1)["causes"][0]["id"].as_str().unwrap().to_owned();
+    let cut = project.json(&format!("cut --cause {cause} --dry-run"), 0);
+    assert_eq!(cut["changed"].as_array().unwrap().len(), 4);
+    project.quiver(&format!("repair --cause {cause}")).exits(0).says("Repaired 4 cases");
+    project.quiver("run").exits(1).says("4 passed, 1 invalid");
 }
 
 #[test]

@@ -44,22 +44,6 @@ impl JobsArg {
     }
 }
 
-/// The cases that a command is to change.
-#[derive(Debug, clap::Args)]
-pub struct CasesArgs {
-    /// Part of a case's name, or a glob [default: every case]
-    #[arg(value_name = "FILTER")]
-    filters: Vec<String>,
-}
-
-impl CasesArgs {
-    pub const IDS: [&str; 1] = ["filters"];
-
-    pub fn select(&self, context: &Context, project: &Project) -> Result<Vec<CaseFile>> {
-        context.select(project, &self.filters)
-    }
-}
-
 /// Reads the value of a `--seconds` flag.
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());

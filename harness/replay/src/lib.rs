@@ -12,6 +12,7 @@ pub mod compare;
 pub mod corpus;
 pub mod coverage;
 pub mod cut;
+pub mod diff;
 pub mod doctor;
 pub mod engine;
 mod error;

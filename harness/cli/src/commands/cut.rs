@@ -5,9 +5,10 @@ use quiver_replay::corpus;
 use quiver_replay::cut::{Cut, cut};
 use serde::Serialize;
 
-use crate::context::{CasesArgs, Context, JobsArg};
+use crate::context::{Context, JobsArg};
 use crate::output::{Exit, Report};
 use crate::replaying::read_known;
+use crate::results::CasesArgs;
 use crate::terminal::{Declined, Progress, Screen, Tone, plural};
 
 /// End plays before the decision that the rules now refuse

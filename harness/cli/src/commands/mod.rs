@@ -8,6 +8,7 @@ mod bug;
 mod coverage;
 mod cut;
 mod debug;
+mod diff;
 mod doctor;
 mod explore;
 mod export;
@@ -78,6 +79,7 @@ enum Command {
     Cut(cut::Args),
     Resave(resave::Args),
     Split(split::Args),
+    Diff(diff::Args),
     Repro(repro::Args),
     Bisect(bisect::Args),
     Bug(bug::Args),
@@ -116,6 +118,7 @@ fn dispatch(Cli { command, context }: Cli) -> Result<Exit> {
         Command::Cut(args) => args.run(context),
         Command::Resave(args) => args.run(context),
         Command::Split(args) => args.run(context),
+        Command::Diff(args) => args.run(context),
         Command::Repro(args) => args.run(context),
         Command::Bisect(args) => args.run(context),
         Command::Bug(args) => args.run(context),

@@ -10,13 +10,12 @@ use quiver_replay::{Error, Json, Project};
 use quiver_triage::Known;
 use serde::Serialize;
 
-use crate::context::{CasesArgs, Context, JobsArg, seconds};
+use crate::context::{Context, JobsArg, seconds};
 use crate::output::{Exit, Report};
 use crate::replaying::{read_known, replay};
-use crate::results::Results;
+use crate::results::{CasesArgs, Results, show_causes};
 use crate::terminal::{
-    BugsCase, Declined, Progress, Screen, Tone, plural, shell_word, show_edits, show_groups,
-    thousands,
+    BugsCase, Declined, Progress, Screen, Tone, plural, shell_word, show_edits, thousands,
 };
 
 /// Edit plays that the engine no longer follows, keeping their old expectations
@@ -107,13 +106,15 @@ impl Args {
         let doubtful =
             repaired.iter().filter(|one| one.differs_at.is_some() || one.is_held_to_more);
         let files: Vec<_> = doubtful.map(|one| CaseFile::new(project, one.case.clone())).collect();
-        let after = replay(&Known::read(project)?, &files, self.jobs.jobs())?;
+        let mut after = replay(&Known::read(project)?, &files, self.jobs.jobs())?;
+        after.attribute(Some(project));
         let mut last = Results::open(project, None).unwrap_or_default();
         last.outcomes.retain(|outcome| {
             repaired.binary_search_by_key(&&outcome.name, |one| &one.case).is_err()
         });
         last.outcomes.extend(after.outcomes.iter().cloned());
         last.outcomes.sort_by(|a, b| a.name.cmp(&b.name));
+        last.attributions.splice(0..0, after.attributions.iter().cloned());
         last.save_as_last_run(project)?;
         Ok(after)
     }
@@ -230,7 +231,7 @@ impl Report for Summary {
                         plural(failed, "case")
                     ),
                 );
-                show_groups(screen, &self.after);
+                show_causes(screen, &self.after);
             }
             _ if self.repaired.is_empty() => {}
             _ => screen.line("Every repaired case matches its old expectations."),

@@ -1,10 +1,15 @@
 //! The `--cause` and `--group` flags, by which a command is given failures of the last run.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, bail};
+use quiver_replay::Project;
 use quiver_replay::causes::Cause;
+use quiver_replay::corpus::CaseFile;
 use quiver_replay::outcome::Group;
 
 use super::Results;
+use crate::context::Context;
 
 #[derive(Debug, Default, clap::Args)]
 pub struct CauseArgs {
@@ -14,6 +19,31 @@ pub struct CauseArgs {
     /// A group of the last run, by the start of its id. May be repeated
     #[arg(long, value_name = "ID")]
     group: Vec<String>,
+}
+
+/// The cases that a command is to change: by name, by cause, or those that are both.
+#[derive(Debug, clap::Args)]
+pub struct CasesArgs {
+    /// Part of a case's name, or a glob [default: every case]
+    #[arg(value_name = "FILTER")]
+    filters: Vec<String>,
+    #[command(flatten)]
+    chosen: CauseArgs,
+}
+
+impl CasesArgs {
+    pub const IDS: [&str; 3] = ["filters", "cause", "group"];
+
+    pub fn select(&self, context: &Context, project: &Project) -> Result<Vec<CaseFile>> {
+        let mut files = context.select(project, &self.filters)?;
+        if !self.chosen.is_empty() {
+            let results = Results::open(project, None)?;
+            let cases = self.chosen.groups(&results)?.into_iter().flat_map(|group| group.cases);
+            let names: HashSet<_> = cases.map(|(outcome, _)| &outcome.name).collect();
+            files.retain(|file| names.contains(&file.name));
+        }
+        Ok(files)
+    }
 }
 
 impl CauseArgs {

@@ -22,7 +22,7 @@ use serde::{Serialize, Serializer};
 
 pub use advice::{Fact, Next, facts, flag, title};
 pub use cause_text::{show_cause, show_title};
-pub use choice::CauseArgs;
+pub use choice::{CasesArgs, CauseArgs};
 pub use provenance::Provenance;
 pub use run::{Run, Source, Subject};
 use stored::{Detail, Stored};

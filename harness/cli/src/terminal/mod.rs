@@ -19,6 +19,6 @@ pub use failures::{show_details, show_failure, show_field};
 pub use progress::Progress;
 pub use prompt::Prompt;
 pub use quiver_replay::words::{clip, shell_word};
-pub use rewritten::{Declined, as_kinds, show_rewritten};
+pub use rewritten::{Declined, as_kinds, code, show_rewritten, show_some_rewritten};
 pub use screen::{Screen, Tone, note_written, unwritten_output, warn};
 pub use words::{inert, inert_lines, plural, thousands};

@@ -11,16 +11,20 @@ use super::{Screen, Tone, clip, plural};
 
 /// A Markdown list, to paste into a pull request.
 pub fn show_rewritten(screen: &mut Screen, changes: &Changes) {
-    const MOST_SYMPTOMS: usize = 20;
+    show_some_rewritten(screen, changes, 20);
+}
+
+/// The same, with only the `most` commonest kinds of change.
+pub fn show_some_rewritten(screen: &mut Screen, changes: &Changes, most: usize) {
     let mut symptoms: Vec<_> = changes.symptoms.iter().collect();
     symptoms.sort_by_key(|(_, tally)| Reverse(tally.cases));
-    for (symptom, Tally { cases, values, example }) in symptoms.iter().take(MOST_SYMPTOMS) {
+    for (symptom, Tally { cases, values, example }) in symptoms.iter().take(most) {
         let (cases, values) = (plural(*cases, "case"), plural(*values, "value"));
         let (symptom, example) = (code(&symptom.to_string()), code(&example.to_string()));
         screen.line(format_args!("- {symptom}: {values} in {cases}, such as {example}"));
     }
     let counts = [
-        (symptoms.len().saturating_sub(MOST_SYMPTOMS), "more kind", "of change"),
+        (symptoms.len().saturating_sub(most), "more kind", "of change"),
         (changes.changed_hands, "decision", "that another player now makes"),
         (changes.recorded, "step", "recorded for the first time"),
         (changes.dropped, "step", "no longer expected"),

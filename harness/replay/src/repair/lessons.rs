@@ -68,7 +68,7 @@ impl Example {
 }
 
 /// The decisions of `examples` for the player to act: first those of this phase, then the player's
-/// own, then the commonest.
+/// own, then those of the nearest phases, then the commonest.
 pub(super) fn likeliest<'a>(
     examples: impl IntoIterator<Item = (&'a Example, &'a usize)>,
     now: &Observation,
@@ -77,7 +77,9 @@ pub(super) fn likeliest<'a>(
     let mut ranked: Vec<_> = examples.into_iter().collect();
     ranked.sort_by_key(|&(example, &count)| {
         let is_own = example.player.as_ref().is_some_and(|player| waiting.contains(player));
-        std::cmp::Reverse((example.phase == now.phase(), is_own, count))
+        let segments = example.phase.split('/').zip(now.phase().split('/'));
+        let kinship = segments.take_while(|(theirs, ours)| theirs == ours).count();
+        std::cmp::Reverse((example.phase == now.phase(), is_own, kinship, count))
     });
     ranked.iter().flat_map(|(example, _)| example.at(now)).collect()
 }

@@ -1,7 +1,7 @@
 //! One way of playing the old game on the new engine, as far as it has got.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::GiveUp;
@@ -30,9 +30,11 @@ pub(super) struct Line {
     pub early: BTreeSet<usize>,
     /// Those of them that the last step brought it past.
     pub just_passed: Vec<usize>,
-    pub dropped: Vec<usize>,
+    pub dropped: BTreeSet<usize>,
     /// Old phases with the names that they have turned out to have now.
     pub renamed: BTreeSet<(String, String)>,
+    /// The old dice that have been rolled, by step and place, with the position that each was rolled from.
+    pub claimed: BTreeMap<(usize, usize), PositionId>,
     pub anchor: Rc<Anchor>,
     /// Of its edits since the last trouble.
     pub cost: f64,
@@ -62,8 +64,9 @@ impl Line {
             step: 0,
             early: BTreeSet::new(),
             just_passed: Vec::new(),
-            dropped: Vec::new(),
+            dropped: BTreeSet::new(),
             renamed: BTreeSet::new(),
+            claimed: BTreeMap::new(),
             anchor: Rc::default(),
             cost: 0.0,
         }
@@ -71,7 +74,7 @@ impl Line {
 
     pub fn land(&mut self, landing: Landing) {
         while self.step < landing.step {
-            self.dropped.push(self.step + 1);
+            self.dropped.insert(self.step + 1);
             self.advance();
         }
         self.cost += landing.cost - landing.distance;
@@ -185,6 +188,7 @@ impl Search<'_> {
             Rc::new(Anchor { pair: Some((line.position, line.step)), ..Anchor::default() });
         line.position = reached;
         line.advance();
+        self.claim_rolls(line);
         Ok(true)
     }
 
@@ -214,8 +218,10 @@ impl Search<'_> {
         line.cost += if follows_on { MOVE_ALONG } else { INSERT };
         match source {
             Some(source) if source > line.step => drop(line.early.insert(source)),
-            _ => line.dropped.retain(|&dropped| Some(dropped) != source),
+            Some(source) => drop(line.dropped.remove(&source)),
+            None => {}
         }
+        self.mend_rolls(line)?;
         Ok(true)
     }
 }

@@ -6,6 +6,8 @@
 
 mod align;
 mod carry;
+mod contrast;
+mod dice;
 mod distance;
 mod driver;
 mod dropping;
@@ -22,6 +24,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use contrast::{Contrast, contrast};
 pub use layout::{Edit, EditKind};
 pub use original::changes_hands;
 
@@ -219,8 +222,10 @@ fn follow(
             Err(GiveUp::Because(_)) if std::mem::take(&mut may_save) => continue,
             hashes => hashes?,
         };
+        let is_lost = |edit: &&Edit| edit.old_step.is_some_and(|step| course.lost.contains(&step));
+        let lost = layout.edits.iter().filter(is_lost).count();
         let repair = Repair::new(case, play, &original, layout, &course.seen, &hashes);
-        return Ok(Some(Repair { lost: course.lost, effort: course.effort, ..repair }));
+        return Ok(Some(Repair { lost, effort: course.effort, ..repair }));
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::GiveUp;
 use super::lessons::{Example, likeliest};
 use super::line::Line;
+use super::original::changes_hands;
 use super::search::{REACH, Search};
 use crate::Json;
 use crate::play::Action;
@@ -67,18 +68,26 @@ impl Search<'_> {
         Ok(offers)
     }
 
-    /// The old decisions that were made in just this phase by this player: the first that was
-    /// lately dropped, and the next to come.
+    /// The old decisions that this player made on the last visit to this phase and on the next: one
+    /// that was dropped, and one to come. Those of other visits belong to other turns.
     fn moves(&self, line: &Line) -> (Option<usize>, Option<usize>) {
-        let suits = |&step: &usize| {
-            self.play.steps[step - 1].action != Action::Undo
+        let now = &self.driver[line.position].seen;
+        let was_made_here = |&step: &usize| {
+            let action = &self.play.steps[step - 1].action;
+            *action != Action::Undo
                 && self.is_in_phase(line, step - 1)
-                && self.may_play(line, step)
+                && !changes_hands(action, &self.original.seen[step - 1], now)
         };
-        let dropped =
-            line.dropped.iter().copied().filter(|step| step + REACH > line.step).find(suits);
-        let later = line.step + 2..=self.original.last_step().min(line.step + REACH);
-        (dropped, later.filter(|step| !line.early.contains(step)).find(suits))
+        let earlier = (line.step.saturating_sub(REACH) + 1..=line.step).rev();
+        let last_visit = earlier.skip_while(|step| !was_made_here(step)).take_while(was_made_here);
+        let dropped = last_visit
+            .filter(|step| line.dropped.contains(step) && self.may_play(line, *step))
+            .last();
+        let later = (line.step + 1..=self.original.last_step().min(line.step + REACH))
+            .filter(|step| !line.early.contains(step));
+        let mut next_visit =
+            later.skip_while(|step| !was_made_here(step)).take_while(was_made_here);
+        (dropped, next_visit.find(|&step| step > line.step + 1 && self.may_play(line, step)))
     }
 
     fn inserts(&self, line: &Line) -> Vec<Json> {

@@ -4,7 +4,7 @@
 //! is edited, whatever else differs. Anything else is a trouble. Each way past it is then tried in
 //! turn, until one rejoins the old observations. If none does, the cheapest wins.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use super::distance::SAME;
@@ -14,7 +14,7 @@ use super::line::{Landing, Line, OUT_OF_STEP};
 use super::original::Original;
 use super::trial::{Opening, Trial};
 use super::{GiveUp, Options};
-use crate::engine::Session;
+use crate::engine::{Capability, Session};
 use crate::play::{Action, Play, Step};
 use crate::{Json, Observation};
 
@@ -29,14 +29,15 @@ pub(super) struct Search<'a> {
     pub original: &'a Original<'a>,
     pub inserts: &'a [Json],
     pub driver: Driver<'a>,
+    pub stores_rolls: bool,
     /// All that is known, and the part of it that this search found.
     pub lessons: Lessons,
     learnt: Lessons,
     /// For each decision met, whether the engine has only ever refused it, to no effect.
     obsolete: BTreeMap<Example, bool>,
     time_left: Duration,
-    /// Decisions dropped or replaced where the game did not rejoin.
-    lost: usize,
+    /// The old steps that were dropped or replaced where the game did not rejoin.
+    lost: BTreeSet<usize>,
 }
 
 /// The game as the new engine plays it.
@@ -46,7 +47,7 @@ pub(super) struct Course {
     pub sources: Vec<Option<usize>>,
     /// One more than the steps.
     pub seen: Vec<Observation>,
-    pub lost: usize,
+    pub lost: BTreeSet<usize>,
     pub effort: usize,
     pub learnt: Lessons,
 }
@@ -70,6 +71,7 @@ impl<'a> Search<'a> {
         lessons.add(&learnt);
         // A game that was loaded has nothing to undo.
         let may_save = may_save && play.steps.iter().all(|step| step.action != Action::Undo);
+        let stores_rolls = session.hello()?.can(Capability::Rolls);
         let driver = Driver::start(session, &play.start, may_save)?;
         let (inserts, time_left) = (&options.inserts[..], options.time);
         Ok(Self {
@@ -77,11 +79,12 @@ impl<'a> Search<'a> {
             original,
             inserts,
             driver,
+            stores_rolls,
             lessons,
             learnt,
             obsolete: BTreeMap::new(),
             time_left,
-            lost: 0,
+            lost: BTreeSet::new(),
         })
     }
 
@@ -144,7 +147,9 @@ impl<'a> Search<'a> {
             )));
         }
         line.cost = 0.0;
-        self.pass_on_rolls(&mut line)?;
+        if self.mend_rolls(&mut line)? && self.fits(&line, line.step) {
+            return Ok(line);
+        }
         // At the end, there is also the choice of leaving things as they are.
         let mut best = self.has_ended(&line).then(|| Trial {
             score: OUT_OF_STEP + self.distance(&line.anchor, line.position, line.step),
@@ -180,10 +185,14 @@ impl<'a> Search<'a> {
         let best = best.ok_or_else(|| self.stuck(&line))?;
         if best.has_rejoined {
             self.learn(&line, &best.line);
-        } else {
-            self.lost += best.line.dropped.len().saturating_sub(line.dropped.len());
         }
-        if self.lost * 3 > self.play.steps.len().max(6) {
+        // Once a game has left its old course, there is no telling that a deed is not missed.
+        let has_left = !self.lost.is_empty();
+        let is_lost =
+            |&&step: &&usize| !best.has_rejoined || has_left && !self.original.is_quiet(step);
+        self.lost.extend(best.line.dropped.difference(&line.dropped).filter(is_lost));
+        self.lost.retain(|step| best.line.dropped.contains(step));
+        if self.lost.len() * 3 > self.play.steps.len().max(6) {
             let (step, total) = (line.step + 1, self.play.steps.len());
             return Err(GiveUp::Because(format!(
                 "by step {step}, over a third of its {total} decisions would be lost. If they are spelt otherwise now, run `quiver migrate --decision`"
@@ -195,29 +204,6 @@ impl<'a> Search<'a> {
 
     fn rejection(&self, line: &Line) -> Option<&Rejection> {
         self.driver[line.position].rejection(self.play.action_at(line.step + 1)?)
-    }
-
-    /// A step that now runs on into the next ones must roll the faces that they stored.
-    fn pass_on_rolls(&mut self, line: &mut Line) -> Result<(), GiveUp> {
-        let position = &self.driver[line.position];
-        let Some(mut step) = position.step.clone() else { return Ok(()) };
-        let rolled = position.seen.roll_values();
-        let coming =
-            self.play.steps[line.step..].iter().take(REACH).flat_map(|step| step.rolls.clone());
-        let extra = rolled.len().saturating_sub(step.rolls.len());
-        let supplied = step.rolls.len();
-        step.rolls.extend(coming.take(extra));
-        if step.rolls.len() == supplied || rolled.starts_with(&step.rolls) {
-            return Ok(());
-        }
-        let (before, source) = (self.driver.before(line.position), position.source);
-        if let Some(position) = self.driver.apply(before, step, source)? {
-            let again = Line { position, ..line.clone() };
-            if self.shortcut(&again).is_some() {
-                *line = again;
-            }
-        }
-        Ok(())
     }
 
     fn learn(&mut self, from: &Line, to: &Line) {

@@ -99,6 +99,7 @@ impl Search<'_> {
             }
             // A crash is no reason to edit a play: if this is the best line, it will be reported.
             if self.has_ended(&line) || self.keep(&mut line)? || self.crashes(&line) {
+                self.mend_rolls(&mut line)?;
                 match distance {
                     Some(distance) => break distance,
                     None if self.crashes(&line) => return Ok(None),
@@ -183,7 +184,11 @@ impl Search<'_> {
         let mut taken = Vec::new();
         let mut inserts = 0;
         while inserts < LONGEST_BRIDGE {
-            if let Some(landing) = self.landing(line, line.step) {
+            // A move that costs other decisions on its way is the wrong move.
+            let is_harmless = |landing: &Landing| {
+                line.early.is_empty() || landing.drops == 0 || landing.distance < SAME
+            };
+            if let Some(landing) = self.landing(line, line.step).filter(is_harmless) {
                 let cost = line.cost + landing.cost;
                 let is_near = landing.drops <= 1 && self.fits(line, landing.step);
                 if landing.distance < SAME || best.as_ref().is_none_or(|(least, _)| cost < *least) {

@@ -1,5 +1,7 @@
 //! `bug import` and `bug export`, on the sample exports and under hard use.
 
+mod samples;
+
 use std::process::Stdio;
 use std::time::Instant;
 
@@ -128,7 +130,7 @@ fn flags_map_columns_and_statuses() {
     project.quiver("bug import list.csv").exits(2).says("\"Symptom\"").says("--column title=");
     let mapped =
         "bug import list.csv --column title=Symptom --column phase=Where --column status=Progress";
-    project.quiver(mapped).exits(2).says("--status \"Parked=open\"");
+    project.quiver(mapped).exits(2).says("--status \"Parked=MEANING\"");
     project.quiver(&format!("{mapped} --status Parked=open --status Shipped=fixed")).exits(0);
     assert_eq!(project.json("bug list", 0)["bugs"][0]["phase"], "naval-movement");
 }

@@ -187,3 +187,119 @@ fn coverage_needs_no_working_engine() {
     assert_eq!(project.json("report", 0)["coverage"], coverage);
     project.quiver("report").exits(0).says("game did not launch");
 }
+
+/// Cargo is fixed for 1.0, comes back and is fixed for 1.1, as is Abort. Oil awaits a release.
+fn with_two_releases() -> Project {
+    let project = Project::faulty("declared naval/search land");
+    let cargo = open(&project, "Cargo --phase land --reported 2011-01-01");
+    let abort = open(&project, "Abort --phase search --reported 2011-01-01");
+    let oil = open(&project, "Oil --reported 2011-01-01");
+    for line in [
+        format!("bug close {cargo} --date 2011-03-01"),
+        "release add 1.0 --date 2011-03-02".to_owned(),
+        format!("bug reopen {cargo} --date 2011-03-03"),
+        format!("bug close {cargo} --date 2011-03-04"),
+        format!("bug close {abort} --date 2011-03-05"),
+        "release add 1.1 --date 2011-03-06".to_owned(),
+        format!("bug close {oil} --date 2011-03-07"),
+    ] {
+        project.quiver(&line).exits(0);
+    }
+    project
+}
+
+#[test]
+fn the_report_says_what_each_release_fixed() {
+    let project = with_two_releases();
+    let lists = "1.0, 2 March 2011\n  land\n    - Cargo (reopened since)\n\n\
+                 1.1, 6 March 2011\n  naval/search\n    - Abort\n  land\n    - Cargo (fixed again)\n\n\
+                 Awaiting the next release\n  - Oil\n";
+    project
+        .quiver(MARCH)
+        .says(lists)
+        .says("The 4 fixes were to 3 bugs")
+        .says("The 3 fixes were to 2 bugs");
+    for format in FORMATS {
+        assert!(written(&project, MARCH, format).contains("Abort"), "{format}");
+    }
+    // As of a day before 1.1, its fixes were still waiting.
+    let early = project.json("report --from 2011-03-01 --to 2011-03-05", 0);
+    let counts = early["release_notes"].as_array().unwrap().iter();
+    let counts: Vec<_> = counts.map(|notes| json!([notes["version"], notes["fixes"]])).collect();
+    assert_eq!(json!(counts), json!([["1.0", 1], [null, 2]]));
+}
+
+#[test]
+fn release_notes_and_the_list_agree_with_the_report() {
+    let project = with_two_releases();
+    for format in FORMATS {
+        let notes = written(&project, "release notes 1.1", format);
+        assert!(notes.find("Abort").unwrap() < notes.find("Cargo").unwrap(), "{notes}");
+        assert!(!notes.contains("Oil"), "{notes}");
+    }
+    project.quiver("release notes 1.1 --out notes.md").exits(0);
+    assert!(project.read("notes.md").contains("## naval/search\n\n- Abort\n"));
+    assert_eq!(project.json("release notes", 0)["bugs"][0]["title"], "Oil");
+
+    let count = |line: &str| project.json(line, 0)["bugs"].as_array().unwrap().len();
+    assert_eq!(
+        ["1.0", "1.1", "1.1 --phase land"]
+            .map(|rest| count(&format!("bug list --fixed-in {rest}"))),
+        [1, 2, 1]
+    );
+    for line in ["release notes 1.2", "bug list --fixed-in 1.2"] {
+        project.quiver(line).exits(2).says("The latest are 1.1, 1.0");
+    }
+}
+
+#[test]
+fn a_fixs_title_and_version_stay_text() {
+    let project = Project::with_config("");
+    let bug = open(&project, "1.<script>[url=x] --phase =<script>");
+    project.quiver(&format!("bug close {bug} --in <script>[url=x]")).exits(0);
+    for (format, live) in
+        [("md", "<script"), ("md", "- 1."), ("html", "<script"), ("bbcode", "[url"), ("csv", ",=")]
+    {
+        let notes = written(&project, "release notes <script>[url=x]", format);
+        assert!(notes.contains("script") && !notes.contains(live), "{notes}");
+    }
+}
+
+#[test]
+fn runs_of_empty_months_are_folded_for_people() {
+    let project = Project::with_config("");
+    open(&project, "Cargo --reported 2006-05-01");
+    open(&project, "Abort --reported 2011-06-01");
+    let report = written(&project, "report --month 2011-11", "md");
+    let rows = "| 2006 | 1 | 50% |\n| 2007 to May 2011 | 0 | 0% |\n| June 2011 | 1 | 50% |\n\
+                | July to October 2011 | 0 | 0% |\n| November 2011 | 0 | 0% |";
+    assert!(report.contains(rows) && report.contains("| Jul–Oct | Nov |"), "{report}");
+    assert_eq!(project.json("report --month 2011-11", 0)["by_first_reported"]["2011-08"], 0);
+}
+
+#[test]
+fn an_absurd_phase_or_version_leaves_the_report_small_and_its_charts_well_formed() {
+    let project = Project::with_config("");
+    open(&project, &format!("Cargo --reported 2011-03-01 --phase \u{ffff}/{}p", "p/".repeat(5000)));
+    project.quiver("release add 1.0\u{fffe} --date 2011-03-02").exits(0);
+    assert!(written(&project, MARCH, "json").len() < 50_000);
+    project.quiver(&format!("{MARCH} --out status/march.md --charts")).exits(0);
+    for (name, chart) in project.files("status").iter().filter(|(name, _)| name.ends_with(".svg")) {
+        assert!(!String::from_utf8_lossy(chart).contains(['\u{fffe}', '\u{ffff}']), "{name}");
+    }
+}
+
+#[test]
+fn a_last_name_that_two_phases_share_names_both() {
+    let project = Project::faulty("declared spring/retreats autumn/retreats");
+    project
+        .quiver("bug new Cargo --phase retreats")
+        .exits(0)
+        .says("spring/retreats or autumn/retreats");
+
+    let project = Project::with_config("");
+    for phase in ["spring/retreats", "autumn/retreats", "autumn/moves"] {
+        open(&project, &format!("Cargo --phase {phase}"));
+    }
+    project.quiver("bug list --phase retreats").exits(0).says("2 of 3 bugs");
+}

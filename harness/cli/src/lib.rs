@@ -11,6 +11,7 @@ mod ci;
 mod commands;
 mod context;
 mod corpus_tests;
+mod ledger;
 mod output;
 mod pages;
 mod phases;

@@ -1,7 +1,7 @@
 //! The versions sent to testers. Their order comes from this list, never from their numbers.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,10 @@ pub struct Release {
 
 /// Every release, earliest first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Releases(Vec<Release>);
+pub struct Releases {
+    in_order: Vec<Release>,
+    positions: HashMap<String, usize>,
+}
 
 impl Releases {
     /// A version that is stated twice keeps its latest statement.
@@ -29,15 +32,16 @@ impl Releases {
         stated.retain(|release| seen.insert(release.version.clone()));
         stated
             .sort_by_cached_key(|release| (release.date, release.number, release.version.clone()));
-        Releases(stated)
+        let versions = stated.iter().map(|release| release.version.clone());
+        Releases { positions: versions.zip(0..).collect(), in_order: stated }
     }
 
     pub fn all(&self) -> &[Release] {
-        &self.0
+        &self.in_order
     }
 
     pub fn get(&self, version: &str) -> Option<&Release> {
-        self.position(version).map(|position| &self.0[position])
+        self.position(version).map(|position| &self.in_order[position])
     }
 
     /// The version that carries a fix: the one named when closing, or else the next release.
@@ -48,14 +52,14 @@ impl Releases {
         }
         closing.version.as_deref().or_else(|| {
             let date = date?;
-            let too_early = self.0.partition_point(|release| release.date < date);
+            let too_early = self.in_order.partition_point(|release| release.date < date);
             let gone_out = closing.after.as_deref().and_then(|version| self.position(version));
             let next = too_early.max(gone_out.map_or(0, |position| position + 1));
-            Some(self.0.get(next)?.version.as_str())
+            Some(self.in_order.get(next)?.version.as_str())
         })
     }
 
     fn position(&self, version: &str) -> Option<usize> {
-        self.0.iter().position(|release| release.version == version)
+        self.positions.get(version).copied()
     }
 }

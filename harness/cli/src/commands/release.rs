@@ -6,11 +6,14 @@ use anyhow::Result;
 use quiver_tracker::figures::{ReleaseRow, fixes_by_release};
 use quiver_tracker::import::{DateOrder, Options, Tool};
 use quiver_tracker::{Date, Ledger};
+use quiver_triage::ledger_writer;
 use serde::Serialize;
 
-use super::bug::{Mode, import_files, writer};
 use crate::context::Context;
+use crate::ledger::{Mode, import_files, release_notes};
 use crate::output::{Exit, Report};
+use crate::phases::{self, Wait};
+use crate::status::destination::Destination;
 use crate::terminal::Screen;
 
 /// Keep the list of versions sent to testers
@@ -38,7 +41,15 @@ enum Command {
     /// List the releases, with the fixes that each carries
     #[command(after_help = "Example:\n  quiver release list")]
     List,
-    /// Add the releases in a CSV or xlsx file with the columns `version` and `date`
+    /// Say what a release fixed, by phase
+    #[command(after_help = "Example:\n  quiver release notes 8.00.03 --format bbcode")]
+    Notes {
+        /// [default: the fixes that await the next release]
+        version: Option<String>,
+        #[command(flatten)]
+        destination: Destination,
+    },
+    /// Add the releases in a CSV, xlsx or ods file with the columns `version` and `date`
     #[command(after_help = "Example:\n  quiver release import releases.csv")]
     Import {
         /// The list of releases
@@ -46,6 +57,9 @@ enum Command {
         /// The order within dates such as 03/04/2024: day-first, month-first or year-first
         #[arg(long, value_name = "ORDER")]
         dates: Option<DateOrder>,
+        /// Show what would change, and write nothing
+        #[arg(long)]
+        dry_run: bool,
     },
 }
 
@@ -54,7 +68,7 @@ impl Args {
         let project = context.project()?;
         match self.command {
             Command::Add { version, date, replace } => {
-                let mut writer = writer(&project)?;
+                let mut writer = ledger_writer(&project)?;
                 match replace {
                     true => writer.replace_release(&version, date)?,
                     false => writer.add_release(&version, date)?,
@@ -65,13 +79,20 @@ impl Args {
             }
             Command::List => context
                 .finish(&Listed { releases: fixes_by_release(&Ledger::read(&project.root)?) }),
-            Command::Import { file, dates } => {
+            Command::Notes { version, destination } => {
+                let ledger = Ledger::read(&project.root)?;
+                let engines = phases::of_engines(context, &project, Wait::Briefly)?;
+                let phases = phases::in_order_of_play(&engines);
+                destination.send(context, &release_notes(&ledger, version.as_deref(), &phases)?)
+            }
+            Command::Import { file, dates, dry_run } => {
                 let options = Options {
                     date_order: dates,
                     tool: Some(Tool::ReleaseList),
                     ..Options::default()
                 };
-                import_files(context, &project, &[file], &options, Mode::Store)
+                let mode = if dry_run { Mode::Preview } else { Mode::Store };
+                import_files(context, &project, &[file], &options, mode)
             }
         }
     }

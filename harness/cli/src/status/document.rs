@@ -1,7 +1,12 @@
 //! A report before it has a format. All its text is plain, and has yet to be escaped.
 
+use quiver_tracker::phase::lineage;
+
 use super::charts::Chart;
-use crate::terminal::inert;
+use crate::terminal::{clip, inert};
+
+/// One very long cell would widen every row of a table in text.
+const LONGEST_CELL: usize = 160;
 
 pub struct Document {
     pub title: String,
@@ -15,11 +20,20 @@ pub struct Document {
 
 #[derive(Default)]
 pub struct Section {
+    /// Empty for a section that is the whole document.
     pub heading: &'static str,
     pub sentences: Vec<String>,
     pub chart: Option<Chart>,
     pub table: Option<Table>,
+    pub lists: Vec<List>,
     pub need: Need,
+}
+
+/// Lines of text in groups, such as a release's fixes by phase.
+pub struct List {
+    pub heading: Option<String>,
+    /// A lone group may have no name.
+    pub groups: Vec<(Option<String>, Vec<String>)>,
 }
 
 /// Whether a section says anything that the others do not, once its chart is gone.
@@ -62,6 +76,12 @@ impl Document {
     }
 }
 
+impl Section {
+    pub fn title(&self) -> Option<&'static str> {
+        Some(self.heading).filter(|heading| !heading.is_empty())
+    }
+}
+
 impl Table {
     /// `None` if there are no rows.
     pub fn of(
@@ -85,13 +105,16 @@ impl Column {
 
 impl Row {
     pub fn of(cells: impl IntoIterator<Item = String>) -> Row {
-        Row { depth: 0, cells: cells.into_iter().map(|cell| inert(&cell)).collect() }
+        Row {
+            depth: 0,
+            cells: cells.into_iter().map(|cell| inert(&clip(&cell, LONGEST_CELL))).collect(),
+        }
     }
 
     /// Starts with the last name of a phase, indented beneath its parent.
     pub fn of_phase(phase: &str, counts: impl IntoIterator<Item = usize>) -> Row {
         let name = phase.rsplit('/').next().unwrap_or(phase).to_owned();
         let cells = [name].into_iter().chain(counts.into_iter().map(|count| count.to_string()));
-        Row { depth: phase.matches('/').count(), ..Row::of(cells) }
+        Row { depth: lineage(phase).count() - 1, ..Row::of(cells) }
     }
 }

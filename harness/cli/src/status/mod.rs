@@ -1,19 +1,22 @@
-//! The status report.
+//! The status report, and the notes of a release.
 //!
 //! The figures become one [`Document`] of sentences, tables and charts, and each format for people
 //! only lays that out. So the formats cannot disagree, and each escapes text in one place.
 
 mod charts;
 mod compose;
+pub mod destination;
 mod document;
 pub mod formats;
 mod wording;
 
 use quiver_tracker::Date;
-use quiver_tracker::figures::Figures;
+use quiver_tracker::figures::{Figures, ReleaseNotes};
 use serde::Serialize;
 
-pub use document::Document;
+use destination::Subject;
+use document::Document;
+use formats::data::{self, Data};
 
 /// Everything that a report is made from.
 pub struct Report<'a> {
@@ -22,6 +25,34 @@ pub struct Report<'a> {
     pub coverage: Coverage,
     /// The author's own words, in Markdown.
     pub prose: Option<String>,
+}
+
+impl Subject for Report<'_> {
+    fn document(&self) -> Document {
+        compose::report(self)
+    }
+
+    fn data(&self) -> impl Serialize {
+        Data::of(self)
+    }
+
+    fn csv(&self) -> String {
+        Data::of(self).to_csv()
+    }
+}
+
+impl Subject for ReleaseNotes<'_> {
+    fn document(&self) -> Document {
+        compose::release_notes(self)
+    }
+
+    fn data(&self) -> impl Serialize {
+        self
+    }
+
+    fn csv(&self) -> String {
+        data::release_notes_csv(self)
+    }
 }
 
 /// How many cases reach each phase today.

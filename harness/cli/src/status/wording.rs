@@ -34,7 +34,27 @@ pub fn period(period: Period) -> String {
     period.month().map_or_else(|| format!("{} to {}", day(period.from), day(period.to)), month)
 }
 
-pub fn age(age: Age) -> String {
+/// A run of years or months: `January to May 2011`.
+pub fn ages(first: Age, last: Age) -> String {
+    match (first, last) {
+        _ if first == last => age(first),
+        (Age::Month(from), Age::Month(to)) if from.year() == to.year() => {
+            format!("{} to {}", from.name(), month(to))
+        }
+        _ => format!("{} to {}", age(first), age(last)),
+    }
+}
+
+/// `Jan–May`.
+pub fn short_ages(first: Age, last: Age) -> String {
+    if first == last {
+        short_age(first)
+    } else {
+        format!("{}–{}", short_age(first), short_age(last))
+    }
+}
+
+fn age(age: Age) -> String {
     match age {
         Age::Month(first_reported) => month(first_reported),
         other => other.to_string(),

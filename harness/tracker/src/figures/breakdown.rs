@@ -101,17 +101,29 @@ pub(super) fn by_phase(
         }
     }
 
-    let mut ranks: HashMap<&str, usize> = HashMap::new();
-    for (rank, phase) in in_order_of_play.iter().flat_map(|phase| lineage(phase)).enumerate() {
-        ranks.entry(phase).or_insert(rank);
+    let order = OrderOfPlay::new(in_order_of_play);
+    let mut rows: Vec<(&str, PhaseRow)> = rows.into_iter().collect();
+    rows.sort_by_cached_key(|(phase, _)| order.place(Some(phase)));
+    rows.into_iter().map(|(_, row)| row).collect()
+}
+
+/// Sorts phases as they are played, each before those within it. The project's own come first,
+/// then any others by name, and last `unknown`.
+pub(super) struct OrderOfPlay<'a>(HashMap<&'a str, usize>);
+
+impl<'a> OrderOfPlay<'a> {
+    pub fn new(known: &'a [String]) -> Self {
+        let mut ranks = HashMap::new();
+        for (rank, phase) in known.iter().flat_map(|phase| lineage(phase)).enumerate() {
+            ranks.entry(phase).or_insert(rank);
+        }
+        OrderOfPlay(ranks)
     }
-    let place = |phase: &str| {
-        let rank = ranks.get(phase).copied().unwrap_or(usize::MAX);
-        (phase == UNKNOWN, rank, phase.to_owned())
-    };
-    let mut rows: Vec<PhaseRow> = rows.into_values().collect();
-    rows.sort_by_cached_key(|row| lineage(&row.phase).map(place).collect::<Vec<_>>());
-    rows
+
+    pub fn place<'p>(&self, phase: Option<&'p str>) -> Vec<(bool, usize, &'p str)> {
+        let rank = |phase: &str| self.0.get(phase).copied().unwrap_or(usize::MAX);
+        lineage(phase.unwrap_or(UNKNOWN)).map(|step| (step == UNKNOWN, rank(step), step)).collect()
+    }
 }
 
 fn position_of(open_bug: &Bug, rows: &[AgeRow], period: Period) -> usize {

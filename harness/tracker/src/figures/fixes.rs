@@ -5,19 +5,22 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Serialize;
 
 use super::Period;
-use super::timeline::{Movement, Timeline};
+use super::notes::{self, ReleaseNotes};
+use super::timeline::{Movement, Step, Timeline};
 use crate::{Date, Ledger, Month, Release, Releases};
 
 const MONTHS_SHOWN: usize = 12;
 
 #[derive(Debug)]
-pub struct Fixes {
+pub struct Fixes<'a> {
     /// The period's releases. Each has all its fixes, whenever they were made.
     pub releases: Vec<ReleaseRow>,
     /// The period's fixes that no release had carried by its end.
     pub awaiting_release: usize,
     /// The period's fixes in versions that are not on the release list.
     pub in_unlisted_versions: BTreeMap<String, usize>,
+    /// The bugs behind the three figures above, by version. Those awaiting a release are last.
+    pub notes: Vec<ReleaseNotes<'a>>,
     /// `None` if nothing was fixed in an earlier month.
     pub earlier_average: Option<Average>,
     /// The period's months and those just before, up to its last day.
@@ -50,8 +53,13 @@ pub fn fixes_by_release(ledger: &Ledger) -> Vec<ReleaseRow> {
     release_rows(&Timeline::of_all(ledger), ledger.releases())
 }
 
-impl Fixes {
-    pub(super) fn of(timelines: &[Timeline], releases: &Releases, period: Period) -> Fixes {
+impl<'a> Fixes<'a> {
+    pub(super) fn of(
+        timelines: &[Timeline<'a>],
+        releases: &'a Releases,
+        period: Period,
+        phases: &[String],
+    ) -> Self {
         let mut in_unlisted_versions = BTreeMap::new();
         let mut awaiting_release = 0;
         let steps = timelines.iter().flat_map(|timeline| timeline.during(period));
@@ -71,10 +79,36 @@ impl Fixes {
             releases: rows,
             awaiting_release,
             in_unlisted_versions,
+            notes: notes_of(timelines, releases, period, phases),
             earlier_average: average_before(&months, period.from.month()),
             by_month: latest(months, period),
         }
     }
+}
+
+fn notes_of<'a>(
+    timelines: &[Timeline<'a>],
+    releases: &'a Releases,
+    period: Period,
+    phases: &[String],
+) -> Vec<ReleaseNotes<'a>> {
+    let version_of = |step: &Step<'a>| {
+        let version = step.version(releases);
+        let is_new =
+            step.movement == Movement::Fixed && step.day.is_some_and(|day| period.contains(day));
+        match version.and_then(|version| releases.get(version)) {
+            Some(release) if release.date > period.to => is_new.then_some(None),
+            Some(release) => period.contains(release.date).then_some(version),
+            None => is_new.then_some(version),
+        }
+    };
+    let mut all: Vec<_> =
+        notes::by_version(timelines, releases, phases, version_of).into_values().collect();
+    all.sort_by_key(|notes| {
+        let number = notes.version.and_then(|version| releases.get(version)).map(|r| r.number);
+        (notes.version.is_none(), notes.date.is_none(), notes.date, number, notes.version)
+    });
+    all
 }
 
 fn release_rows(timelines: &[Timeline], releases: &Releases) -> Vec<ReleaseRow> {

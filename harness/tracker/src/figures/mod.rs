@@ -5,12 +5,14 @@
 
 mod breakdown;
 mod fixes;
+mod notes;
 mod timeline;
 
 use std::collections::BTreeMap;
 
 pub use breakdown::{Age, AgeRow, PhaseRow};
 pub use fixes::{Average, Fixes, MonthRow, ReleaseRow, fixes_by_release};
+pub use notes::{FixedBug, ReleaseNotes};
 
 use crate::{Bug, Change, Date, Kind, Ledger, Month};
 use timeline::{Movement, Timeline};
@@ -53,7 +55,7 @@ pub struct Figures<'a> {
     pub flow: Flow,
     pub by_phase: Vec<PhaseRow>,
     pub by_first_reported: Vec<AgeRow>,
-    pub fixes: Fixes,
+    pub fixes: Fixes<'a>,
     /// Open bugs with a case that has been seen to fail.
     pub reproduced: usize,
     pub oldest: Vec<&'a Bug>,
@@ -64,7 +66,10 @@ pub struct Figures<'a> {
 pub struct Flow {
     pub opened: usize,
     pub reopened: usize,
+    /// A bug that is reopened and fixed again counts each time.
     pub fixed: usize,
+    /// The different bugs among those fixes.
+    pub bugs_fixed: usize,
     pub closed_otherwise: usize,
     /// Closed on an unknown day, and so taken off the count on the day they were opened.
     pub closed_undated: usize,
@@ -94,7 +99,7 @@ impl<'a> Figures<'a> {
             flow: Flow::of(&timelines, period),
             by_phase: breakdown::by_phase(&timelines, period, &by_first_reported, phases),
             by_first_reported,
-            fixes: Fixes::of(&timelines, ledger.releases(), period),
+            fixes: Fixes::of(&timelines, ledger.releases(), period, phases),
             reproduced: open.iter().filter(|bug| was_reproduced(bug, period.to)).count(),
             oldest: open
                 .into_iter()
@@ -110,6 +115,7 @@ impl Flow {
         let mut flow = Flow::default();
         for timeline in timelines {
             let crashes = usize::from(timeline.bug.kind == Some(Kind::Crash));
+            flow.bugs_fixed += usize::from(timeline.fixes_during(period) > 0);
             for step in timeline.during(period) {
                 match step.movement {
                     Movement::Opened => {

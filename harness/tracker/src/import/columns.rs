@@ -1,127 +1,137 @@
-//! Which column holds which fact, judged by the headings and, where they are vague, by the cells.
+//! Which column holds which fact: as the user says, as the headings say, or as the cells show.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::contents::Contents;
 use super::error::quoted_list;
-use super::spelling::Spelling;
-use super::table::{Row, Table};
-use super::words::{self, COLUMNS};
-use super::{ImportError, Notes, Options, Tool};
-use crate::vocabulary::named_enum;
+use super::headings::{Rank, field_of};
+use super::options::is_same;
+use super::table::{Layout, Row, Table, letters};
+use super::{Field, ImportError, Notes, Options, Tool, words};
 
-named_enum! {
-    /// A fact that a column can hold.
-    Field {
-        Id = "id",
-        Title = "title",
-        Description = "description",
-        Status = "status",
-        StatusCategory = "status-category",
-        Done = "done",
-        Resolution = "resolution",
-        Reported = "reported" | "created" | "opened",
-        Closed = "closed",
-        Updated = "updated",
-        Phase = "phase",
-        Labels = "labels",
-        Type = "type",
-        Kind = "kind",
-        Severity = "severity",
-        Reporter = "reporter",
-        FoundIn = "found-in",
-        FixedIn = "fixed-in",
-        Milestone = "milestone",
-        DuplicateOf = "duplicate-of",
-        History = "history",
-    }
-}
-
-const LONGEST_HEADING: usize = 100;
 /// A table of versions and dates with more columns than this is a bug list that lacks its titles.
 const WIDEST_RELEASE_LIST: usize = 4;
 
 /// For each field, the positions of its columns. Jira repeats a heading for each of its values.
 pub struct Columns(BTreeMap<Field, Vec<usize>>);
 
-/// How many different fields these headings name.
-pub fn recognised_fields(headings: &[String], options: &Options) -> usize {
-    let fields = headings.iter().filter_map(|heading| {
-        let given = options.columns.iter().find(|(_, name)| is_named(heading, name));
-        given.map(|(field, _)| *field).or_else(|| Some(field_of(heading)?.0))
-    });
-    fields.collect::<BTreeSet<_>>().len()
+/// The columns that `--column` names with this heading, or else with this letter.
+pub fn named(table: &Table, name: &str) -> Vec<usize> {
+    let all = 0..table.headings.len();
+    let headed: Vec<usize> = all.clone().filter(|at| is_same(name, &table.headings[*at])).collect();
+    if headed.is_empty() { all.filter(|at| is_same(name, &letters(*at))).collect() } else { headed }
 }
 
 impl Columns {
-    pub fn of(table: &Table, options: &Options) -> Result<Columns, ImportError> {
-        let all_headings = || quoted_list(table.headings.iter().map(String::as_str));
+    pub fn of(table: &Table, tool: Tool, options: &Options) -> Columns {
         let mut given: BTreeMap<Field, Vec<usize>> = BTreeMap::new();
         for (field, name) in &options.columns {
-            let named = (0..table.headings.len()).filter(|at| is_named(&table.headings[*at], name));
-            let named: Vec<usize> = named.collect();
-            if named.is_empty() && !name.is_empty() {
-                return Err(ImportError::NoSuchColumn {
-                    asked: name.clone(),
-                    headings: all_headings(),
-                });
+            let positions = named(table, name);
+            // Another sheet may be the one that has the heading.
+            if !positions.is_empty() || name.is_empty() {
+                given.entry(*field).or_default().extend(positions);
             }
-            given.entry(*field).or_default().extend(named);
         }
-
         let taken: BTreeSet<usize> = given.values().flatten().copied().collect();
-        let mut columns = Columns::recognised(table, &taken);
-        columns.0.extend(given);
+        let mut columns = Columns::by_headings(table, tool, &taken);
+        for field in given.keys() {
+            let displaced = columns.0.remove(field).filter(|_| given[field].is_empty());
+            columns.0.entry(Field::Ignored).or_default().extend(displaced.unwrap_or_default());
+        }
+        for (field, positions) in &given {
+            columns.0.entry(*field).or_default().extend(positions);
+        }
         columns.0.retain(|_, positions| !positions.is_empty());
-        if columns.is_release_list(table) {
-            return Ok(columns);
+        if !columns.is_release_list(table) && !columns.has(Field::History) {
+            columns.find_title(table);
+            if tool == Tool::List {
+                columns.add_by_contents(table, |field| !given.contains_key(&field));
+            }
         }
-        if !columns.has(Field::Title) {
-            let descriptions = columns.0.remove(&Field::Description);
-            let descriptions = descriptions.ok_or_else(|| ImportError::NoTitles(all_headings()))?;
-            columns.0.insert(Field::Title, descriptions);
-        }
-        Ok(columns)
+        columns
     }
 
-    fn recognised(table: &Table, taken: &BTreeSet<usize>) -> Columns {
+    fn by_headings(table: &Table, tool: Tool, taken: &BTreeSet<usize>) -> Columns {
         let is_ours = table.headings.iter().any(|heading| heading == crate::export::HISTORY);
         let mut candidates: BTreeMap<Field, Vec<_>> = BTreeMap::new();
         for (position, heading) in table.headings.iter().enumerate() {
-            if let Some((field, rank)) = field_of(heading).filter(|_| !taken.contains(&position)) {
-                let cells = table.rows.iter().filter_map(|row| row.cells.get(position));
-                let cells: Vec<&str> =
-                    cells.map(|cell| cell.trim()).filter(|cell| !cell.is_empty()).collect();
-                let merit = (cells.is_empty(), rank);
-                let field = if is_ours { Some(field) } else { by_contents(field, heading, &cells) };
-                if let Some(field) = field {
-                    candidates.entry(field).or_default().push((merit, position));
-                }
-            }
+            let known = field_of(heading, tool).filter(|_| !taken.contains(&position));
+            // A tracker has many columns, and those that matter have their exact names.
+            let is_exact = |rank: &Rank| matches!(rank, Rank::OfThisTracker | Rank::Listed(_));
+            let Some((field, rank)) = known.filter(|(_, r)| tool == Tool::List || is_exact(r))
+            else {
+                continue;
+            };
+            let contents = Contents::of(table, position);
+            let Some(field) = (if is_ours { Some(field) } else { contents.refine(field, heading) })
+            else {
+                continue;
+            };
+            // "Status" may be nearly empty, or tell of a test, beside a "State" that tells of the bug.
+            let known =
+                if field == Field::Status && tool == Tool::List { contents.statuses() } else { 0 };
+            let merit = (contents.is_empty(), usize::MAX - known, rank);
+            let is_also_read = field == Field::Labels || known > 0 && contents.are_statuses();
+            candidates.entry(field).or_default().push((merit, position, is_also_read));
         }
         let chosen = candidates.into_iter().map(|(field, mut candidates)| {
             candidates.sort_unstable();
             let best = candidates[0].0;
-            candidates.retain(|(merit, _)| *merit == best || field == Field::Labels);
-            (field, candidates.into_iter().map(|(_, position)| position).collect())
+            candidates.retain(|(merit, _, is_also_read)| *merit == best || *is_also_read);
+            (field, candidates.into_iter().map(|(_, position, _)| position).collect())
         });
         Columns(chosen.collect())
     }
 
-    /// Some of Redmine's translations call its target version plainly "Version".
-    pub fn meant_by(mut self, tool: Tool, table: &Table) -> Columns {
-        let heading = self.heading(table, Field::FoundIn).unwrap_or_default();
-        if tool == Tool::Redmine && words::means("redmine-target-version", heading) {
-            let positions = self.0.remove(&Field::FoundIn).unwrap_or_default();
-            self.0.entry(Field::Milestone).or_insert(positions);
+    /// With no column of titles, the descriptions serve, or else the first column of sentences.
+    fn find_title(&mut self, table: &Table) {
+        let is_blank = |at: &usize| Contents::of(table, *at).is_empty();
+        let is_stand_in = self.positions(Field::Title).iter().all(is_blank)
+            && !self.positions(Field::Description).iter().all(is_blank);
+        if self.has(Field::Title) && !is_stand_in || table.layout == Layout::Unfamiliar {
+            return;
         }
-        self
+        let described = self.positions(Field::Description).first().copied();
+        let is_remarks = described.is_none_or(|at| words::means("remarks", &table.headings[at]));
+        let is_alone = table.headings.len() == 1 && table.layout == Layout::Headless;
+        let prose =
+            self.unread(table).find(|at| is_alone || Contents::of(table, *at).are_sentences());
+        match prose.filter(|at| is_remarks && described.is_none_or(|other| *at < other)) {
+            Some(position) => drop(self.0.insert(Field::Title, vec![position])),
+            None => {
+                let descriptions = self.0.remove(&Field::Description);
+                self.0.extend(descriptions.map(|positions| (Field::Title, positions)));
+            }
+        }
     }
 
-    pub fn is_release_list(&self, table: &Table) -> bool {
-        let is_about_bugs = [Field::Title, Field::Id, Field::Status].iter().any(|f| self.has(*f));
+    fn add_by_contents(&mut self, table: &Table, may_add: impl Fn(Field) -> bool) {
+        let is_blank = |at: &usize| Contents::of(table, *at).is_empty();
+        // "Notes" may hold nothing but "done".
+        let notes = self.positions(Field::Description).iter().copied();
+        for position in self.unread(table).chain(notes).collect::<Vec<_>>() {
+            let heading = &table.headings[position];
+            let Some(field) = Contents::of(table, position).suggest(heading) else { continue };
+            let is_stray_number =
+                field == Field::Id && self.positions(Field::Title) < &[position][..];
+            if may_add(field) && !is_stray_number && self.positions(field).iter().all(is_blank) {
+                self.0.insert(field, vec![position]);
+            }
+        }
+    }
+
+    /// Whether it has versions and dates, and nothing that only bugs have.
+    pub fn has_releases(&self) -> bool {
         (self.has(Field::FoundIn) || self.has(Field::Milestone))
             && self.has(Field::Reported)
-            && !is_about_bugs
+            && !self.has(Field::Id)
+            && !self.has(Field::Status)
+    }
+
+    /// Whether it has so little else that it cannot be meant as a list of bugs.
+    pub fn is_release_list(&self, table: &Table) -> bool {
+        self.has_releases()
+            && !self.has(Field::Title)
             && table.headings.iter().filter(|heading| !heading.is_empty()).count()
                 <= WIDEST_RELEASE_LIST
             && self
@@ -133,24 +143,37 @@ impl Columns {
         self.0.contains_key(&field)
     }
 
+    pub fn fields(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn positions(&self, field: Field) -> &[usize] {
+        self.0.get(&field).map_or(&[], Vec::as_slice)
+    }
+
+    /// The columns that give no field, and that the user has not set aside.
+    pub fn unread(&self, table: &Table) -> impl Iterator<Item = usize> + use<> {
+        let read: BTreeSet<usize> = self.0.values().flatten().copied().collect();
+        (0..table.headings.len()).filter(move |position| !read.contains(position))
+    }
+
     pub fn heading<'a>(&self, table: &'a Table, field: Field) -> Option<&'a str> {
-        Some(&table.headings[self.0.get(&field)?[0]])
+        Some(&table.headings[*self.positions(field).first()?])
     }
 
     pub fn headings(&self, table: &Table) -> Vec<(Field, String)> {
-        let pairs = self.0.iter().flat_map(|(field, positions)| {
-            positions.iter().map(|position| (*field, table.headings[*position].clone()))
+        let read = self.0.iter().filter(|(field, _)| **field != Field::Ignored);
+        let pairs = read.flat_map(|(field, positions)| {
+            positions.iter().map(|position| (*field, table.name_of(*position)))
         });
-        let mut pairs: Vec<_> = pairs.collect();
-        pairs.dedup();
-        pairs
+        pairs.collect()
     }
 
     /// A field's cells that are not blank, trimmed. That also drops the space or tab that
     /// Bugzilla and MantisBT put before anything like a formula.
     pub fn cells<'a>(&self, row: &'a Row, field: Field) -> impl Iterator<Item = &'a str> {
-        let cells = self.0.get(&field).into_iter().flatten().filter_map(|at| row.cells.get(*at));
-        cells.map(|cell| unwrapped(cell.trim())).filter(|cell| !cell.is_empty())
+        let cells = self.positions(field).iter().map(|position| unwrapped(row.cell(*position)));
+        cells.filter(|cell| !cell.is_empty())
     }
 
     pub fn cell<'a>(&self, row: &'a Row, field: Field) -> Option<&'a str> {
@@ -159,7 +182,7 @@ impl Columns {
 
     /// A field's cell as it stands, if it has a column.
     pub fn raw<'a>(&self, row: &'a Row, field: Field) -> Option<&'a str> {
-        Some(row.cells.get(self.0.get(&field)?[0]).map_or("", String::as_str))
+        Some(row.cells.get(*self.positions(field).first()?).map_or("", String::as_str))
     }
 
     /// A field's cell, unless it is blank or a placeholder.
@@ -167,63 +190,42 @@ impl Columns {
         self.cells(row, field).find(|cell| !words::is_placeholder(cell))
     }
 
-    /// Says which facts the file lacks, and which of its columns went unread.
-    pub fn note_gaps(&self, table: &Table, tool: Tool, notes: &mut Notes) {
-        if !self.has(Field::Reported) {
-            notes.say(&format!(
-                "No column gives the date first reported, so it stays unknown. {}",
-                tool.how_to_add_dates()
-            ));
+    pub fn is_struck(&self, row: &Row) -> bool {
+        self.positions(Field::Title).iter().any(|position| row.struck.contains(position))
+    }
+
+    /// Says which columns were read by their cells alone, and which went unread.
+    pub fn note_choices(&self, table: &Table, tool: Tool, options: &Options, notes: &mut Notes) {
+        for field in [Field::Title, Field::Status, Field::Done, Field::Type] {
+            let Some(&position) = self.positions(field).first() else { continue };
+            let is_given = options.columns.iter().any(|(given, _)| *given == field);
+            let by_heading = field_of(&table.headings[position], tool).map(|(field, _)| field);
+            if !is_given
+                && (by_heading.is_none() || field == Field::Status && by_heading != Some(field))
+            {
+                let remark =
+                    format!("Judging by its cells, the field {field} was taken from the column");
+                notes.about(&table.name_of(position), &remark);
+            }
         }
-        if !self.has(Field::Id) {
-            notes.say(
-                "No column gives an id, so a row whose title changes will import as a new bug",
-            );
-        }
-        if !self.has(Field::Phase) && !self.has(Field::Labels) {
-            notes.say(
-                "No column gives the phase, so it stays unknown; --column phase=HEADING names one",
-            );
-        }
-        let read: BTreeSet<usize> = self.0.values().flatten().copied().collect();
-        let unread = table.headings.iter().enumerate().filter(|(at, _)| !read.contains(at));
-        for (_, heading) in unread.filter(|(_, heading)| !heading.is_empty()) {
-            notes.about(heading, "These columns were not read; --column FIELD=HEADING reads one");
+        let is_used =
+            |at: &usize| !table.headings[*at].is_empty() || !Contents::of(table, *at).is_empty();
+        for position in self.unread(table).filter(is_used) {
+            let remark = "These columns were not read; --column FIELD=HEADING reads one";
+            notes.about(&table.name_of(position), remark);
         }
     }
 }
 
-/// The field and the rank of a heading, which may end in a remark: `Created (UTC)`.
-fn field_of(heading: &str) -> Option<(Field, usize)> {
-    if heading.len() > LONGEST_HEADING {
-        return None;
-    }
-    let entry = COLUMNS.get(heading).or_else(|| COLUMNS.get(heading.split_once(['(', '['])?.0))?;
-    Some((entry.meaning.parse().ok()?, entry.rank))
-}
-
-/// "Bug" may head numbers, and "Fixed" may head ticks. Most cells decide, since a column may also
-/// hold remarks.
-fn by_contents(field: Field, heading: &str, cells: &[&str]) -> Option<Field> {
-    let most =
-        |test: fn(&str) -> bool| cells.iter().filter(|cell| test(cell)).count() * 2 > cells.len();
-    let is_number = |cell: &str| cell.chars().all(|c| c.is_ascii_digit() || c == '#');
-    let is_tick = |cell: &str| words::means("yes", cell) || words::means("no", cell);
-    let is_date = |cell: &str| Spelling::of(cell).is_some();
-    match field {
-        Field::Title if most(is_number) => Some(Field::Id),
-        Field::Closed if most(is_tick) => Some(Field::Done),
-        Field::Done if most(is_date) => Some(Field::Closed),
-        // GitHub's "comments" is a count.
-        Field::Description if most(is_number) => None,
-        // Trac's "time" is the whole date in a query, but only the time of day in a report.
-        Field::Reported if words::plain(heading) == "time" && !most(is_date) => None,
-        _ => Some(field),
-    }
-}
-
-fn is_named(heading: &str, name: &str) -> bool {
-    !name.is_empty() && heading.trim().to_lowercase() == name.trim().to_lowercase()
+/// Refuses a `--column` that names nothing in any table.
+pub fn check_given(tables: &[Table], options: &Options) -> Result<(), ImportError> {
+    let is_missing = |name: &&String| tables.iter().all(|table| named(table, name).is_empty());
+    let mut names = options.columns.iter().map(|(_, name)| name).filter(|name| !name.is_empty());
+    let Some(asked) = names.find(is_missing) else { return Ok(()) };
+    let all = tables.iter().flat_map(|table| (0..table.headings.len()).map(|at| table.name_of(at)));
+    let all: Vec<String> = all.collect();
+    let headings = quoted_list(all.iter().map(String::as_str));
+    Err(ImportError::NoSuchColumn { asked: asked.clone(), headings })
 }
 
 /// Spreadsheets are given `="007"` to keep the zeros.

@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::columns::Columns;
+use super::contents::tick;
 use super::error::quoted;
+use super::lists::List;
+use super::meaning;
 use super::spelling::{Spelling, has_offset};
 use super::table::Row;
-use super::{Field, ImportError, Notes, Options, Tool};
+use super::{Field, ImportError, Notes, Options, Place};
 use crate::Date;
 use crate::vocabulary::named_enum;
 
@@ -19,7 +22,8 @@ named_enum! {
     }
 }
 
-const ORDERS: [DateOrder; 3] = [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst];
+pub const ORDERS: [DateOrder; 3] =
+    [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst];
 const DATE_FIELDS: [Field; 3] = [Field::Reported, Field::Closed, Field::Updated];
 
 /// The order that holds in each column of dates.
@@ -30,22 +34,20 @@ pub struct Days {
 }
 
 struct Cell<'a> {
-    line: usize,
+    place: &'a Place,
     text: &'a str,
     spelling: Spelling,
 }
 
 impl Days {
     pub fn settle(
-        rows: &[&Row],
-        columns: &Columns,
-        tool: Tool,
+        lists: &[List],
         options: &Options,
         notes: &mut Notes,
     ) -> Result<Days, ImportError> {
         let mut possible = BTreeMap::new();
         for field in DATE_FIELDS {
-            let cells = cells_of(rows, columns, field)?;
+            let cells = cells_of(lists, field)?;
             if cells.iter().any(|cell| has_offset(cell.text)) {
                 notes.say("Times with a zone keep the day as written, which in UTC may be another");
             }
@@ -58,7 +60,7 @@ impl Days {
         let mut settled = BTreeMap::new();
         for (field, (own, cells)) in &possible {
             let orders = if shared.is_empty() { own } else { &shared };
-            settled.insert(*field, choose(orders, cells, tool, notes)?);
+            settled.insert(*field, choose(orders, cells, notes)?);
         }
         Ok(Days { orders: settled, tomorrow: Date::today().plus_days(1) })
     }
@@ -68,26 +70,27 @@ impl Days {
     }
 }
 
-fn cells_of<'a>(
-    rows: &[&'a Row],
-    columns: &Columns,
-    field: Field,
-) -> Result<Vec<Cell<'a>>, ImportError> {
-    let filled = rows.iter().filter_map(|row| Some((row.line, columns.value(row, field)?)));
-    let cell = |(line, text)| {
-        let is_a_day =
-            |spelling: &Spelling| ORDERS.iter().any(|order| spelling.read(*order).is_some());
-        let spelling = Spelling::of(text).filter(is_a_day).ok_or_else(|| {
+fn cells_of(lists: &[List], field: Field) -> Result<Vec<Cell<'_>>, ImportError> {
+    let filled = lists.iter().flat_map(|List { table, columns, .. }| {
+        table.rows.iter().filter_map(move |row| Some((&row.place, columns.value(row, field)?)))
+    });
+    // A column of close dates may say "Open" or "yes" where it has none, and a formula gives 0.
+    let is_word = |text: &str| {
+        text == "0"
+            || field == Field::Closed && (tick(text).is_some() || meaning::alone(text).is_some())
+    };
+    let cells = filled.filter(|(_, text)| !is_word(text)).map(|(place, text)| {
+        let spelling = Spelling::of(text).filter(Spelling::is_a_day).ok_or_else(|| {
             let problem = format!(
                 "{} is not a date. Write it like 2011-03-31, or leave the column out with \
                  --column {field}=",
                 quoted(text)
             );
-            ImportError::BadRow { line, problem }
+            ImportError::BadRow { place: place.clone(), problem }
         })?;
-        Ok(Cell { line, text, spelling })
-    };
-    filled.map(cell).collect()
+        Ok(Cell { place, text, spelling })
+    });
+    cells.collect()
 }
 
 fn orders_that_fit(
@@ -116,10 +119,10 @@ fn orders_that_fit(
                     quoted(cell.text)
                 )
             };
-            return Err(ImportError::BadRow { line: cell.line, problem });
+            return Err(ImportError::BadRow { place: cell.place.clone(), problem });
         }
         if orders.len() < before {
-            witness = format!("{} on line {}", quoted(cell.text), cell.line);
+            witness = format!("{} on {}", quoted(cell.text), cell.place);
         }
     }
     Ok(orders)
@@ -128,14 +131,13 @@ fn orders_that_fit(
 fn choose(
     orders: &[DateOrder],
     cells: &[Cell],
-    tool: Tool,
     notes: &mut Notes,
 ) -> Result<DateOrder, ImportError> {
     let is_in_doubt = |cell: &&Cell| {
         orders.iter().any(|order| cell.spelling.read(*order) != cell.spelling.read(orders[0]))
     };
     let Some(cell) = cells.iter().find(is_in_doubt) else { return Ok(orders[0]) };
-    match customary_order(cell.text, tool).filter(|order| orders.contains(order)) {
+    match customary_order(cell.text).filter(|order| orders.contains(order)) {
         Some(order) => {
             notes.say(&format!(
                 "Dates were read {order}, as is the custom for their form; --dates changes that"
@@ -146,19 +148,13 @@ fn choose(
             let flags: Vec<String> =
                 orders.iter().map(|order| format!("--dates {order}")).collect();
             let (text, flags) = (cell.text.to_owned(), flags.join(" or "));
-            Err(ImportError::AmbiguousDates { line: cell.line, text, flags })
+            Err(ImportError::AmbiguousDates { place: cell.place.clone(), text, flags })
         }
     }
 }
 
-/// Nobody puts the month first between dots. Redmine puts it first only in American English,
-/// which is also its only language with a twelve-hour clock.
-fn customary_order(text: &str, tool: Tool) -> Option<DateOrder> {
+/// Nobody puts the month first between dots.
+fn customary_order(text: &str) -> Option<DateOrder> {
     let separator = text.chars().find(|c| !c.is_ascii_digit())?;
-    match (separator, tool) {
-        ('.', _) => Some(DateOrder::DayFirst),
-        ('/', Tool::Redmine) if text.to_uppercase().ends_with('M') => Some(DateOrder::MonthFirst),
-        ('/', Tool::Redmine) if text.contains(':') => Some(DateOrder::DayFirst),
-        _ => None,
-    }
+    (separator == '.').then_some(DateOrder::DayFirst)
 }

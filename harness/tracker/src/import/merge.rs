@@ -22,8 +22,9 @@ pub fn merge(
     notes: &mut Notes,
 ) -> Result<(), ImportError> {
     let source = options.source.as_deref().unwrap_or(tool.name());
-    let records = matching::distinct(records, tool, notes);
-    let earlier = matching::earlier_imports(writer.ledger(), &records, source, options)?;
+    let records = matching::distinct(records, notes);
+    let earlier =
+        matching::earlier_imports(writer.ledger(), &records, (source, tool), options, notes)?;
     let ids = ids_for(writer.ledger(), &records, &earlier, source);
     let originals = by_source_id(writer.ledger(), &records, &ids, source);
 
@@ -41,6 +42,10 @@ pub fn merge(
             }
         });
 
+        match record.state {
+            State::Closed(_) => summary.closed += 1,
+            _ => summary.open += 1,
+        }
         match earlier {
             None => summary.added.push(id),
             Some(_) if changes.is_empty() => summary.unchanged += 1,
@@ -59,16 +64,23 @@ fn ids_for(
     earlier: &[Option<Bug>],
     source: &str,
 ) -> Vec<BugId> {
+    let mut attempts: HashMap<String, u32> = HashMap::new();
     let mut handed_out = HashSet::new();
     let mut fresh_id = |record: &Record| {
-        // With the date, two hand-kept lists that count from 1 stay apart on different branches.
-        let name = if record.id.is_empty() { record.title() } else { &record.id };
-        let reported = record.details.reported.filter(|_| source == Tool::List.name());
-        let key = format!("{source}\n{name}\n{}", reported.map(String::from).unwrap_or_default());
-        (0_u32..)
-            .map(|attempt| BugId::derived_from(&format!("{key}\n{attempt}")))
-            .find(|id| ledger.get(*id).is_none() && handed_out.insert(*id))
-            .expect("the attempts never end")
+        // Two lists may both count from 1, and be imported on branches that know nothing of each
+        // other. Only an id made from more than the number keeps their bugs apart in the merge.
+        let reported = record.details.reported.map(String::from).unwrap_or_default();
+        let description = record.details.description.as_deref().filter(|_| record.id.is_empty());
+        let key = [source, &record.id, record.title(), &reported, description.unwrap_or_default()]
+            .join("\n");
+        let attempt = attempts.entry(key.clone()).or_default();
+        loop {
+            *attempt += 1;
+            let id = BugId::derived_from(&format!("{key}\n{attempt}"));
+            if ledger.get(id).is_none() && handed_out.insert(id) {
+                return id;
+            }
+        }
     };
     let pairs = records.iter().zip(earlier);
     pairs.map(|(record, bug)| bug.as_ref().map_or_else(|| fresh_id(record), |bug| bug.id)).collect()
@@ -92,7 +104,12 @@ fn details_change(record: &Record, earlier: Option<&Bug>, source: &str) -> Optio
     let details = record.details.clone();
     match earlier {
         Some(bug) => {
-            let news = bug.news_in(details);
+            let is_renumbered = |from: &&Source| {
+                from.name == source && !from.id.is_empty() && !record.id.is_empty()
+            };
+            let source = bug.source.as_ref().filter(is_renumbered);
+            let source = source.map(|from| Source { id: record.id.clone(), ..from.clone() });
+            let news = bug.news_in(Details { source, ..details });
             (!news.is_empty()).then_some((record.updated, Change::Edited(news)))
         }
         None => {
@@ -170,6 +187,6 @@ impl StatusMerge<'_> {
     }
 
     fn note(&mut self, remark: &str) {
-        self.notes.at(self.record.line, remark);
+        self.notes.at(&self.record.place, remark);
     }
 }

@@ -1,43 +1,55 @@
 //! Bringing in other trackers' exports, hand-kept lists and Quiver's own exports.
 //!
-//! Every file takes one path: bytes → table → columns → records → events. What is known about a
+//! Every file takes one path: bytes → tables → lists → records → events.
+//! A row that leaves it on the way is named in a note, and what cannot be told is asked.
+//!
+//! What is known about a
 //! tracker lies in the word lists and in a few rules, so a new layout seldom needs new code.
 
 mod classify;
 mod columns;
+mod contents;
 mod days;
+mod doubts;
 mod error;
+mod headings;
+mod lists;
 mod matching;
+mod meaning;
 mod merge;
 mod notes;
 mod options;
 mod phases;
+mod place;
 mod record;
+mod releases;
 mod restore;
 mod rows;
+mod sections;
 mod spelling;
 mod status;
 mod table;
+mod titles;
 mod tool;
 mod words;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-pub use columns::Field;
 pub use days::DateOrder;
 pub use error::ImportError;
+pub use headings::Field;
+pub use meaning::Meaning;
+pub use notes::LeftOut;
 pub use options::{Options, Types};
 pub use phases::Phases;
-pub use status::Meaning;
-pub use table::{MAX_FILE_BYTES, MAX_UNPACKED_BYTES, decode_text};
+pub use place::Place;
+pub use table::{MAX_FILE_BYTES, MAX_UNPACKED_BYTES};
 pub use tool::Tool;
 
-use crate::{BugId, Date, Writer};
-use columns::Columns;
-use days::Days;
+use crate::{BugId, Writer};
+use lists::List;
 use notes::Notes;
-use record::RecordReader;
-use table::Table;
 
 /// What an import did, or would do.
 #[derive(Clone, Debug)]
@@ -45,91 +57,93 @@ pub struct Summary {
     pub tool: Tool,
     /// Which heading gave each field.
     pub columns: Vec<(Field, String)>,
+    /// How many of the file's bugs it calls open, and how many closed.
+    pub open: usize,
+    pub closed: usize,
     pub added: Vec<BugId>,
     pub updated: Vec<BugId>,
     pub unchanged: usize,
     pub releases_added: usize,
     /// Everything that was assumed, estimated, left out or left unknown.
     pub notes: Vec<String>,
+    pub left_out: Vec<LeftOut>,
 }
 
 /// Stages the file's news in the writer, which the caller commits, or drops for a dry run or after
 /// an error.
 pub fn import(writer: &mut Writer, file: &Path, options: &Options) -> Result<Summary, ImportError> {
     let mut notes = Notes::default();
-    let table = Table::read(file, options, &mut notes)?;
-    let columns = Columns::of(&table, options)?;
-    let tool = options.tool.unwrap_or_else(|| Tool::recognise(&table, &columns));
-    let columns = columns.meant_by(tool, &table);
-    if table.rows.iter().all(|row| row.is_blank()) {
-        notes.say("The file lists nothing under its headings");
-    }
-    let mut summary = Summary {
-        tool,
-        columns: columns.headings(&table),
-        added: Vec::new(),
-        updated: Vec::new(),
-        unchanged: 0,
-        releases_added: 0,
-        notes: Vec::new(),
-    };
+    let tables = table::read(file, options, &mut notes)?;
+    columns::check_given(&tables, options)?;
+    let lists: Vec<List> = tables.into_iter().map(|table| List::new(table, options)).collect();
     let releases_before = writer.ledger().releases().all().len();
 
-    if tool == Tool::ReleaseList {
-        add_releases(writer, &table, &columns, options, &mut notes)?;
-    } else {
-        let (exported, foreign): (Vec<_>, Vec<_>) =
-            table.rows.iter().partition(|row| columns.cell(row, Field::History).is_some());
-        restore::restore(writer, &table, &columns, &exported, &mut summary, &mut notes)?;
-        if !foreign.is_empty() {
-            // Rows added to an export in a spreadsheet are kept by hand.
-            let tool = if tool == Tool::Quiver { Tool::List } else { tool };
-            let rows = rows::bugs_among(&foreign, &table, &columns, tool, options, &mut notes)?;
-            let reader =
-                RecordReader::new(writer.ledger(), &columns, tool, options, &rows, &mut notes)?;
-            let records = reader.read(&rows, &mut notes)?;
-            merge::merge(writer, records, tool, options, &mut summary, &mut notes)?;
-            columns.note_gaps(&table, tool, &mut notes);
+    let is_releases = |list: &&List| list.columns.has_releases();
+    let mut summary = if lists.iter().all(|list| list.tool == Tool::ReleaseList) {
+        let list = lists.iter().find(is_releases).ok_or(ImportError::NotReleases)?;
+        for other in lists.iter().filter(|other| other.table.place != list.table.place) {
+            notes.at(&other.table.place, "Only one table of releases was read, and not those from");
         }
-    }
+        releases::add(writer, list, options, &mut notes)?;
+        Summary::of(std::slice::from_ref(list))
+    } else {
+        let lists = lists::choose(lists, options, &mut notes)?;
+        add_bugs(writer, lists, options, &mut notes)?
+    };
     summary.releases_added = writer.ledger().releases().all().len() - releases_before;
-    summary.notes = notes.into_sentences();
+    (summary.notes, summary.left_out) = notes.finish();
     Ok(summary)
 }
 
-fn add_releases(
+fn add_bugs(
     writer: &mut Writer,
-    table: &Table,
-    columns: &Columns,
+    mut lists: Vec<List>,
     options: &Options,
     notes: &mut Notes,
-) -> Result<(), ImportError> {
-    if !columns.is_release_list(table) {
-        return Err(ImportError::NotReleases);
+) -> Result<Summary, ImportError> {
+    let mut summary = Summary::of(&lists);
+    if lists.iter().all(|list| list.table.rows.is_empty()) {
+        notes.say("The file lists nothing under its headings");
     }
-    let rows: Vec<_> = table.rows.iter().filter(|row| !row.is_blank()).collect();
-    let days = Days::settle(&rows, columns, Tool::ReleaseList, options, notes)?;
-    let mut releases: Vec<(&str, Date)> = Vec::new();
-    for row in rows {
-        let version = columns.value(row, Field::FoundIn).or(columns.value(row, Field::Milestone));
-        match (version, days.get(row, columns, Field::Reported)) {
-            (Some(version), Some(date)) => releases.push((version, date)),
-            _ => notes.at(row.line, "Rows without both a version and a date were left out"),
+    for List { table, columns, tool } in &mut lists {
+        let has_history = |row: &mut table::Row| columns.cell(row, Field::History).is_some();
+        let exported: Vec<_> = table.rows.extract_if(.., has_history).collect();
+        restore::restore(writer, table, columns, &exported, &mut summary, notes)?;
+        // Rows added to an export in a spreadsheet are kept by hand.
+        if *tool == Tool::Quiver {
+            *tool = Tool::List;
         }
     }
-    // In a list that runs from the newest down, so do the releases of one day.
-    if releases.first().map(|(_, date)| date) > releases.last().map(|(_, date)| date) {
-        releases.reverse();
-    }
-    for (version, date) in releases {
-        match writer.ledger().releases().get(version) {
-            Some(known) if known.date == date => {}
-            Some(_) => {
-                notes.about(version, "Releases already listed took the file's date");
-                writer.replace_release(version, Some(date))?;
-            }
-            None => writer.add_release(version, Some(date))?,
+    lists.retain(|list| !list.table.rows.is_empty());
+    if let Some(tool) = lists.first().map(|list| list.tool) {
+        lists.iter().try_for_each(doubts::about_layout)?;
+        rows::keep_bugs(&mut lists, options, notes)?;
+        let records = record::read_all(writer.ledger(), &lists, options, notes)?;
+        merge::merge(writer, records, tool, options, &mut summary, notes)?;
+        lists::note_gaps(&lists, tool, notes);
+        for List { table, columns, tool } in &lists {
+            columns.note_choices(table, *tool, options, notes);
         }
     }
-    Ok(())
+    Ok(summary)
+}
+
+impl Summary {
+    fn of(lists: &[List]) -> Summary {
+        let mut seen = BTreeSet::new();
+        let columns = lists.iter().flat_map(|list| list.columns.headings(&list.table));
+        let columns = columns.filter(|column| seen.insert(column.clone())).collect();
+        Summary {
+            tool: lists[0].tool,
+            columns,
+            open: 0,
+            closed: 0,
+            added: Vec::new(),
+            updated: Vec::new(),
+            unchanged: 0,
+            releases_added: 0,
+            notes: Vec::new(),
+            left_out: Vec::new(),
+        }
+    }
 }

@@ -1,18 +1,24 @@
 //! What a person can tell the importer where a file does not speak for itself.
 
-use super::{DateOrder, Field, Meaning, Tool};
+use super::{DateOrder, Field, Meaning, Tool, words};
+
+/// In `--status`, stands for every word that has no other meaning.
+const ANY_OTHER: &str = "*";
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// The phases that the project knows. A label becomes a bug's phase only if it names one.
     pub phases: Vec<String>,
-    /// The heading that gives a field. An empty heading leaves the field out.
+    /// The heading or the letter of the column that gives a field. An empty one leaves it out.
     pub columns: Vec<(Field, String)>,
-    /// What a status or a resolution means.
+    /// What a status, a resolution, or the name of a sheet or a section means.
     pub statuses: Vec<(String, Meaning)>,
     pub date_order: Option<DateOrder>,
     pub encoding: Option<String>,
-    pub sheet: Option<String>,
+    /// The only sheets to read. With none, every sheet is considered.
+    pub sheets: Vec<String>,
+    /// The first row is a bug like the others.
+    pub no_headings: bool,
     pub tool: Option<Tool>,
     /// Keeps apart two lists that use the same ids. The default is the tool's name.
     pub source: Option<String>,
@@ -25,4 +31,27 @@ pub enum Types {
     #[default]
     Bugs,
     All,
+}
+
+impl Options {
+    pub(super) fn meaning_of(&self, word: &str) -> Option<Meaning> {
+        self.statuses.iter().rfind(|(name, _)| is_same(name, word)).map(|(_, meaning)| *meaning)
+    }
+
+    pub(super) fn meaning_of_others(&self) -> Option<Meaning> {
+        self.meaning_of(ANY_OTHER)
+    }
+
+    pub(super) fn field_of(&self, heading: &str) -> Option<Field> {
+        self.columns.iter().find(|(_, name)| is_same(name, heading)).map(|(field, _)| *field)
+    }
+}
+
+/// Whether what was typed is this text of a file, in which a line may break.
+pub(super) fn is_same(typed: &str, text: &str) -> bool {
+    let tidy = |text: &str| {
+        let words: Vec<&str> = text.split_whitespace().collect();
+        words.join(" ").to_lowercase().chars().map(words::narrow).collect::<String>()
+    };
+    !typed.trim().is_empty() && tidy(typed) == tidy(text)
 }

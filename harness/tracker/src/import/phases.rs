@@ -6,8 +6,7 @@ use super::words::plain;
 
 pub struct Phases {
     by_path: HashMap<String, String>,
-    /// `None` where several phases end in the same name.
-    by_last_name: HashMap<String, Option<String>>,
+    by_last_name: HashMap<String, Vec<String>>,
 }
 
 impl Phases {
@@ -19,8 +18,7 @@ impl Phases {
             if seen.insert(phase) {
                 phases.by_path.entry(plain(phase)).or_insert_with(|| phase.to_owned());
                 let last_name = plain(phase.rsplit('/').next().unwrap_or(phase));
-                let only = phases.by_last_name.entry(last_name).and_modify(|only| *only = None);
-                only.or_insert_with(|| Some(phase.to_owned()));
+                phases.by_last_name.entry(last_name).or_default().push(phase.to_owned());
             }
         }
         phases
@@ -28,12 +26,23 @@ impl Phases {
 
     /// The known phase that this text names: `Naval Combat`, `phase::naval-combat`.
     pub fn named(&self, text: &str) -> Option<&str> {
+        match self.candidates(text) {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+
+    /// The known phases that this text may name. There are several where they end in one name.
+    pub fn candidates(&self, text: &str) -> &[String] {
         let name = plain(text);
         let names = [Some(name.as_str()), name.strip_prefix("phase"), name.strip_suffix("phase")];
         let scoped = text.rsplit_once(':').map(|(_, name)| plain(name));
         let mut names = names.into_iter().chain([scoped.as_deref()]).flatten();
-        let known = |name| self.by_path.get(name).or_else(|| self.by_last_name.get(name)?.as_ref());
-        names.find_map(known).map(String::as_str)
+        let known = |name| {
+            let whole = self.by_path.get(name).map(std::slice::from_ref);
+            whole.or_else(|| Some(self.by_last_name.get(name)?))
+        };
+        names.find_map(known).unwrap_or_default()
     }
 
     /// A phase that the project does not know, spelled as phases are: `naval-combat/search`.

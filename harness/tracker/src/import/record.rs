@@ -1,14 +1,16 @@
 //! One row as the facts of a bug.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::classify::{Classifier, unscoped};
 use super::columns::Columns;
 use super::days::Days;
-use super::error::quoted_list;
-use super::status::{self, StatusReader};
+use super::lists::List;
+use super::status::StatusReader;
 use super::table::Row;
-use super::{Field, ImportError, Meaning, Notes, Options, Phases, Tool, words};
+use super::{Field, ImportError, Meaning, Notes, Options, Phases, Place, Tool};
+use super::{doubts, meaning, words};
 use crate::{Date, Details, Ledger, Releases, Resolution, Source, spreadsheet};
 
 const NO_TITLE: &str = "(no title)";
@@ -16,12 +18,14 @@ const NO_TITLE: &str = "(no title)";
 const WIDE_BACKSLASH: char = '\u{ff3c}';
 
 pub struct Record {
-    pub line: usize,
+    pub place: Place,
     /// Empty in a list that has no ids.
     pub id: String,
     pub details: Details,
     pub state: State,
     pub updated: Option<Date>,
+    /// Of all its cells and sections, read or not.
+    pub digest: u64,
 }
 
 pub enum State {
@@ -45,57 +49,51 @@ impl Record {
     }
 }
 
-pub struct RecordReader<'a> {
+/// The records of every list, or a question about what they leave in doubt.
+pub fn read_all(
+    ledger: &Ledger,
+    lists: &[List],
+    options: &Options,
+    notes: &mut Notes,
+) -> Result<Vec<Record>, ImportError> {
+    let of_bugs = ledger.bugs().filter_map(|bug| bug.phase.as_deref());
+    let phases = &Phases::new(options.phases.iter().map(String::as_str).chain(of_bugs));
+    let days = &Days::settle(lists, options, notes)?;
+    let (mut records, mut unknown, mut all_open) = (Vec::new(), BTreeMap::new(), Vec::new());
+    for list in lists {
+        let (columns, tool, releases) = (&list.columns, list.tool, ledger.releases());
+        let (statuses, classifier) =
+            (StatusReader::new(list, options), Classifier { columns, tool, phases });
+        let reader = RecordReader { columns, tool, statuses, days, classifier, releases };
+        let before = records.len();
+        for row in &list.table.rows {
+            match reader.statuses.read(row, notes) {
+                Ok(Some(Meaning::Skip)) => {
+                    notes.leave_out(&row.place, "Rows were skipped as --status asked")
+                }
+                Ok(meaning) => records.push(reader.record(row, meaning, notes)),
+                Err(word) => drop(unknown.entry(word).or_insert(&row.place)),
+            }
+        }
+        if !records[before..].iter().any(|record| matches!(record.state, State::Closed(_))) {
+            all_open.push(list);
+        }
+    }
+    doubts::about_words(&unknown)?;
+    all_open.into_iter().try_for_each(|list| doubts::about_open_list(list, options))?;
+    Ok(records)
+}
+
+struct RecordReader<'a> {
     columns: &'a Columns,
     tool: Tool,
     statuses: StatusReader<'a>,
-    days: Days,
+    days: &'a Days,
     classifier: Classifier<'a>,
     releases: &'a Releases,
 }
 
-impl<'a> RecordReader<'a> {
-    pub fn new(
-        ledger: &'a Ledger,
-        columns: &'a Columns,
-        tool: Tool,
-        options: &'a Options,
-        rows: &[&Row],
-        notes: &mut Notes,
-    ) -> Result<RecordReader<'a>, ImportError> {
-        let of_bugs = ledger.bugs().filter_map(|bug| bug.phase.as_deref());
-        let phases = Phases::new(options.phases.iter().map(String::as_str).chain(of_bugs));
-        Ok(RecordReader {
-            columns,
-            tool,
-            statuses: StatusReader { columns, tool, options },
-            days: Days::settle(rows, columns, tool, options, notes)?,
-            classifier: Classifier { columns, tool, phases },
-            releases: ledger.releases(),
-        })
-    }
-
-    pub fn read(&self, rows: &[&Row], notes: &mut Notes) -> Result<Vec<Record>, ImportError> {
-        let mut records = Vec::with_capacity(rows.len());
-        let mut unknown = BTreeSet::new();
-        for row in rows {
-            match self.statuses.read(row, notes) {
-                Ok(Some(Meaning::Skip)) => {
-                    notes.at(row.line, "Rows were skipped as --status asked")
-                }
-                Ok(meaning) => records.push(self.record(row, meaning, notes)),
-                Err(word) => drop(unknown.insert(word)),
-            }
-        }
-        match unknown.first() {
-            None => Ok(records),
-            Some(example) => Err(ImportError::UnknownStatuses {
-                example: example.escape_debug().to_string(),
-                statuses: quoted_list(unknown),
-            }),
-        }
-    }
-
+impl RecordReader<'_> {
     fn record(&self, row: &Row, meaning: Option<Meaning>, notes: &mut Notes) -> Record {
         let mut labels = self.classifier.labels(row);
         let (title, description) = self.title_and_description(row, notes);
@@ -114,17 +112,19 @@ impl<'a> RecordReader<'a> {
         };
         match details.reported {
             None if self.columns.has(Field::Reported) => {
-                notes.at(row.line, "The date first reported is blank, and stays unknown");
+                notes.at(&row.place, "The date first reported is blank, and stays unknown");
             }
             Some(date) if date > self.days.tomorrow => {
-                notes.at(row.line, "These bugs are dated in the future, and count only from then");
+                notes
+                    .at(&row.place, "These bugs are dated in the future, and count only from then");
             }
             _ => {}
         }
         let state = match meaning {
             Some(Meaning::Closed(how)) => State::Closed(self.closure(row, how, &labels, notes)),
             Some(_) if self.date(row, Field::Closed).is_some() => {
-                notes.at(row.line, "Open bugs with a close date, as after a reopening, stay open");
+                notes
+                    .at(&row.place, "Open bugs with a close date, as after a reopening, stay open");
                 State::Open
             }
             Some(_) => State::Open,
@@ -132,18 +132,28 @@ impl<'a> RecordReader<'a> {
         };
         let id = self.id(row, Field::Id).unwrap_or_default();
         if id.is_empty() && self.columns.has(Field::Id) {
-            notes.at(row.line, "Rows with no id are known by their titles");
+            notes.at(&row.place, "Rows with no id are known by their titles");
         }
-        Record { line: row.line, id, details, state, updated: self.date(row, Field::Updated) }
+        let mut digest = DefaultHasher::new();
+        let sections = row.sections.innermost_first().map(|section| &*section.name);
+        row.filled().chain(sections).for_each(|text| text.hash(&mut digest));
+        (!row.struck.is_empty()).hash(&mut digest);
+        let (place, updated) = (row.place.clone(), self.date(row, Field::Updated));
+        Record { place, id, details, state, updated, digest: digest.finish() }
     }
 
     fn title_and_description(&self, row: &Row, notes: &mut Notes) -> (String, Option<String>) {
         let description =
             self.columns.cell(row, Field::Description).map(|cell| self.restored(cell));
-        let Some(title) = self.columns.cell(row, Field::Title).map(|cell| self.restored(cell))
-        else {
-            notes.at(row.line, &format!("Rows with no title were given {NO_TITLE:?}"));
-            return (NO_TITLE.to_owned(), description);
+        let untagged = self.statuses.tag(row).map(|(title, _)| title);
+        let title = untagged.or(self.columns.cell(row, Field::Title));
+        let (title, description) = match (title, description) {
+            (Some(title), description) => (self.restored(title), description),
+            (None, Some(description)) if self.tool == Tool::List => (description, None),
+            (None, description) => {
+                notes.at(&row.place, &format!("Rows with no title were given {NO_TITLE:?}"));
+                return (NO_TITLE.to_owned(), description);
+            }
         };
         match title.split_once('\n') {
             Some((first, _)) if description.is_none() => (first.trim().to_owned(), Some(title)),
@@ -160,20 +170,26 @@ impl<'a> RecordReader<'a> {
     ) -> Closure {
         let original = self.id(row, Field::DuplicateOf);
         // GitHub and GitLab call almost every closing "completed", and leave the rest to labels.
-        let by_label = labels.iter().find_map(|label| match status::usual(unscoped(label))? {
+        let by_label = labels.iter().find_map(|label| match meaning::usual(unscoped(label))? {
             Meaning::Closed(Some(how)) if how != Resolution::Fixed => Some(how),
             _ => None,
         });
         let by_label = by_label.filter(|_| matches!(self.tool, Tool::GitHub | Tool::GitLab));
         let resolution = by_label.or(how).or(original.as_ref().map(|_| Resolution::Duplicate));
 
-        let date = self.date(row, Field::Closed);
+        let remarks = self.statuses.remarks(row).into_iter().map(meaning::version_and_date);
+        let (versions, dates): (Vec<_>, Vec<_>) = remarks.unzip();
+        let date = self.date(row, Field::Closed).or(dates.into_iter().flatten().next());
         if date.is_some() && date < self.date(row, Field::Reported) {
-            notes.at(row.line, "These bugs are closed before they are reported; check their dates");
+            notes.at(
+                &row.place,
+                "These bugs are closed before they are reported; check their dates",
+            );
         }
         let is_fix = resolution.is_none_or(|how| how == Resolution::Fixed);
+        let remarked = versions.into_iter().flatten().next().filter(|_| is_fix).map(str::to_owned);
         let milestone = || self.milestone(row, notes).filter(|_| is_fix);
-        let version = self.earliest_version(row).or_else(milestone);
+        let version = self.earliest_version(row).or(remarked).or_else(milestone);
         Closure { resolution, date, version, original }
     }
 

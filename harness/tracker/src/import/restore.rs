@@ -13,7 +13,7 @@ pub fn restore(
     writer: &mut Writer,
     table: &Table,
     columns: &Columns,
-    rows: &[&Row],
+    rows: &[Row],
     summary: &mut Summary,
     notes: &mut Notes,
 ) -> Result<(), ImportError> {
@@ -24,14 +24,17 @@ pub fn restore(
         let (id, history) = history_of(row, columns)?;
         if !seen.insert(id) {
             let problem = "it repeats an earlier row's history. For a new bug, empty that cell";
-            return Err(ImportError::BadRow { line: row.line, problem: problem.to_owned() });
+            return Err(ImportError::BadRow {
+                place: row.place.clone(),
+                problem: problem.to_owned(),
+            });
         }
         ids.push(id);
         entries.events.extend(history.events);
         entries.releases.extend(history.releases);
     }
     let exported = Ledger::from_entries(entries);
-    exported.releases().all().iter().for_each(|release| writer.insert_release(release));
+    writer.insert_releases(exported.releases().all());
 
     for (row, bug) in rows.iter().zip(ids.iter().filter_map(|id| exported.get(*id))) {
         let known = writer.ledger().get(bug.id).map(|known| known.events.clone());
@@ -41,6 +44,7 @@ pub fn restore(
         note_unread_edits(&exported, bug, &Cells { row, columns }, notes);
 
         let events = writer.ledger().get(bug.id).map_or(0, |bug| bug.events.len());
+        *(if bug.is_open() { &mut summary.open } else { &mut summary.closed }) += 1;
         match known {
             None => summary.added.push(bug.id),
             Some(known) if known.len() == events => summary.unchanged += 1,
@@ -53,7 +57,7 @@ pub fn restore(
 fn history_of(row: &Row, columns: &Columns) -> Result<(BugId, History), ImportError> {
     let cell = columns.cell(row, Field::History).unwrap_or_default();
     let damaged = |cause: String| ImportError::BadRow {
-        line: row.line,
+        place: row.place.clone(),
         problem: format!("its history is damaged ({cause}); export the bugs again"),
     };
     let value: serde_json::Value =
@@ -89,7 +93,7 @@ impl Cells<'_> {
         exported: Option<&str>,
     ) -> Result<Option<T>, ImportError> {
         let word = self.edited(field, exported).filter(|word| !word.is_empty());
-        let bad = |problem| ImportError::BadRow { line: self.row.line, problem };
+        let bad = |problem| ImportError::BadRow { place: self.row.place.clone(), problem };
         word.map(|word| word.parse().map_err(bad)).transpose()
     }
 }
@@ -133,6 +137,6 @@ fn note_unread_edits(exported: &Ledger, bug: &Bug, cells: &Cells, notes: &mut No
     }
     if facts.iter().any(|(field, value)| cells.edited(*field, value.as_deref()).is_some()) {
         let remark = "Changes to dates and closings were not read; `quiver bug edit` makes them";
-        notes.at(cells.row.line, remark);
+        notes.at(&cells.row.place, remark);
     }
 }

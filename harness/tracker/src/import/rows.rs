@@ -1,38 +1,133 @@
-//! Which rows are bugs, among the legends, totals, repeated headings and feature requests.
+//! Which rows of a list are bugs, among the dividers, legends, totals and feature requests.
+
+use std::collections::HashSet;
 
 use super::columns::Columns;
-use super::error::quoted_list;
-use super::table::{Row, Table};
-use super::{Field, ImportError, Notes, Options, Tool, Types, words};
+use super::error::quoted;
+use super::lists::List;
+use super::sections::{Role, Section};
+use super::table::{Layout, Row, usual_width};
+use super::{Field, ImportError, Notes, Options, Tool, Types, meaning, words};
 
 /// The fields of which a real row has at least one beside its title.
 const SIGNS_OF_A_BUG: [Field; 4] = [Field::Status, Field::Reported, Field::Phase, Field::Labels];
+const RULES: [&str; 4] = ["--", "==", "**", "##"];
 
-pub fn bugs_among<'a>(
-    rows: &[&'a Row],
-    table: &Table,
-    columns: &Columns,
-    tool: Tool,
+/// Leaves only the bugs in each list, and accounts for the other rows.
+pub fn keep_bugs(
+    lists: &mut [List],
     options: &Options,
     notes: &mut Notes,
-) -> Result<Vec<&'a Row>, ImportError> {
-    let mut bugs = Vec::new();
-    for row in rows.iter().copied().filter(|row| !row.is_blank() && !repeats_headings(row, table)) {
-        if !is_entry(row, columns) {
-            notes.at(row.line, "Rows that look like remarks or totals were left out");
-        } else if table.unfinished_line == Some(row.line) && tool != Tool::List {
-            let problem = "the file ends in the middle of this row; export it again".to_owned();
-            return Err(ImportError::BadRow { line: row.line, problem });
-        } else if options.types == Types::Bugs && is_other_work(row, columns) {
-            notes.at(row.line, "Features and tasks were left out; --all-types imports them");
-        } else {
-            bugs.push(row);
+) -> Result<(), ImportError> {
+    if let [List { table, columns, .. }] = lists {
+        let has = |field| table.rows.iter().any(|row| columns.cell(row, field).is_some());
+        if has(Field::Id) && !has(Field::Title) {
+            let heading = table.name_of(columns.positions(Field::Title)[0]);
+            return Err(ImportError::BlankTitles(quoted(&heading)));
         }
     }
-    if !bugs.is_empty() && bugs.iter().all(|row| columns.cell(row, Field::Title).is_none()) {
-        return Err(ImportError::NoTitles(quoted_list(table.headings.iter().map(String::as_str))));
+    for list in lists.iter_mut() {
+        keep_entries(list, options, notes)?;
     }
-    Ok(bugs)
+    if options.types == Types::All {
+        return Ok(());
+    }
+    let sections = lists
+        .iter()
+        .flat_map(|list| &list.table.rows)
+        .flat_map(|row| row.sections.innermost_first());
+    let for_bugs: HashSet<String> =
+        sections.filter(|s| s.is_for_bugs()).map(|s| s.name.clone()).collect();
+    for List { table, columns, .. } in lists {
+        table.rows.retain(|row| {
+            let is_other = is_other_work(row, columns, &for_bugs);
+            if is_other {
+                notes.leave_out(
+                    &row.place,
+                    "Features and tasks were left out; --all-types imports them",
+                );
+            }
+            !is_other
+        });
+    }
+    Ok(())
+}
+
+fn keep_entries(list: &mut List, options: &Options, notes: &mut Notes) -> Result<(), ImportError> {
+    let List { table, columns, tool } = list;
+    let rows = std::mem::take(&mut table.rows);
+    let width = usual_width(&rows);
+    let margin = rows
+        .iter()
+        .filter_map(|row| (0..row.cells.len()).find(|at| !row.cell(*at).is_empty()))
+        .min();
+    let is_gathered = table.layout == Layout::Gathered;
+
+    // Where a bug's text runs on over several rows, a row with no number is never a new bug.
+    let last_numbered = rows.iter().rposition(|row| columns.cell(row, Field::Id).is_some());
+    let runs_on = rows[..last_numbered.unwrap_or(0)].iter().any(|row| {
+        row.lone_cell().is_some() && columns.cell(row, Field::Title).is_some_and(words::is_sentence)
+    });
+
+    let mut under = None;
+    let mut rows = rows.into_iter().peekable();
+    while let Some(mut row) = rows.next() {
+        if table.unfinished_line == Some(row.place.line) && *tool != Tool::List {
+            let problem = "the file ends in the middle of this row; export it again".to_owned();
+            return Err(ImportError::BadRow { place: row.place, problem });
+        }
+        let is_in_place =
+            |at: usize| Some(at) == margin || columns.positions(Field::Title).contains(&at);
+        let follows_bug =
+            table.rows.last().is_some_and(|last| last.place.line + 1 == row.place.line);
+        let lone = row.lone_cell().filter(|(at, _)| is_in_place(*at) && !is_gathered);
+        let heads_rows = width > 2 && rows.peek().is_some_and(|next| next.filled().count() > 2);
+        let is_title = columns.cell(&row, Field::Title).is_some();
+        let section = lone.map(|(_, text)| Section::new(text, options));
+        let is_divider = |section: &Section| {
+            is_divider(section) || heads_rows && (!is_title || words::count(&section.name) < 3)
+        };
+        if let Some(section) = section
+            .filter(is_divider)
+            .filter(|s| s.name.contains(char::is_alphabetic) || s.name.contains('.'))
+        {
+            if words::means("detail", &section.name) && section.name.ends_with(':') && !runs_on {
+                let problem = format!(
+                    "{} heads a part of one bug's report, and its rows are not bugs. Give each bug \
+                     one row, or put each part's name beside its text",
+                    quoted(&section.name)
+                );
+                return Err(ImportError::BadRow { place: row.place, problem });
+            }
+            notes.leave_out(&row.place, "Rows that divide the list are not bugs");
+            under = Some(row.sections.with(section));
+            continue;
+        }
+        if is_gathered && is_title || is_entry(&row, columns, follows_bug && !runs_on) {
+            row.sections = under.clone().unwrap_or(row.sections);
+            table.rows.push(row);
+        } else {
+            notes.leave_out(&row.place, "Rows that look like remarks or totals were left out");
+        }
+    }
+    Ok(())
+}
+
+/// Whether a text alone in its row heads the rows below: "Fixed", "Planned for 1.3", "COMBAT:".
+fn is_divider(section: &Section) -> bool {
+    let Section { name, role } = section;
+    let is_short = words::count(name) <= 5;
+    let first = words::split(name).next().unwrap_or_default();
+    let is_version = meaning::is_version(name) && !name.contains(". ")
+        || words::means("version", first) && name.contains(char::is_numeric);
+    let is_shouted =
+        !name.contains(char::is_lowercase) && name.matches(char::is_uppercase).count() > 2;
+    RULES.iter().any(|rule| name.starts_with(rule) && name.ends_with(rule))
+        || is_short && name.ends_with(':')
+        || words::count(name) < 3 && (is_shouted || *role == Role::Unclear)
+        || is_version
+            && words::split(name).filter(|word| !word.contains(char::is_numeric)).count() < 3
+        || !matches!(role, Role::Topic | Role::Unclear) && !section.is_tagged_title()
 }
 
 /// The labels of a row. One cell may hold several.
@@ -41,37 +136,49 @@ pub fn labels<'a>(row: &'a Row, columns: &Columns) -> Vec<&'a str> {
     labels.map(str::trim).filter(|label| !words::is_placeholder(label)).collect()
 }
 
-/// As when the pages of an export are joined.
-fn repeats_headings(row: &Row, table: &Table) -> bool {
-    let headings = table.headings.iter().filter(|heading| !heading.is_empty());
-    row.filled().map(|cell| cell.trim_start_matches('\u{feff}').trim_matches('"')).eq(headings)
-}
-
-fn is_entry(row: &Row, columns: &Columns) -> bool {
+fn is_entry(row: &Row, columns: &Columns, follows_bug: bool) -> bool {
     let has = |field| columns.value(row, field).is_some();
-    let has_digits = |field| {
-        columns.value(row, field).is_some_and(|cell| cell.contains(|c: char| c.is_ascii_digit()))
-    };
-    let is_total = row.filled().next().is_some_and(|first| words::means("total", first))
-        && row
-            .filled()
-            .skip(1)
-            .all(|cell| cell.starts_with(|c: char| c.is_ascii_digit() || c == '='));
-    let has_signs = SIGNS_OF_A_BUG.into_iter().any(has);
+    let has_number =
+        columns.value(row, Field::Id).is_some_and(|id| id.contains(|c: char| c.is_ascii_digit()));
+    let first = row.filled().next().unwrap_or_default();
+    let is_sum = |cell: &str| cell.starts_with(|c: char| c.is_ascii_digit() || c == '=');
+    let is_total = words::split(first).next().is_some_and(|word| words::means("total", word))
+        && !words::is_sentence(first)
+        || words::means("total", first);
 
-    if is_total {
-        false
-    } else if columns.cell(row, Field::Title).is_none() {
-        has_digits(Field::Id) && has_signs
-    } else if columns.has(Field::Id) {
-        has_digits(Field::Id) || has_signs
-    } else {
-        true
+    match columns.cell(row, Field::Title) {
+        _ if is_total && row.filled().skip(1).all(is_sum) => false,
+        // A sheet may have its numbers and a first status filled in ahead.
+        None => {
+            let has_facts = [Field::Description, Field::Reported, Field::Phase, Field::Labels];
+            has_number && has_facts.into_iter().any(has)
+                || has(Field::Description) && SIGNS_OF_A_BUG.into_iter().any(has)
+        }
+        Some(title) if !title.contains(char::is_alphanumeric) && row.lone_cell().is_some() => false,
+        // A remark on the bug above.
+        Some(title)
+            if title.starts_with('(') && title.ends_with(')') && follows_bug && !has_number =>
+        {
+            false
+        }
+        Some(_) if !columns.has(Field::Id) || has_number => true,
+        // A bug that was jotted down at the end, and has yet to be given its number.
+        Some(title) if row.lone_cell().is_some() => {
+            follows_bug && words::is_sentence(title) && !title.contains('=')
+        }
+        Some(_) => {
+            !has(Field::Id) || SIGNS_OF_A_BUG.into_iter().any(has) || row.filled().count() > 2
+        }
     }
 }
 
-fn is_other_work(row: &Row, columns: &Columns) -> bool {
-    let is_other = |word: &str| words::means("other-work", word);
+/// `for_bugs` has the names of the file's sections that are meant for bugs.
+fn is_other_work(row: &Row, columns: &Columns, for_bugs: &HashSet<String>) -> bool {
+    let is_other = |word: &str| {
+        words::means("other-work", word)
+            || words::of_any_tracker("type", word) == Some("other-work")
+            || words::of_any_tracker("severity", word) == Some("feature")
+    };
     let labels = labels(row, columns);
     let stated = [Field::Type, Field::Kind, Field::Severity].map(|field| columns.value(row, field));
     let is_called_a_bug =
@@ -81,7 +188,17 @@ fn is_other_work(row: &Row, columns: &Columns) -> bool {
         is_other(label)
             && ["feature", "enhancement"].iter().any(|w| words::plain(label).contains(w))
     };
+    let is_in_other_section = match row.sections.kind().map(|section| section.role) {
+        Some(Role::OtherWork) => true,
+        Some(Role::Plans) => {
+            for_bugs.iter().any(|name| row.sections.innermost_first().all(|s| s.name != *name))
+        }
+        _ => false,
+    };
     stated[0].is_some_and(is_other)
         || !is_called_a_bug
-            && (stated.into_iter().flatten().any(is_other) || labels.iter().any(is_request))
+            && (stated.into_iter().flatten().any(is_other)
+                || labels.iter().any(is_request)
+                || columns.value(row, Field::Status).as_ref().is_some_and(is_request)
+                || is_in_other_section)
 }

@@ -1,6 +1,6 @@
 //! One date as people and programs spell it. It keeps the day as written, whatever its time zone.
 
-use super::DateOrder;
+use super::days::{DateOrder, ORDERS};
 use super::words::{MONTHS, narrow};
 use crate::Date;
 
@@ -52,6 +52,16 @@ impl Spelling {
                 day_of(year, month, day)
             }
         }
+    }
+
+    pub fn is_a_day(&self) -> bool {
+        ORDERS.iter().any(|order| self.read(*order).is_some())
+    }
+
+    /// The day, if every order that gives one gives the same.
+    pub fn beyond_doubt(&self) -> Option<Date> {
+        let mut days = ORDERS.iter().filter_map(|order| self.read(*order));
+        days.next().filter(|first| days.all(|day| day == *first))
     }
 
     /// A short year that lands in the future is more likely a day, and one comes first only

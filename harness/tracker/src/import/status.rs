@@ -1,102 +1,219 @@
 //! Whether a row is open or closed, and how it was closed.
-
-use std::str::FromStr;
+//!
+//! The row's own word comes first: its status, a tick, or a line through it. Then comes the section
+//! that it lies in, and last what its other cells imply.
 
 use super::columns::Columns;
+use super::contents::tick;
+use super::lists::List;
+use super::sections::Role;
+use super::spelling::Spelling;
 use super::table::Row;
-use super::words::{self, STATUSES};
-use super::{Field, Notes, Options, Tool};
-use crate::Resolution;
+use super::{Field, Meaning, Notes, Options, Tool, meaning, titles, words};
 
-/// What a status or a resolution says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Meaning {
-    Open,
-    /// With no resolution where the word does not give one.
-    Closed(Option<Resolution>),
-    /// The row is not to be imported.
-    Skip,
+const CLOSED: Meaning = Meaning::Closed(None);
+
+/// A word that only the user can explain.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unknown<'a> {
+    Status(&'a str),
+    Resolution(&'a str),
+    Section(&'a str),
 }
 
-impl FromStr for Meaning {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Meaning, String> {
-        match text.trim().to_lowercase().as_str() {
-            "open" => Ok(Meaning::Open),
-            "closed" => Ok(Meaning::Closed(None)),
-            "skip" => Ok(Meaning::Skip),
-            other => match other.parse() {
-                Ok(resolution) => Ok(Meaning::Closed(Some(resolution))),
-                Err(choices) => Err(format!("{choices}, open, closed, skip")),
-            },
-        }
-    }
-}
+/// `None` where nothing is said.
+type Reading<'r> = Result<Option<Meaning>, Unknown<'r>>;
 
 pub struct StatusReader<'a> {
-    pub columns: &'a Columns,
-    pub tool: Tool,
-    pub options: &'a Options,
+    columns: &'a Columns,
+    tool: Tool,
+    options: &'a Options,
+    /// Whether the list marks its closed rows, so that one with no mark is open.
+    has_marks: bool,
 }
 
-impl StatusReader<'_> {
-    /// `None` where the row says nothing of its status. The error is a word that needs explaining.
-    pub fn read<'r>(&self, row: &'r Row, notes: &mut Notes) -> Result<Option<Meaning>, &'r str> {
+impl<'a> StatusReader<'a> {
+    pub fn new(list: &'a List, options: &'a Options) -> StatusReader<'a> {
+        let List { table, columns, tool } = list;
+        let mut reader = StatusReader { columns, tool: *tool, options, has_marks: false };
+        reader.has_marks = columns.has(Field::Done)
+            || table.rows.iter().any(|row| columns.is_struck(row) || reader.tag(row).is_some());
+        reader
+    }
+
+    pub fn read<'r>(&self, row: &'r Row, notes: &mut Notes) -> Reading<'r> {
         let resolution = self.columns.value(row, Field::Resolution);
-        let how = resolution.map(|word| self.given(word).or_else(|| usual(word)).ok_or(word));
+        let how = resolution.map(|word| self.resolution(word).ok_or(word));
         let stated = match (self.stated(row, notes), how) {
             // A project's own status is explained by a resolution, but never by the lack of one.
-            (Err(status), Some(Ok(Meaning::Closed(_)))) => {
+            (Err(Unknown::Status(status)), Some(Ok(Meaning::Closed(_)))) => {
                 notes.about(status, "These statuses were read as closed, having a resolution");
-                Some(Meaning::Closed(None))
+                Some(CLOSED)
             }
-            (Err(status), Some(Ok(Meaning::Open))) => {
+            (Err(Unknown::Status(status)), Some(Ok(Meaning::Open))) => {
                 notes.about(status, "These statuses were read as open, as their resolution says");
                 Some(Meaning::Open)
             }
-            (stated, _) => stated?.or_else(|| self.implied(row, how, notes)),
+            (stated, _) => stated?,
         };
-        match (stated, how) {
+        let mut meaning = self.with_marks(row, stated, notes)?;
+        if meaning == Some(Meaning::Open) && matches!(of_section(row), Ok(Some(Meaning::Closed(_))))
+        {
+            notes.at(
+                &row.place,
+                "Rows that say they are open stay open, though they stand among closed ones",
+            );
+        }
+        if meaning.is_none() {
+            meaning = of_section(row)?.or_else(|| self.implied(row, how, notes));
+        }
+        match (meaning, how) {
+            _ if of_section(row) == Ok(Some(Meaning::Skip)) => Ok(Some(Meaning::Skip)),
             (Some(Meaning::Closed(_)), Some(Ok(Meaning::Skip))) => Ok(Some(Meaning::Skip)),
-            (Some(Meaning::Closed(None)), Some(Err(word))) if self.is_prose(word) => Ok(stated),
-            (Some(Meaning::Closed(None)), Some(Err(word))) => Err(word),
-            (Some(Meaning::Closed(None)), Some(Ok(how @ Meaning::Closed(_)))) => Ok(Some(how)),
-            _ => Ok(stated),
+            (Some(CLOSED), Some(Err(word))) if self.is_prose(word) => Ok(meaning),
+            (Some(CLOSED), Some(Err(word))) => {
+                self.options.meaning_of_others().map(Some).ok_or(Unknown::Resolution(word))
+            }
+            (Some(CLOSED), Some(Ok(how @ Meaning::Closed(_)))) => Ok(Some(how)),
+            (Some(CLOSED), Some(Ok(Meaning::Open))) => {
+                let remark =
+                    "Bugs whose status is closed and whose resolution is open count as fixed";
+                notes.at(&row.place, remark);
+                Ok(meaning)
+            }
+            _ => Ok(meaning),
         }
     }
 
+    /// The status that is written into the title, in a row that has no other.
+    pub fn tag<'r>(&self, row: &'r Row) -> Option<(&'r str, &'r str)> {
+        let is_by_hand =
+            self.tool == Tool::List && self.columns.value(row, Field::Status).is_none();
+        let (title, tag) =
+            titles::split_status(self.columns.cell(row, Field::Title).filter(|_| is_by_hand)?);
+        Some((title, tag?))
+    }
+
+    /// The texts that may say in which version, or on which day, the row was closed.
+    pub fn remarks<'r>(&self, row: &'r Row) -> Vec<&'r str> {
+        let own = [Field::Status, Field::Done].map(|field| self.columns.value(row, field));
+        let is_closing = |role| matches!(role, Role::Status(Meaning::Closed(_)));
+        let sections = row.sections.innermost_first().filter(|section| is_closing(section.role));
+        let own = own.into_iter().chain([self.tag(row).map(|(_, tag)| tag)]).flatten();
+        own.chain(sections.map(|section| &*section.name))
+            .filter(|t| t.contains(char::is_numeric))
+            .collect()
+    }
+
+    /// A status that sounds closed, in a Jira category that is not.
+    pub fn overruled<'r>(&self, row: &'r Row) -> Option<&'r str> {
+        let status = self.columns.value(row, Field::Status)?;
+        let is_overruled = self.category(row) == Some(Meaning::Open)
+            && meaning::usual(status).is_some_and(Meaning::is_closed);
+        (is_overruled && self.options.meaning_of(status).is_none()).then_some(status)
+    }
+
     /// What the status columns say.
-    fn stated<'r>(&self, row: &'r Row, notes: &mut Notes) -> Result<Option<Meaning>, &'r str> {
+    fn stated<'r>(&self, row: &'r Row, notes: &mut Notes) -> Reading<'r> {
         let Some(status) = self.columns.value(row, Field::Status) else {
-            return self.category(row).map_or_else(|| self.tick(row), |meaning| Ok(Some(meaning)));
+            return Ok(self.category(row));
         };
-        if let Some(meaning) = self.given(status) {
+        if let Some(meaning) = self.options.meaning_of(status) {
             return Ok(Some(meaning));
         }
-        if self.tool == Tool::Redmine && words::means("redmine-resolved", status) {
+        let of_tracker = words::of_tracker(self.tool, "status", status);
+        // Redmine's "Resolved" awaits the reporter's word, and is not among its closed statuses.
+        if of_tracker == Some("resolved") {
             let remark = "Redmine counts this status as open; --status NAME=fixed changes that";
             notes.about(status, remark);
             return Ok(Some(Meaning::Open));
         }
-        match (self.category(row), usual(status)) {
-            (Some(Meaning::Closed(_)), Some(how @ Meaning::Closed(_))) => Ok(Some(how)),
-            (category, by_name) => category.or(by_name).map(Some).ok_or(status),
+        if self.overruled(row).is_some() {
+            let remark = "These statuses sound closed, but their status category is not, so they \
+                          were read as open; --status NAME=fixed changes that";
+            notes.about(status, remark);
         }
+        let by_name = of_tracker.and_then(|name| name.parse().ok()).or_else(|| self.usual(status));
+        let mut others = self.columns.cells(row, Field::Status).filter_map(|s| self.usual(s));
+        if by_name.is_some_and(|first| others.any(|other| other.is_closed() != first.is_closed())) {
+            notes.at(&row.place, "Where columns of statuses disagree, the fullest was believed");
+        }
+        match (self.category(row), by_name) {
+            (Some(Meaning::Closed(_)), Some(how @ Meaning::Closed(_))) => Ok(Some(how)),
+            (category, _) => {
+                let meaning = category.or(by_name).or_else(|| self.options.meaning_of_others());
+                meaning.map(Some).ok_or(Unknown::Status(status))
+            }
+        }
+    }
+
+    fn usual(&self, status: &str) -> Option<Meaning> {
+        match self.tool == Tool::List && words::means("put-off", status) {
+            true => Some(Meaning::Open),
+            false => meaning::usual(status),
+        }
+    }
+
+    fn resolution(&self, word: &str) -> Option<Meaning> {
+        let of_tracker = || words::of_tracker(self.tool, "resolution", word)?.parse().ok();
+        self.options.meaning_of(word).or_else(of_tracker).or_else(|| meaning::usual(word))
     }
 
     fn category(&self, row: &Row) -> Option<Meaning> {
-        usual(self.columns.value(row, Field::StatusCategory)?)
+        meaning::usual(self.columns.value(row, Field::StatusCategory)?)
     }
 
-    /// A column of yes and no.
-    fn tick<'r>(&self, row: &'r Row) -> Result<Option<Meaning>, &'r str> {
-        match self.columns.value(row, Field::Done) {
-            Some(tick) if words::means("yes", tick) => Ok(Some(Meaning::Closed(None))),
-            Some(tick) if words::means("no", tick) => Ok(Some(Meaning::Open)),
-            Some(other) => self.given(other).or_else(|| usual(other)).map(Some).ok_or(other),
-            None => Ok(self.columns.has(Field::Done).then_some(Meaning::Open)),
-        }
+    /// People tick a bug off and leave its status as it was, far more often than the other way.
+    fn with_marks<'r>(
+        &self,
+        row: &'r Row,
+        stated: Option<Meaning>,
+        notes: &mut Notes,
+    ) -> Reading<'r> {
+        let is_struck = self.columns.is_struck(row);
+        let ticked =
+            if stated.is_some() { self.ticked(row).unwrap_or(None) } else { self.ticked(row)? };
+        let tagged = self.tag(row).and_then(|(_, tag)| self.usual(tag));
+        let marks = [tagged, ticked, is_struck.then_some(CLOSED)];
+        let closing = marks.into_iter().flatten().find(|mark| mark.is_closed());
+        let status = self.columns.value(row, Field::Status).unwrap_or_default();
+        let may_close =
+            (self.tool == Tool::List || is_struck) && !words::mentions("reopened", status);
+        Ok(match (stated, closing) {
+            (Some(Meaning::Open), Some(_)) if may_close => {
+                let remark = "Rows that are ticked or struck through are closed, though their status is open";
+                notes.at(&row.place, remark);
+                closing
+            }
+            (None, Some(_)) => {
+                if is_struck {
+                    notes.at(&row.place, "Rows that are struck through are closed");
+                } else if tagged.is_some() {
+                    notes.at(&row.place, "Rows whose titles say so are closed");
+                }
+                closing
+            }
+            _ => stated.or(tagged).or(ticked),
+        })
+    }
+
+    /// What a column of yes and no says.
+    fn ticked<'r>(&self, row: &'r Row) -> Reading<'r> {
+        let as_meaning = |is_done| if is_done { CLOSED } else { Meaning::Open };
+        let (cell, yes_closes) = match self.columns.value(row, Field::Done) {
+            Some(cell) => (cell, true),
+            None => match self.columns.value(row, Field::Open) {
+                Some(cell) => (cell, false),
+                None => return Ok(None),
+            },
+        };
+        let is_dated = || Spelling::of(cell).is_some() || meaning::is_version(cell);
+        let meaning = (self.options.meaning_of(cell))
+            .or_else(|| tick(cell).map(|is_yes| as_meaning(is_yes == yes_closes)))
+            .or_else(|| self.usual(cell))
+            .or_else(|| is_dated().then(|| as_meaning(yes_closes)))
+            .or_else(|| self.options.meaning_of_others());
+        meaning.map(Some).ok_or(Unknown::Status(cell))
     }
 
     /// What the other columns suggest, for a row with no status.
@@ -107,40 +224,37 @@ impl StatusReader<'_> {
         notes: &mut Notes,
     ) -> Option<Meaning> {
         // In a tracker, a fix version is often only a plan.
-        let signs = [Field::Closed, Field::Resolution, Field::FixedIn];
-        let signs = if self.tool == Tool::List { &signs[..] } else { &signs[..2] };
+        let signs = [Field::Closed, Field::Resolution, Field::Fix, Field::FixedIn];
+        let signs = if self.tool == Tool::List { &signs[..] } else { &signs[..3] };
         if !signs.iter().any(|field| self.columns.has(*field)) {
-            notes.say("Rows with no status were left as they were, and new ones are open");
-            return None;
+            if !self.has_marks {
+                notes.say("Rows with no status were left as they were, and new ones are open");
+            }
+            return self.has_marks.then_some(Meaning::Open);
         }
         notes.say(
             "Rows with no status are closed if they show a closing or a fix, and otherwise open",
         );
+        let shows_fix =
+            |cell| tick(cell) != Some(false) && meaning::usual(cell) != Some(Meaning::Open);
         let is_closed = resolution != Some(Ok(Meaning::Open))
-            && signs.iter().any(|field| self.columns.value(row, *field).is_some());
-        Some(if is_closed { Meaning::Closed(None) } else { Meaning::Open })
-    }
-
-    fn given(&self, word: &str) -> Option<Meaning> {
-        let is_same = |name: &str| name.trim().to_lowercase() == word.to_lowercase();
-        self.options.statuses.iter().rfind(|(name, _)| is_same(name)).map(|(_, meaning)| *meaning)
+            && signs.iter().any(|field| self.columns.value(row, *field).is_some_and(shows_fix));
+        Some(if is_closed { CLOSED } else { Meaning::Open })
     }
 
     /// In a hand-kept list, "Resolution" may head sentences on what was done.
     fn is_prose(&self, resolution: &str) -> bool {
-        const LONGEST_TERM: usize = 3;
-        self.tool == Tool::List && resolution.split_whitespace().count() > LONGEST_TERM
+        self.tool == Tool::List && words::is_sentence(resolution)
     }
 }
 
-/// What a word means in most trackers. A status may bring its resolution: `Closed (duplicate)`.
-pub fn usual(word: &str) -> Option<Meaning> {
-    let alone = |word| STATUSES.get(word)?.meaning.parse().ok();
-    alone(word).or_else(|| {
-        let (status, resolution) = word.split_once(|letter: char| !letter.is_alphanumeric())?;
-        match (alone(status)?, alone(resolution)?) {
-            (Meaning::Closed(None), how @ Meaning::Closed(_)) => Some(how),
-            _ => None,
-        }
-    })
+/// What the nearest sheet, section or divider that speaks of statuses says.
+fn of_section(row: &Row) -> Reading<'_> {
+    let said = row.sections.innermost_first().find_map(|section| match section.role {
+        Role::Status(meaning) => Some(Ok(meaning)),
+        Role::Plans => Some(Ok(Meaning::Open)),
+        Role::Unclear => Some(Err(Unknown::Section(&section.name))),
+        _ => None,
+    });
+    said.transpose()
 }

@@ -1,7 +1,7 @@
 //! Which tool wrote a file. No single heading tells, since translations share them.
 
 use super::columns::Columns;
-use super::table::Table;
+use super::table::{Layout, Table};
 use super::{Field, words};
 use crate::vocabulary::named_enum;
 
@@ -33,24 +33,38 @@ impl Tool {
             let mut cells = table.rows.iter().filter_map(|row| columns.cell(row, field)).peekable();
             cells.peek().is_some() && cells.all(test)
         };
+        let is_shouted = |status: &str| !status.contains(char::is_lowercase);
         let is_padded = |id: &str| id.len() == MANTIS_ID_DIGITS && id.starts_with('0');
+        let is_mantis = |heading: &&String| {
+            words::means("mantis", heading)
+                || words::of_tracker(Tool::Mantis, "mark", heading).is_some()
+        };
+        // People borrow MantisBT's "Reproducibility" for lists of their own.
+        let mantis_marks = table.headings.iter().filter(is_mantis).count();
+        let has_mantis_headings =
+            mantis_marks > 0 && (mantis_marks > 1 || columns.has(Field::Resolution));
         let has_summary = is(Field::Title, "summary");
+        let has_bugzilla_headings = is(Field::Id, "bugid")
+            && has_summary
+            && (columns.has(Field::Resolution) || all(Field::Status, is_shouted));
 
         if columns.has(Field::History) || !table.releases.is_empty() {
             Tool::Quiver
         } else if columns.is_release_list(table) {
             Tool::ReleaseList
+        } else if table.layout == Layout::Gathered {
+            Tool::List
         } else if any_heading("jira") {
             Tool::Jira
         } else if any_heading("gitlab") {
             Tool::GitLab
         } else if heading(Field::Id) == "number" && heading(Field::Title) == "title" {
             Tool::GitHub
-        } else if any_heading("bugzilla") || is(Field::Id, "bugid") && has_summary {
+        } else if any_heading("bugzilla") || has_bugzilla_headings {
             Tool::Bugzilla
-        } else if is_redmine(table, columns) {
+        } else if is_redmine(table) {
             Tool::Redmine
-        } else if any_heading("mantis") || all(Field::Id, is_padded) {
+        } else if has_mantis_headings || all(Field::Id, is_padded) {
             Tool::Mantis
         } else if any_heading("trac")
             || has_summary && all(Field::Status, |status| TRAC_STATUSES.contains(&status))
@@ -89,11 +103,12 @@ impl Tool {
     }
 }
 
-fn is_redmine(table: &Table, columns: &Columns) -> bool {
-    let heading = |field| columns.heading(table, field).unwrap_or_default();
-    let has_its_id =
-        heading(Field::Id) == "#" || heading(Field::Type).eq_ignore_ascii_case("tracker");
-    has_its_id
-        && words::means("redmine-title", heading(Field::Title))
-        && table.headings.iter().any(|text| words::means("redmine-status", text))
+/// A hand-kept list may have `#`, a subject and a status too, but seldom only Redmine's headings.
+fn is_redmine(table: &Table) -> bool {
+    let field = |heading: &String| words::of_tracker(Tool::Redmine, "column", heading);
+    let fields: Vec<&str> = table.headings.iter().filter_map(field).collect();
+    let has_its_id = table.headings.iter().any(|h| h == "#" || h.eq_ignore_ascii_case("tracker"));
+    let is_typical =
+        fields.contains(&"type") || fields.len() > 3 && fields.len() + 1 == table.headings.len();
+    has_its_id && is_typical && fields.contains(&"title") && fields.contains(&"status")
 }

@@ -1,10 +1,10 @@
 //! Finding bugs: by what a person types, by a failure's signature, and by case.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::Ledger;
-use crate::{Bug, CaseLink, Error, Source};
+use crate::{Bug, CaseLink, Change, Error, Source};
 
 const CANDIDATES_SHOWN: usize = 10;
 
@@ -27,6 +27,28 @@ impl Ledger {
             }
         }
         Err(Error::NoSuchBug(asked.to_owned()))
+    }
+
+    /// Bugs that were lost in a merge, each as its title and the bug that took its id. Quiver 0.1
+    /// gave one id to the issues of two projects that had the same number.
+    pub fn lost_in_merges(&self) -> Vec<(&str, &Bug)> {
+        let mut lost = Vec::new();
+        for bug in self.bugs() {
+            let openings = bug.events.iter().filter_map(|event| match &event.change {
+                Change::Opened(details) => Some((details.title.as_deref()?, event.date)),
+                _ => None,
+            });
+            if let [earlier @ .., kept] = &openings.collect::<Vec<_>>()[..] {
+                let others =
+                    earlier.iter().filter(|(title, date)| *title != kept.0 && *date != kept.1);
+                lost.extend(others.map(|(title, _)| (*title, bug)));
+            }
+        }
+        if !lost.is_empty() {
+            let titles: HashSet<&str> = self.bugs().map(|bug| &*bug.title).collect();
+            lost.retain(|(title, _)| !titles.contains(title));
+        }
+        lost
     }
 
     /// The bug that a failure with this signature belongs to: an open one if there is any, or

@@ -6,6 +6,7 @@
 
 mod format;
 mod lookup;
+mod releasing;
 mod store;
 mod writer;
 

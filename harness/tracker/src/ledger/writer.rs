@@ -197,7 +197,7 @@ impl Writer {
         }
         let highest = self.ledger.releases.all().iter().map(|release| release.number).max();
         let number = highest.unwrap_or(0).saturating_add(1);
-        self.push_release(Release { version, date: date.unwrap_or(self.today), number });
+        self.push_releases(vec![Release { version, date: date.unwrap_or(self.today), number }]);
         Ok(())
     }
 
@@ -211,13 +211,6 @@ impl Writer {
             store::add(&self.project, &self.pending)?;
         }
         Ok(self.ledger)
-    }
-
-    /// Adds a release as it stands, unless its version is listed.
-    pub(crate) fn insert_release(&mut self, release: &Release) {
-        if self.ledger.releases.get(&release.version).is_none() {
-            self.push_release(release.clone());
-        }
     }
 
     /// Adds an event unchecked, after those that its bug has.
@@ -239,9 +232,9 @@ impl Writer {
         self.pending.events.push(event);
     }
 
-    fn push_release(&mut self, release: Release) {
-        self.pending.releases.push(release.clone());
-        self.ledger.releases = Releases::new([self.ledger.releases.all(), &[release]].concat());
+    pub(super) fn push_releases(&mut self, releases: Vec<Release>) {
+        self.ledger.releases = Releases::new([self.ledger.releases.all(), &releases].concat());
+        self.pending.releases.extend(releases);
     }
 
     fn record(&mut self, bug: BugId, date: Date, change: Change) {

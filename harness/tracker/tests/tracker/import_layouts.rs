@@ -53,7 +53,7 @@ fn redmine_in_each_language_and_its_encoding() {
         ),
         (
             "iso-8859-15",
-            "€",
+            "ñ",
             "#;Tipo;Estado;Asunto;Creado;Cerrada",
             "Cerrada",
             "Resuelta",
@@ -256,16 +256,13 @@ fn a_label_that_names_no_known_phase_is_not_one() {
 #[test]
 fn flags_explain_unknown_columns_and_statuses() {
     let project = Project::new();
-    let file = "Nro,Vika,Tila\n1,Cargo,Valmis\n2,Abort,Auki\n3,Map,Toive\n";
+    let file = "Nro,Vika,Vaihe\n1,Cargo,Valmis\n2,Abort,Auki\n3,Map,Toive\n";
     let mut options = options();
     assert!(project.import_with(file, &options).unwrap_err().contains("--column title="));
-    let columns = [(Field::Id, "nro"), (Field::Title, "Vika"), (Field::Status, "Tila")];
+    let columns = [(Field::Id, "nro"), (Field::Title, "Vika"), (Field::Status, "Vaihe")];
     options.columns = columns.map(|(field, heading)| (field, heading.to_owned())).to_vec();
     let refusal = project.import_with(file, &options).unwrap_err();
-    assert!(
-        refusal.contains(r#""Auki", "Toive", "Valmis""#) && refusal.contains("--status"),
-        "{refusal}"
-    );
+    assert!(refusal.contains(r#"--status "Toive=MEANING" --status "Valmis=MEANING""#), "{refusal}");
 
     let statuses =
         [("valmis", Meaning::Closed(None)), ("Auki", Meaning::Open), ("Toive", Meaning::Skip)];
@@ -282,6 +279,19 @@ fn a_list_of_releases_from_the_newest_down() {
     let ledger = project.ledger();
     let versions: Vec<_> = ledger.releases().all().iter().map(|release| &release.version).collect();
     assert_eq!(versions, ["8.00.02", "9", "10"]);
+}
+
+#[test]
+fn a_list_of_releases_may_have_other_columns_and_is_imported_once() {
+    let project = Project::new();
+    let releases = Options { tool: Some(Tool::ReleaseList), ..options() };
+    let import =
+        |rows: &str| project.import_with(format!("Version,Date,Title\n{rows}"), &releases).unwrap();
+    assert_eq!(import("1,2011-03-01,First\n2,2011-03-02,Second\n").releases_added, 2);
+    let files = project.files();
+    assert_eq!((import("1,2011-03-01,First\n").releases_added, project.files()), (0, files));
+    assert!(is_noted(&import("1,2011-03-03,Late\n"), "took the file's date"));
+    assert_eq!(project.ledger().releases().all()[1].version, "1");
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn a_refusal_names_its_cause() {
     check("[".repeat(100_000), "not whole JSON");
     check(r#"{"quiver":2,"bugs":[]}"#, "newer quiver");
     check("<?xml version=\"1.0\"?><bugzilla/>", "XML");
-    check(b"PK\x03\x04 cut short", "not a whole xlsx workbook");
+    check(b"PK\x03\x04 cut short", "not a whole xlsx or ods workbook");
 }
 
 #[test]
@@ -104,4 +104,20 @@ fn a_mangled_file_is_imported_or_refused_without_a_panic() {
         Ok(())
     };
     seeded(300).run(&changes, survives).unwrap();
+}
+
+#[test]
+fn cells_are_counted_before_they_are_parsed() {
+    let many = ",0".repeat(10_000_001);
+    check(format!(r#"[{{"title":"a","x":[0{many}]}}]"#), "number of cells is over the limit");
+    check(format!("title,x\na{many}\n"), "number of cells is over the limit");
+    let nested = r#",{"a":0}"#.repeat(200_000);
+    check(format!(r#"[{{"title":"a","x":[0{nested}]}}]"#), "values in one issue is over the limit");
+}
+
+#[test]
+fn a_phase_too_deep_to_be_one_stays_unknown() {
+    let project = Project::new();
+    let summary = project.import(format!("id,title,phase\n1,Cargo,{}p\n", "p/".repeat(20_000)));
+    assert!(is_noted(&summary, "levels deep") && project.find("1").phase.is_none());
 }

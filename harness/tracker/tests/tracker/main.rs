@@ -3,8 +3,10 @@
 mod counts;
 mod export;
 mod import_again;
+mod import_by_hand;
 mod import_dates;
 mod import_layouts;
+mod import_markdown;
 mod import_refusals;
 mod ledger;
 mod merging;

@@ -132,11 +132,15 @@ fn known_phase(context: &Context, project: &Project, typed: &str) -> Result<Stri
     }
     let known = phases::in_order_of_play(&phases::of_engines(context, project, Wait::Briefly)?);
     let phases = Phases::new(known.iter().map(String::as_str));
-    let named = phases.named(typed);
-    if named.is_none() && !known.is_empty() {
-        warn(format_args!(
+    match phases.candidates(typed) {
+        [] if !known.is_empty() => warn(format_args!(
             "no engine has the phase {typed:?}; `quiver coverage` lists their phases"
-        ));
+        )),
+        several @ [_, _, ..] => warn(format_args!(
+            "{typed:?} could be {}, and is kept as typed. `quiver bug edit ID --phase PHASE` says which",
+            several.join(" or ")
+        )),
+        _ => {}
     }
-    Ok(named.unwrap_or(typed).to_owned())
+    Ok(phases.named(typed).unwrap_or(typed).to_owned())
 }

@@ -6,9 +6,9 @@ use anyhow::{Result, bail};
 use quiver_tracker::{Ledger, export};
 use serde::Serialize;
 
-use crate::commands::report::print_document;
 use crate::context::Context;
 use crate::output::{Exit, Report, write_file};
+use crate::status::destination::print_document;
 use crate::terminal::{Screen, plural};
 
 /// Write every bug as CSV or JSON, which `bug import` reads back without loss

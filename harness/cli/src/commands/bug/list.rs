@@ -1,18 +1,19 @@
 //! `quiver bug list`
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use anyhow::Result;
 use quiver_tracker::export::Facts;
 use quiver_tracker::import::Phases;
-use quiver_tracker::{Bug, Date, Kind, Ledger, Severity, phase};
+use quiver_tracker::{Bug, BugId, Date, Kind, Ledger, Severity, phase};
 use serde::Serialize;
 
 use crate::context::Context;
+use crate::ledger::{release_notes, show_table};
 use crate::output::{Exit, Report};
-use crate::terminal::{Screen, Tone, clip, plural};
+use crate::terminal::{Screen, Tone, plural, warn};
 
-const LONGEST_TITLE: usize = 100;
 const AGE_UNITS: [(char, i64); 4] = [('d', 1), ('w', 7), ('m', 30), ('y', 365)];
 
 /// List bugs, oldest first
@@ -32,9 +33,12 @@ pub struct Args {
     /// Include closed bugs
     #[arg(long, conflicts_with = "status")]
     all: bool,
-    /// Which bugs to list
-    #[arg(long, default_value = "open")]
-    status: Status,
+    /// Which bugs to list [default: open]
+    #[arg(long)]
+    status: Option<Status>,
+    /// Only bugs with a fix in this version, even if they were reopened since
+    #[arg(long, value_name = "VERSION")]
+    fixed_in: Option<String>,
     /// Only bugs in this phase or one within it; `unknown` for those with none
     #[arg(long)]
     phase: Option<String>,
@@ -76,14 +80,27 @@ enum Order {
 }
 
 impl Args {
-    pub fn run(mut self, context: &Context) -> Result<Exit> {
+    pub fn run(self, context: &Context) -> Result<Exit> {
         let ledger = Ledger::read(&context.project()?.root)?;
-        if let Some(typed) = &mut self.phase {
-            let phases = Phases::new(ledger.bugs().filter_map(|bug| bug.phase.as_deref()));
-            *typed = phases.named(typed).unwrap_or(typed).to_owned();
+        let phases = Phases::new(ledger.bugs().filter_map(|bug| bug.phase.as_deref()));
+        let asked =
+            self.phase.iter().flat_map(|typed| phases.candidates(typed).iter().chain([typed]));
+        let asked: Vec<&String> = asked.collect();
+        for (title, bug) in ledger.lost_in_merges() {
+            warn(format_args!(
+                "a merge hid the imported bug {title:?} behind {}. Import its file again, with \
+                 --source and a name for it",
+                bug.id
+            ));
         }
+        let notes =
+            self.fixed_in.as_deref().map(|version| release_notes(&ledger, Some(version), &[]));
+        let fixed: Option<HashSet<BugId>> =
+            notes.transpose()?.map(|notes| notes.bugs.iter().map(|bug| bug.id).collect());
         let today = Date::today();
-        let mut bugs: Vec<&Bug> = ledger.bugs().filter(|bug| self.admits(bug, today)).collect();
+        let mut bugs: Vec<&Bug> =
+            ledger.bugs().filter(|bug| self.admits(bug, &asked, today)).collect();
+        bugs.retain(|bug| fixed.as_ref().is_none_or(|fixed| fixed.contains(&bug.id)));
         bugs.sort_by_key(|bug| (bug.reported.is_none(), bug.reported));
         match self.sort {
             Order::Age => {}
@@ -95,16 +112,17 @@ impl Args {
         context.finish(&Listed { bugs, in_ledger: ledger.bugs().len() })
     }
 
-    fn admits(&self, bug: &Bug, today: Date) -> bool {
+    fn admits(&self, bug: &Bug, phases: &[&String], today: Date) -> bool {
         let has_status = match self.status {
-            Status::Open => self.all || bug.is_open(),
-            Status::Closed => !bug.is_open(),
-            Status::All => true,
+            None => self.all || self.fixed_in.is_some() || bug.is_open(),
+            Some(Status::Open) => bug.is_open(),
+            Some(Status::Closed) => !bug.is_open(),
+            Some(Status::All) => true,
         };
         let age = bug.reported.map(|reported| today.days_since(reported));
         let its_phase = bug.phase.as_deref().unwrap_or(phase::UNKNOWN);
         has_status
-            && self.phase.as_deref().is_none_or(|asked| phase::is_within(its_phase, asked))
+            && (phases.is_empty() || phases.iter().any(|asked| phase::is_within(its_phase, asked)))
             && self.kind.is_none_or(|kind| bug.kind == Some(kind))
             && bug.severity >= self.severity
             && self.older_than.is_none_or(|days| age.is_some_and(|age| age >= days))
@@ -145,30 +163,5 @@ impl Report for Listed<'_> {
             Tone::Faint,
             format_args!("{} of {}.", self.bugs.len(), plural(self.in_ledger, "bug")),
         );
-    }
-}
-
-type Column = (&'static str, fn(&Facts) -> Option<String>);
-
-const COLUMNS: [Column; 9] = [
-    ("id", |bug| Some(bug.id.to_string())),
-    ("imported", |bug| bug.source.map(|source| source.id.clone()).filter(|id| !id.is_empty())),
-    ("reported", |bug| bug.reported.map(String::from)),
-    ("closed as", |bug| bug.resolution.map(|resolution| resolution.to_string())),
-    ("severity", |bug| bug.severity.map(|severity| severity.to_string())),
-    ("kind", |bug| bug.kind.map(|kind| kind.to_string())),
-    ("phase", |bug| bug.phase.map(str::to_owned)),
-    ("cases", |bug| (!bug.cases.is_empty()).then(|| bug.cases.len().to_string())),
-    ("title", |bug| Some(clip(bug.title, LONGEST_TITLE))),
-];
-
-/// A column that no bug fills is left out.
-pub(super) fn show_table(bugs: &[Facts], screen: &mut Screen) {
-    let is_filled = |(_, cell): &&Column| bugs.iter().any(|bug| cell(bug).is_some());
-    let columns: Vec<&Column> = COLUMNS.iter().filter(is_filled).collect();
-    let headings: Vec<&str> = columns.iter().map(|(heading, _)| *heading).collect();
-    let row = |bug| columns.iter().map(|(_, cell)| cell(bug).unwrap_or_default()).collect();
-    if !bugs.is_empty() {
-        screen.table(&headings, headings.len(), bugs.iter().map(row));
     }
 }

@@ -12,10 +12,7 @@ use anyhow::Result;
 use quiver_tracker::BugId;
 use quiver_tracker::export::Facts;
 use quiver_triage::bugs::Update;
-pub use quiver_triage::ledger_writer as writer;
 use serde::Serialize;
-
-pub use import::{Mode, import_files};
 
 use crate::context::Context;
 use crate::output::{Exit, Report};

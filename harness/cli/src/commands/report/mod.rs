@@ -1,24 +1,19 @@
 //! `quiver report`
 
 mod coverage;
-mod destination;
 mod notes;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use quiver_tracker::figures::{Figures, Period};
-use quiver_tracker::{Date, Ledger, Month, export};
-
-pub use destination::print_document;
+use quiver_tracker::{Date, Ledger, Month};
 
 use crate::context::Context;
-use crate::output::{Exit, print_json, write_file};
+use crate::output::Exit;
 use crate::phases::{self, Wait};
 use crate::status::Report;
-use crate::status::formats::data::Data;
-use crate::status::formats::{bbcode, html, markdown, text};
-use crate::terminal::Screen;
+use crate::status::destination::{Destination, Format};
 use notes::Notes;
 
 /// Write the status report for a month or any range of days
@@ -39,12 +34,8 @@ pub struct Args {
     /// The last day of the range [default: today]
     #[arg(long, value_name = "DATE", requires = "from")]
     to: Option<Date>,
-    /// [default: that of the ending of --out, or else text]
-    #[arg(long)]
-    format: Option<Format>,
-    /// Write to this file instead of standard output
-    #[arg(long, short, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
     /// Write the charts as SVG files beside a Markdown report, and show them in it
     #[arg(long, requires = "out")]
     charts: bool,
@@ -53,20 +44,14 @@ pub struct Args {
     notes: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    Text,
-    #[value(name = "md", alias = "markdown")]
-    Markdown,
-    Bbcode,
-    Html,
-    Csv,
-    Json,
-}
-
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let (period, format) = (self.period()?, self.format()?);
+        let period = self.period()?;
+        if self.charts && self.destination.format() != Format::Markdown {
+            bail!(
+                "--charts is for Markdown. Add --format md, or use --format html, which has them inside"
+            );
+        }
         let project = context.project()?;
         let notes = Notes::find(&project, period, self.notes.as_deref())?;
         let (ledger, engines) = std::thread::scope(|scope| {
@@ -82,22 +67,11 @@ impl Args {
             prose: notes.text.clone(),
         };
 
-        if let Some(out) = &self.out {
-            notes.guard(out)?;
-            let text = if self.charts {
-                destination::write_charts(&report, out)?
-            } else {
-                render(&report, format)?
-            };
-            write_file(out, text)?;
+        self.destination.out.as_deref().map_or(Ok(()), |out| notes.guard(out))?;
+        match &self.destination.out {
+            Some(out) if self.charts => self.destination.send_with_charts(context, &report, out),
+            _ => self.destination.send(context, &report),
         }
-        match &self.out {
-            _ if context.json => print_json(&Data::of(&report))?,
-            Some(out) => Screen::stdout().line(format_args!("Wrote {}.", out.display())),
-            None if format == Format::Text => Screen::stdout().block("", &render(&report, format)?),
-            None => return print_document(&render(&report, format)?),
-        }
-        Ok(Exit::Fine)
     }
 
     fn period(&self) -> Result<Period> {
@@ -112,27 +86,4 @@ impl Args {
         }
         Ok(Period { from, to })
     }
-
-    fn format(&self) -> Result<Format> {
-        let ending = self.out.as_ref().and_then(|out| out.extension()?.to_str());
-        let by_ending = ending.and_then(|ending| clap::ValueEnum::from_str(ending, true).ok());
-        let format = self.format.or(by_ending).unwrap_or(Format::Text);
-        if self.charts && format != Format::Markdown {
-            bail!(
-                "--charts is for Markdown. Add --format md, or use --format html, which has them inside"
-            );
-        }
-        Ok(format)
-    }
-}
-
-fn render(report: &Report, format: Format) -> Result<String> {
-    Ok(match format {
-        Format::Text => text::render(&report.document()),
-        Format::Markdown => markdown::render(&report.document()),
-        Format::Bbcode => bbcode::render(&report.document()),
-        Format::Html => html::render(&report.document())?,
-        Format::Csv => Data::of(report).to_csv(),
-        Format::Json => export::json(&Data::of(report)) + "\n",
-    })
 }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 use quiver_replay::Project;
+use quiver_system::text;
 use quiver_tracker::figures::Period;
-use quiver_tracker::import::decode_text;
 
-use crate::terminal::inert;
+use crate::terminal::{inert, warn};
 
 const FOLDER: &str = "reports/status";
 const ENDING: &str = ".notes.md";
@@ -32,8 +32,16 @@ impl Notes {
                 bytes.with_context(|| format!("cannot read the notes in {}", path.display()))?
             }
         };
-        let text = decode_text(&bytes)
-            .with_context(|| format!("{} is not text. Save it as UTF-8", path.display()))?;
+        let text::Text { text, encoding, is_guess, is_damaged } = text::decode(&bytes, None);
+        if is_damaged || text.contains('\0') {
+            bail!("{} is not text. Save it as UTF-8", path.display());
+        } else if is_guess {
+            warn(format_args!(
+                "{} is not UTF-8, and was read as {}",
+                path.display(),
+                encoding.name()
+            ));
+        }
         let text = text.lines().map(inert).collect::<Vec<_>>().join("\n");
         Ok(Notes { path, text: Some(text.trim_end().to_owned()).filter(|text| !text.is_empty()) })
     }

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use super::Chart;
 use crate::status::formats::escape_markup;
+use crate::terminal::clip;
 
 /// Lowers a line of text so that its middle is at a given height.
 pub const HALF_TEXT: f64 = 4.0;
-/// The margin for the names of rows, and the letters that fit in it.
-pub const NAMES_WIDTH: f64 = 148.0;
-pub const LONGEST_NAME: usize = 21;
+/// The width of a chart on a small phone, in pixels.
+pub const NARROWEST: f64 = 320.0;
+const LONGEST_TIP: usize = 200;
 const MOST_GRID_STEPS: usize = 5;
 
 /// Across is in hundredths of the width; down is in pixels.
@@ -25,7 +26,7 @@ impl Canvas {
             down.start,
             across.end - across.start,
             down.end - down.start,
-            escape_markup(tip)
+            escape_markup(&clip(tip, LONGEST_TIP))
         );
     }
 
@@ -64,13 +65,8 @@ impl Canvas {
         );
     }
 
-    /// Moves all that has been drawn to the right, to make a margin that does not narrow.
-    pub fn indent(&mut self, pixels: f64) {
-        self.0 = format!("<g transform=\"translate({pixels})\">\n{}</g>\n", self.0);
-    }
-
     pub fn into_chart(self, name: &'static str, description: &'static str, height: f64) -> Chart {
-        Chart { name, description, height, least_width: None, shapes: self.0 }
+        Chart { name, description, height, shapes: self.0 }
     }
 }
 
@@ -103,10 +99,32 @@ impl Scale {
     }
 }
 
-/// A name cut to fit its margin. Its end is kept, being what tells nested phases apart.
-pub fn shortened(name: &str, letters: usize) -> String {
-    match name.chars().count().checked_sub(letters) {
-        None | Some(0) => name.to_owned(),
-        Some(excess) => ['…'].into_iter().chain(name.chars().skip(excess + 1)).collect(),
+/// About how many pixels a text takes in the widest of the usual fonts.
+pub fn width_of(text: &str) -> f64 {
+    text.chars().map(letter_width).sum()
+}
+
+fn letter_width(letter: char) -> f64 {
+    match letter {
+        'i' | 'j' | 'l' | '.' | ' ' | '-' | '/' | 'f' | 't' | 'r' => 5.0,
+        'm' | 'w' | 'M' | 'W' | '@' | '%' => 12.0,
+        'a'..='z' | '0'..='9' => 8.0,
+        _ if letter.is_ascii() => 10.0,
+        '\u{80}'..'\u{2000}' => 11.0,
+        _ => 15.0,
     }
+}
+
+/// A name cut to fit a width in pixels. Its end is kept, being what tells nested phases apart.
+pub fn shortened(name: &str, pixels: f64) -> String {
+    if width_of(name) <= pixels {
+        return name.to_owned();
+    }
+    let mut left = pixels - letter_width('…');
+    let fits = |(_, letter): &(usize, char)| {
+        left -= letter_width(*letter);
+        left >= 0.0
+    };
+    let start = name.char_indices().rev().take_while(fits).last().map_or(name.len(), |(at, _)| at);
+    format!("…{}", &name[start..])
 }

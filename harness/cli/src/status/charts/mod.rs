@@ -1,7 +1,8 @@
 //! The report's charts, as SVG that works both within a page and as a file.
 //!
 //! Places across a chart are shares of its width and places down it are pixels, so that it
-//! narrows on a phone while its text keeps its size.
+//! narrows on a phone while its text keeps its size. A row's name stands above it, where it has
+//! the whole width.
 
 mod bars;
 mod canvas;
@@ -22,34 +23,26 @@ pub struct Chart {
     pub name: &'static str,
     pub description: &'static str,
     height: f64,
-    /// For a chart that cannot narrow, and is scrolled instead.
-    least_width: Option<f64>,
     shapes: String,
 }
 
 impl Chart {
     /// For a page that has [`STYLE`].
     pub fn inline(&self) -> String {
-        self.svg(&self.least_width.map_or("100%".to_owned(), |width| width.to_string()), "")
-    }
-
-    pub fn scrolls(&self) -> bool {
-        self.least_width.is_some()
+        self.svg("100%", "")
     }
 
     pub fn file(&self) -> String {
         let own_style =
             format!("<style>{STYLE}</style><rect class=\"paper\" width=\"100%\" height=\"100%\"/>");
-        self.svg(&self.least_width.unwrap_or(FILE_WIDTH).to_string(), &own_style) + "\n"
+        self.svg(&FILE_WIDTH.to_string(), &own_style) + "\n"
     }
 
     fn svg(&self, width: &str, background: &str) -> String {
         let Chart { description, height, shapes, .. } = self;
-        let scaling = self.least_width.map(|width| format!(" viewBox=\"0 0 {width} {height}\""));
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"chart\" role=\"img\" \
-             aria-label=\"{description}\" width=\"{width}\" height=\"{height}\"{}>{background}\n{shapes}</svg>",
-            scaling.unwrap_or_default()
+             aria-label=\"{description}\" width=\"{width}\" height=\"{height}\">{background}\n{shapes}</svg>"
         )
     }
 }

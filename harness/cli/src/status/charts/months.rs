@@ -10,6 +10,8 @@ const PLOT_TOP: f64 = 44.0;
 const PLOT_BOTTOM: f64 = 210.0;
 const LINE: f64 = 16.0;
 const LEFT: f64 = 9.0;
+/// Leaves room for half of the last label.
+const RIGHT: f64 = 95.0;
 /// The share of a month's width that one column takes.
 const COLUMN: f64 = 0.32;
 /// What fits side by side on a phone.
@@ -21,7 +23,7 @@ const KEY_WIDTH: f64 = 2.5;
 pub fn by_month(months: &[MonthRow]) -> Chart {
     let highest = months.iter().map(|row| row.opened.max(row.fixed)).max().unwrap_or(0);
     let scale = Scale::new(highest, PLOT_TOP..PLOT_BOTTOM);
-    let slot = (100.0 - LEFT) / months.len() as f64;
+    let slot = (RIGHT - LEFT) / months.len() as f64;
     let middle = |index: usize| LEFT + slot * (index as f64 + 0.5);
 
     let mut canvas = Canvas::default();

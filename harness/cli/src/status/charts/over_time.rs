@@ -4,7 +4,7 @@ use quiver_tracker::Date;
 use quiver_tracker::figures::Figures;
 
 use super::Chart;
-use super::canvas::{Canvas, HALF_TEXT, Scale, shortened};
+use super::canvas::{Canvas, HALF_TEXT, Scale, shortened, width_of};
 use crate::status::wording;
 use crate::terminal::inert;
 
@@ -13,10 +13,10 @@ const PLOT_BOTTOM: f64 = 200.0;
 const LINE: f64 = 16.0;
 const LEFT: f64 = 9.0;
 const RIGHT: f64 = 91.0;
-const LONGEST_VERSION: usize = 14;
-const LETTER_WIDTH: f64 = 7.0;
+/// In pixels.
+const LONGEST_VERSION: f64 = 112.0;
 /// Versions any nearer would overlap on a phone. The table of releases names them all.
-const VERSIONS_APART: f64 = 2.6;
+const VERSIONS_APART: f64 = 4.0;
 
 pub fn over_time(figures: &Figures) -> Chart {
     let (from, to) = (figures.period.from, figures.period.to);
@@ -59,7 +59,7 @@ fn mark_releases(canvas: &mut Canvas, marks: impl Iterator<Item = (f64, String)>
         if x - named_at >= VERSIONS_APART {
             canvas.hanging_text("small", (x, top), &version);
             named_at = x;
-            bottom = bottom.max(top + LETTER_WIDTH * version.chars().count() as f64);
+            bottom = bottom.max(top + width_of(&version));
         }
     }
     bottom

@@ -1,8 +1,10 @@
 //! The sections on releases and fixes.
 
-use quiver_tracker::figures::Figures;
+use std::collections::HashSet;
 
-use super::span;
+use quiver_tracker::figures::{Age, Figures};
+
+use super::{folded, notes, span};
 use crate::status::charts;
 use crate::status::document::{Column, Need, Row, Section, Table};
 use crate::status::wording::{self, counted};
@@ -19,6 +21,11 @@ pub fn releases(figures: &Figures) -> Section {
             counted(carried, "fix", "fixes")
         ),
     }];
+    let released = fixes.notes.iter().filter(|notes| notes.date.is_some());
+    let bugs: HashSet<_> = released.flat_map(|notes| &notes.bugs).map(|bug| bug.id).collect();
+    // The summary has said it already, if the releases carried just the period's fixes.
+    let is_said = (carried, bugs.len()) == (figures.flow.fixed, figures.flow.bugs_fixed);
+    sentences.extend(notes::repeats(carried, bugs.len()).filter(|_| !is_said));
     if fixes.awaiting_release > 0 {
         let waiting = counted(fixes.awaiting_release, "fix awaits", "fixes await");
         sentences.push(format!("{waiting} the next release."));
@@ -66,8 +73,11 @@ pub fn by_month(figures: &Figures) -> Option<Section> {
     let months = &figures.fixes.by_month;
     let columns =
         [Column::of_text("Month"), Column::of_numbers("Opened"), Column::of_numbers("Fixed")];
-    let rows = (months.iter()).map(|row| {
-        Row::of([wording::month(row.month), row.opened.to_string(), row.fixed.to_string()])
+    let runs = folded(months.len(), |at| months[at].opened + months[at].fixed == 0);
+    let rows = runs.into_iter().map(|run| {
+        let (first, last) = (&months[run.start], &months[run.end - 1]);
+        let name = wording::ages(Age::Month(first.month), Age::Month(last.month));
+        Row::of([name, first.opened.to_string(), first.fixed.to_string()])
     });
     months.iter().any(|row| row.opened + row.fixed > 0).then(|| Section {
         heading: "Opened and fixed by month",

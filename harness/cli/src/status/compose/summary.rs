@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use quiver_tracker::Date;
 use quiver_tracker::figures::{Age, Figures};
 
-use super::span;
+use super::{notes, span};
 use crate::status::document::Section;
 use crate::status::wording::{self, counted};
 
@@ -13,8 +13,14 @@ pub fn sentences(figures: &Figures, today: Date) -> Vec<String> {
     let is_over = figures.period.to <= today;
     let now =
         if is_over { format!("at the end of the {}", span(figures)) } else { "so far".to_owned() };
-    let sentences =
-        [Some(standing(figures, &now)), Some(flow(figures)), crashes(figures), reproduced(figures)];
+    let repeats = notes::repeats(figures.flow.fixed, figures.flow.bugs_fixed);
+    let sentences = [
+        Some(standing(figures, &now)),
+        Some(flow(figures)),
+        repeats,
+        crashes(figures),
+        reproduced(figures),
+    ];
     sentences.into_iter().flatten().collect()
 }
 

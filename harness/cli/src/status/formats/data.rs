@@ -1,6 +1,6 @@
 //! The figures for programs: JSON, and the same as one long CSV table.
 
-use quiver_tracker::figures::{AgeRow, Average, MonthRow, PhaseRow, ReleaseRow};
+use quiver_tracker::figures::{AgeRow, Average, MonthRow, PhaseRow, ReleaseNotes, ReleaseRow};
 use quiver_tracker::{BugId, Date, spreadsheet};
 use serde::{Serialize, Serializer};
 
@@ -19,6 +19,7 @@ pub struct Data<'a> {
     by_first_reported: Ordered<usize>,
     by_phase_and_first_reported: Ordered<Ordered<usize>>,
     releases: &'a [ReleaseRow],
+    release_notes: &'a [ReleaseNotes<'a>],
     fixed_in_unlisted_versions: Ordered<usize>,
     earlier_average: Option<&'a Average>,
     by_month: &'a [MonthRow],
@@ -74,6 +75,7 @@ impl<'a> Data<'a> {
                 .map(|row| (&row.phase, by_age(row, ages)))
                 .collect(),
             releases: &fixes.releases,
+            release_notes: &fixes.notes,
             fixed_in_unlisted_versions: fixes.in_unlisted_versions.clone().into_iter().collect(),
             earlier_average: fixes.earlier_average.as_ref(),
             by_month: &fixes.by_month,
@@ -112,6 +114,12 @@ impl<'a> Data<'a> {
         for release in self.releases {
             sheet.number("releases", &release.version, &release.date.to_string(), release.fixes);
         }
+        for notes in self.release_notes {
+            for bug in &notes.bugs {
+                let version = notes.version.unwrap_or_default();
+                sheet.text("release_notes", version, bug.title, bug.id.as_str());
+            }
+        }
         sheet.counts("fixed_in_unlisted_versions", &self.fixed_in_unlisted_versions);
         for row in self.by_month {
             sheet.number("by_month", &row.month.to_string(), "opened", row.opened);
@@ -134,6 +142,21 @@ impl<'a> Data<'a> {
     }
 }
 
+/// A row for each bug.
+pub fn release_notes_csv(notes: &ReleaseNotes) -> String {
+    let headings =
+        ["version", "phase", "title", "id", "fixed_on", "fixed_before", "reopened_since"];
+    let rows = notes.bugs.iter().map(|bug| {
+        let texts = [notes.version, bug.phase, Some(bug.title), Some(bug.id.as_str())];
+        let texts =
+            texts.map(|text| spreadsheet::guarded(&inert(text.unwrap_or_default())).into_owned());
+        let date = bug.fixed_on.map(String::from).unwrap_or_default();
+        [texts.to_vec(), vec![date, bug.fixed_before.to_string(), bug.reopened_since.to_string()]]
+            .concat()
+    });
+    spreadsheet::to_csv([headings.map(String::from).to_vec()].into_iter().chain(rows))
+}
+
 fn totals(report: &Report) -> Ordered<i64> {
     let (figures, flow) = (&report.figures, &report.figures.flow);
     let counts = [
@@ -141,6 +164,7 @@ fn totals(report: &Report) -> Ordered<i64> {
         ("low", figures.low.1),
         ("opened", flow.opened),
         ("fixed", flow.fixed),
+        ("bugs_fixed", flow.bugs_fixed),
         ("reopened", flow.reopened),
         ("closed_otherwise", flow.closed_otherwise),
         ("closed_undated", flow.closed_undated),

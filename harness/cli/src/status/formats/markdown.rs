@@ -1,7 +1,7 @@
 //! Markdown, with the tables of GitHub and GitLab.
 
 use super::text::paragraphs;
-use crate::status::document::{Align, Document, Need, Table};
+use crate::status::document::{Align, Document, List, Need, Table};
 
 /// Draws nothing, but keeps a host from finding an address or a mention across it.
 const WORD_JOINER: &str = "&#8288;";
@@ -20,13 +20,13 @@ pub fn render_with_charts(document: &Document, stem: &str) -> (String, Vec<(Stri
 fn layout(document: &Document, chart_stem: Option<&str>) -> String {
     let summary: Vec<String> =
         document.summary.iter().map(|line| format!("- {}", escape(line))).collect();
-    let mut blocks = vec![format!("# {}", document.title), summary.join("\n")];
+    let mut blocks = vec![format!("# {}", escape(&document.title)), summary.join("\n")];
     blocks.extend(document.prose.clone());
     for section in &document.sections {
         if section.need == Need::WithCharts && chart_stem.is_none() {
             continue;
         }
-        blocks.push(format!("## {}", section.heading));
+        blocks.extend(section.title().map(|heading| format!("## {heading}")));
         blocks.push(escape(&section.sentences.join(" ")));
         if let Some((chart, stem)) = section.chart.as_ref().zip(chart_stem) {
             blocks.push(format!(
@@ -36,8 +36,29 @@ fn layout(document: &Document, chart_stem: Option<&str>) -> String {
             ));
         }
         blocks.extend(section.table.as_ref().map(table));
+        blocks.extend(section.lists.iter().flat_map(list));
     }
     paragraphs(blocks)
+}
+
+fn list(List { heading, groups }: &List) -> Vec<String> {
+    let mut blocks = Vec::from_iter(heading.iter().map(|text| format!("### {}", escape(text))));
+    let level = if heading.is_some() { "####" } else { "##" };
+    for (name, entries) in groups {
+        blocks.extend(name.iter().map(|name| format!("{level} {}", escape(name))));
+        blocks.push(entries.iter().map(|entry| bullet(entry)).collect::<Vec<_>>().join("\n"));
+    }
+    blocks
+}
+
+/// At the start of a line, `#`, `-` and `1.` are markup too.
+fn bullet(text: &str) -> String {
+    let mut text = escape(text.trim_start());
+    let after_digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+    if text[after_digits..].starts_with(['#', '-', '+', '.', ')']) {
+        text.insert(after_digits, '\\');
+    }
+    format!("- {text}")
 }
 
 fn table(table: &Table) -> String {

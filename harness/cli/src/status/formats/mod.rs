@@ -7,7 +7,10 @@ pub mod markdown;
 mod prose;
 pub mod text;
 
-/// For HTML and SVG, in an element or a quoted attribute.
+use crate::terminal::inert;
+
+/// For HTML and SVG, in an element or a quoted attribute. What XML forbids is spelt out.
 pub fn escape_markup(text: &str) -> String {
+    let text = inert(text).replace('\u{fffe}', r"\u{fffe}").replace('\u{ffff}', r"\u{ffff}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

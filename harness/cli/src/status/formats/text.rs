@@ -4,17 +4,29 @@ use tabled::builder::Builder;
 use tabled::settings::object::Columns;
 use tabled::settings::{Alignment, Padding, Style};
 
-use crate::status::document::{Align, Document, Table};
+use crate::status::document::{Align, Document, List, Table};
 
 pub fn render(document: &Document) -> String {
     let mut blocks = vec![underlined(&document.title, "="), document.summary.join("\n")];
     blocks.extend(document.prose.clone());
     for section in document.sections_without_charts() {
-        blocks.push(underlined(section.heading, "-"));
+        blocks.extend(section.title().map(|heading| underlined(heading, "-")));
         blocks.push(section.sentences.join("\n"));
         blocks.extend(section.table.as_ref().map(aligned));
+        blocks.extend(section.lists.iter().map(list));
     }
     paragraphs(blocks)
+}
+
+fn list(List { heading, groups }: &List) -> String {
+    let mut lines = Vec::from_iter(heading.clone());
+    let margin = if heading.is_some() { "  " } else { "" };
+    for (name, entries) in groups {
+        lines.extend(name.iter().map(|name| format!("{margin}{name}")));
+        let indent = if name.is_some() { "  " } else { "" };
+        lines.extend(entries.iter().map(|entry| format!("{margin}{indent}- {entry}")));
+    }
+    lines.join("\n")
 }
 
 /// The blocks that are not empty, with a blank line between each two.

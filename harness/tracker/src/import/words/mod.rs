@@ -3,12 +3,23 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use super::Tool;
+
 pub static COLUMNS: LazyLock<Words> = LazyLock::new(|| Words::parse(include_str!("columns.txt")));
 pub static STATUSES: LazyLock<Words> = LazyLock::new(|| Words::parse(include_str!("statuses.txt")));
 pub static MONTHS: LazyLock<Words> = LazyLock::new(|| Words::parse(include_str!("months.txt")));
+pub static SEVERITIES: LazyLock<Words> =
+    LazyLock::new(|| Words::parse(include_str!("severities.txt")));
 static OTHERS: LazyLock<Words> = LazyLock::new(|| Words::parse(include_str!("others.txt")));
+static MANTIS: LazyLock<Words> = LazyLock::new(|| Words::parse(include_str!("mantis.txt")));
+static REDMINE: LazyLock<Words> = LazyLock::new(|| Words::parse(include_str!("redmine.txt")));
 
+/// The trackers whose translations are kept.
+const TRANSLATED: [Tool; 2] = [Tool::Redmine, Tool::Mantis];
+const WORDS_OF_A_SENTENCE: usize = 4;
 const SHORTEST_ABBREVIATION: usize = 3;
+/// Signs that are words when they stand alone, and decoration beside one.
+const MARKS: &str = "✓✔✅☑√○☐❌✗✘🔴";
 const ACCENTS: [(&str, char); 8] = [
     ("àáâãäå", 'a'),
     ("ç", 'c'),
@@ -47,6 +58,10 @@ impl Words {
         self.0.get(&plain(text)).map(|entries| entries[0])
     }
 
+    fn meanings(&self, text: &str) -> impl Iterator<Item = &'static str> + use<'_> {
+        self.0.get(&plain(text)).into_iter().flatten().map(|entry| entry.meaning)
+    }
+
     /// The meaning of a word or of its abbreviation.
     pub fn complete(&self, text: &str) -> Option<&'static str> {
         let start = plain(text);
@@ -60,7 +75,44 @@ impl Words {
 
 /// Whether `others.txt` lists this text under this meaning.
 pub fn means(meaning: &str, text: &str) -> bool {
-    OTHERS.0.get(&plain(text)).is_some_and(|all| all.iter().any(|entry| entry.meaning == meaning))
+    OTHERS.meanings(text).any(|listed| listed == meaning)
+}
+
+/// What a tracker means by a text as a `column`, `status`, `resolution`, `severity` or `type`.
+pub fn of_tracker(tool: Tool, class: &str, text: &str) -> Option<&'static str> {
+    let words = match tool {
+        Tool::Mantis => &MANTIS,
+        Tool::Redmine => &REDMINE,
+        _ => return None,
+    };
+    words.meanings(text).find_map(|meaning| meaning.strip_prefix(class)?.strip_prefix(' '))
+}
+
+/// People who keep a list in Polish or Korean use the words that trackers use there.
+pub fn of_any_tracker(class: &str, text: &str) -> Option<&'static str> {
+    TRANSLATED.into_iter().find_map(|tool| of_tracker(tool, class, text))
+}
+
+/// The runs of letters and digits in a text. An apostrophe does not part them.
+pub fn split(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let is_gap = |c: char| !c.is_alphanumeric() && !"'’".contains(c);
+    text.split(is_gap).filter(|word| !word.is_empty())
+}
+
+/// How many words a text has. Chinese and Japanese have no spaces, and some two letters to a word.
+pub fn count(text: &str) -> usize {
+    let unspaced = text.chars().filter(|c| ('\u{3040}'..='\u{9fff}').contains(c)).count();
+    split(text).count().max(unspaced / 2)
+}
+
+/// Whether a text is too long to be a name or a heading.
+pub fn is_sentence(text: &str) -> bool {
+    count(text) >= WORDS_OF_A_SENTENCE
+}
+
+/// Whether one of a text's words is listed under this meaning.
+pub fn mentions(meaning: &str, text: &str) -> bool {
+    split(text).any(|word| means(meaning, word))
 }
 
 /// Whether a cell only says that there is nothing to say: `---`, `?`, `None`.
@@ -71,7 +123,9 @@ pub fn is_placeholder(text: &str) -> bool {
 /// A text without its case, accents, spaces and punctuation.
 pub fn plain(text: &str) -> String {
     // "% Done" is not "Done", and "#" is a heading by itself.
-    let is_kept = |c: &char| c.is_alphanumeric() || "#%№✓✔".contains(*c);
+    let has_letters = text.contains(char::is_alphanumeric);
+    let is_kept =
+        |c: &char| c.is_alphanumeric() || "#%№".contains(*c) || !has_letters && MARKS.contains(*c);
     let unaccented = |c: char| match c.is_ascii() {
         true => c,
         false => ACCENTS.iter().find(|(all, _)| all.contains(c)).map_or(c, |(_, bare)| *bare),

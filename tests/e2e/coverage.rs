@@ -17,7 +17,7 @@ fn phases_come_in_order_of_play_with_their_cases() {
 fn gaps_are_named_and_fail_only_when_required() {
     let project = Project::faulty("ferry");
     project.quiver("record --games 1 --steps 1 --seed 1").exits(0);
-    let unreached = json!({"engine": "game", "mark": "landing/piecemeal", "cases": 0});
+    let unreached = json!({"engine": "game", "mark": "landing/piecemeal", "cases": 0, "names": []});
     assert_eq!(project.json("coverage", 0)["marks"][0], unreached);
     project
         .quiver("coverage --require")

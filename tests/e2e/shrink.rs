@@ -84,3 +84,16 @@ fn when_time_runs_out_the_best_so_far_still_fails() {
     assert_eq!(report["ending"], "out-of-budget");
     project.quiver("add out.jsonl").exits(1).says("the depot blew up");
 }
+
+#[test]
+fn orders_that_do_not_matter_are_dropped_from_a_decision() {
+    let project = Project::empty();
+    let clash = r#".decision.orders // [] | contains(["b", "f"]) | not"#;
+    project.set_engine("scripted", &format!("invariants = {{ apart = '{clash}' }}"));
+    project.write("script", "{\"state\":0}\n{\"state\":1}\n");
+    let turn = r#"{"decision":{"at":[1,2],"orders":["a","b","c","d","e","f","g"]}}"#;
+    project.write("turn.jsonl", format!("{{\"quiver\":1}}\n{turn}\n"));
+    project.quiver("shrink turn.jsonl --out short.jsonl").exits(0);
+    let short = project.read("short.jsonl");
+    assert!(short.ends_with("{\"decision\":{\"at\":[1,2],\"orders\":[\"b\",\"f\"]}}\n"), "{short}");
+}

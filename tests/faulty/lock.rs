@@ -38,6 +38,9 @@ impl Engine for Lock {
 
     fn apply(&mut self, choice: u32, step: &mut Step) -> Result<()> {
         self.pins = if COMBINATION.get(self.pins) == Some(&choice) { self.pins + 1 } else { 0 };
+        if has("jams") {
+            self.pins = self.pins.min(2);
+        }
         self.clock += 1;
         crate::draw(&mut self.generator, 1);
         if self.is_open() {

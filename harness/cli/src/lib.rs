@@ -17,6 +17,7 @@ mod pages;
 mod phases;
 mod replaying;
 mod results;
+mod searching;
 mod status;
 mod terminal;
 

@@ -14,9 +14,10 @@ use quiver_triage::Known;
 use crate::results::Results;
 use crate::terminal::{Progress, plural, warn};
 
+const MOST_NAMED: usize = 20;
+
 /// What the ledger knows of the corpus. It warns of bugs' cases that are gone.
 pub fn read_known(project: &Project) -> Result<Known> {
-    const MOST_NAMED: usize = 20;
     let known = Known::read(project)?;
     known.missing.iter().take(MOST_NAMED).for_each(warn);
     if let Some(more @ 1..) = known.missing.len().checked_sub(MOST_NAMED) {
@@ -55,5 +56,8 @@ fn replay_with(
     let progress = Progress::new("replaying", cases.len());
     let on_outcome = |outcome: &Outcome| progress.count(outcome);
     let outcomes = run(Runner { jobs, known: &known.failures, on_outcome: &on_outcome })?;
+    drop(progress);
+    let misspelt = outcomes.iter().flat_map(|it| it.misspelt.iter().map(|doubt| (&it.name, doubt)));
+    misspelt.take(MOST_NAMED).for_each(|(name, doubt)| warn(format_args!("{name}: {doubt}")));
     Ok(Results { seconds: began.elapsed().as_secs_f64(), ..Results::knowing(outcomes, known) })
 }

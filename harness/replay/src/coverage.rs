@@ -68,7 +68,7 @@ impl Coverage {
         let counts =
             |case: &&CaseFile| case.engine_name() == engine.name && !known.contains_key(&case.name);
         let own: Vec<_> = cases.iter().filter(counts).collect();
-        let hello = Session::new(engine).hello()?;
+        let hello = declarations(engine)?;
         let mut coverage =
             Self { engine: engine.clone(), hello, cases: Vec::new(), failing: Vec::new() };
         for (file, walked) in own.iter().zip(jobs.map(&own, |sessions, file| walk(sessions, file))?)
@@ -101,6 +101,12 @@ impl Coverage {
         names.into_iter().map(|mark| (mark, cases.get(mark).copied().unwrap_or(0))).collect()
     }
 
+    /// The names of the cases whose footprints pass a test.
+    pub fn cases_where(&self, test: impl Fn(&Footprint) -> bool) -> Vec<String> {
+        let cases = self.cases.iter().filter(|(_, footprint)| test(footprint));
+        cases.map(|(file, _)| file.name.clone()).collect()
+    }
+
     fn footprints(&self) -> impl Iterator<Item = &Footprint> {
         self.cases.iter().map(|(_, footprint)| footprint)
     }
@@ -112,6 +118,14 @@ impl Coverage {
             visits: self.footprints().filter(visits).count(),
         }
     }
+}
+
+/// The engine's reply to `hello`, with the marks of `quiver.toml` after its own.
+pub fn declarations(engine: &Arc<Engine>) -> Result<Arc<Hello>> {
+    let mut hello = Hello::clone(&*Session::new(engine).hello()?);
+    let added = engine.declared.marks.keys().filter(|mark| !hello.marks.contains(mark));
+    hello.marks.extend(added.cloned().collect::<Vec<_>>());
+    Ok(Arc::new(hello))
 }
 
 fn in_order<'a>(declared: &'a [String], seen: impl Iterator<Item = &'a String>) -> Vec<&'a str> {

@@ -24,6 +24,9 @@ pub struct Outcome {
     pub failure: Option<Failure>,
     /// The open bug whose own case this is.
     pub bug: Option<String>,
+    /// Notes in its play that look like misspelt members.
+    #[serde(skip)]
+    pub misspelt: Vec<String>,
 }
 
 impl Outcome {
@@ -39,6 +42,7 @@ impl Outcome {
             seconds: 0.0,
             failure: None,
             bug: None,
+            misspelt: Vec::new(),
         }
     }
 
@@ -51,6 +55,7 @@ impl Outcome {
             compared,
             failure,
             bug: known.map(|known| known.bug.clone()),
+            misspelt: case.play.misspelt_members(),
             ..Self::new(&case.file.name)
         }
     }

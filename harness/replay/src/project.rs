@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use crate::audit::Private;
 use crate::compare::{Rules, RulesTable};
+use crate::condition::Declared;
 use crate::{Error, Json, Result, files, limits};
 
 pub const CONFIG_FILE: &str = "quiver.toml";
@@ -38,6 +39,7 @@ pub struct Engine {
     pub send_ahead: bool,
     pub rules: Rules,
     pub private: Private,
+    pub declared: Declared,
 }
 
 /// The engines that `builtin` may name. One is launched as `launcher` followed by its name.
@@ -69,6 +71,10 @@ struct EngineTable {
     private: Vec<String>,
     #[serde(default)]
     compare: RulesTable,
+    #[serde(default)]
+    invariants: BTreeMap<String, String>,
+    #[serde(default)]
+    marks: BTreeMap<String, String>,
 }
 
 impl Project {
@@ -161,6 +167,8 @@ impl EngineTable {
             private: Private::new(&self.private)
                 .map_err(|problem| format!(".private: {problem}"))?,
             rules: Rules::new(self.compare).map_err(|problem| format!(".compare.{problem}"))?,
+            declared: Declared::new(self.invariants, self.marks)
+                .map_err(|problem| format!(".{problem}"))?,
         })
     }
 

@@ -1,11 +1,12 @@
 //! Replays one play, and finds the first thing wrong with it.
 
 use crate::compare::{Difference, Kind, Numbers, Rules, Symptom, Trail};
+use crate::condition::Moment;
 use crate::engine::{Feed, Pace, Session, Stop};
 use crate::expected::{Cursor, Expected, ReplyHash};
 use crate::failure::{Failure, Place, Sequel, Verdict};
 use crate::observation::Observation;
-use crate::play::{Action, Demand, Play, Step};
+use crate::play::{Action, Assertion, Demand, Play, Step};
 use crate::{Json, Result, generalise};
 
 /// A step that was parsed and had nothing wrong with it.
@@ -65,9 +66,8 @@ impl<'a> Replay<'a> {
         let mut walk = Walk {
             feed: session.feed(&play.start, &play.steps, pace).whole(),
             cursor: self.expected.map(Expected::cursor),
-            trusts_hashes: self
-                .expected
-                .is_some_and(|expected| expected.hashes_hold_under(&engine.rules)),
+            trusts_hashes: engine.declared.is_empty()
+                && self.expected.is_some_and(|expected| expected.hashes_hold_under(&engine.rules)),
             replay: self,
             rules: &engine.rules,
             before: None,
@@ -137,11 +137,13 @@ impl Walk<'_, '_> {
         self.replayed.missed_a_hash |= stored.is_some_and(|stored| stored != hash);
 
         let place = || place(Some(&observation));
-        if let Some(failure) = find_violation(play, step, &observation, self.rules, place) {
+        if let Some(failure) =
+            find_violation(play, step, before.as_ref(), &observation, self.rules, place)?
+        {
             return Ok(Some(failure.with_log(self.feed.log())));
         }
         // A `refuse` line that no longer holds outranks a change in `legal`, which could be accepted.
-        if assertions.iter().any(|assertion| !assertion.is_expect()) {
+        if assertions.iter().any(Assertion::is_refuse) {
             self.probes.push((step, observation.clone()));
         }
         let difference = self.compare(step, &observation)?;
@@ -210,8 +212,15 @@ impl Walk<'_, '_> {
             let nowhere = || Place::start(None);
             let failure = match self.feed.next_observation() {
                 Ok(next) => {
-                    observation = next;
-                    find_violation(play, step + 1, &observation, self.rules, nowhere)
+                    let before = std::mem::replace(&mut observation, next);
+                    find_violation(
+                        play,
+                        step + 1,
+                        Some(&before),
+                        &observation,
+                        self.rules,
+                        nowhere,
+                    )?
                 }
                 Err(stop) => Some(Failure::stopped(nowhere(), stop)?),
             };
@@ -236,17 +245,40 @@ pub fn find_broken_invariant(
     Some(Failure::violating(place(), &[rules.unusable_keys(&observation.compared)?]))
 }
 
-/// Checks invariants, then the step's `expect` lines.
+/// Checks invariants, then the step's `expect` lines, then its `assert` lines.
 fn find_violation(
+    play: &Play,
+    step: usize,
+    before: Option<&Observation>,
+    observation: &Observation,
+    rules: &Rules,
+    place: impl Fn() -> Place,
+) -> Result<Option<Failure>> {
+    let failure = find_broken_invariant(observation, rules, &place)
+        .or_else(|| find_unmet_expect(play, step, observation, rules, &place));
+    if failure.is_some() {
+        return Ok(failure);
+    }
+    for requirement in play.assertions_at(step).iter().filter_map(Assertion::requirement) {
+        let moment = Moment::of(step, before.zip(play.action_at(step)), observation);
+        if let Some(found) = requirement.breach(&moment, rules)? {
+            // What was found stays out of the signature, as the values of an `expect` line do.
+            let line = format!("an assert line does not hold: {requirement}");
+            let mut failure = Failure::new(Verdict::Violated, place(), &line);
+            failure.message += &format!("\n{found}");
+            return Ok(Some(failure));
+        }
+    }
+    Ok(None)
+}
+
+fn find_unmet_expect(
     play: &Play,
     step: usize,
     observation: &Observation,
     rules: &Rules,
     place: impl Fn() -> Place,
 ) -> Option<Failure> {
-    if let Some(failure) = find_broken_invariant(observation, rules, &place) {
-        return Some(failure);
-    }
     let unmet =
         play.assertions_at(step).iter().flat_map(|assertion| assertion.unmet(observation, rules));
     let changes: Vec<_> = unmet.collect();

@@ -77,6 +77,7 @@ struct Mark {
     engine: String,
     mark: String,
     cases: usize,
+    names: Vec<String>,
 }
 
 /// One engine's phases with their parents, as rows of a table.
@@ -107,6 +108,7 @@ impl Gaps {
             engine: engine.clone(),
             mark: mark.to_owned(),
             cases,
+            names: coverage.cases_where(|case| case.marks.contains(mark)),
         }));
         self.failing.extend(coverage.failing.iter().map(|outcome| outcome.name.clone()));
         self.undeclared.extend(coverage.hello.phases.is_empty().then(|| engine.clone()));
@@ -140,10 +142,14 @@ impl Gaps {
         screen.toned(Tone::Strong, format_args!("{}: {}", tree.engine, plural(tree.cases, "case")));
         screen.table(&["phase", "starts", "visits", "open bugs"], 1, tree.rows.iter().cloned());
         let marks = self.marks.iter().filter(|mark| mark.engine == tree.engine);
-        let marks: Vec<_> = marks.map(|mark| vec![mark.mark.clone(), figure(mark.cases)]).collect();
+        let row = |Mark { mark, cases, names, .. }: &Mark| {
+            vec![mark.clone(), names.first().cloned().unwrap_or_default(), figure(*cases)]
+        };
+        let marks: Vec<_> = marks.map(row).collect();
         if !marks.is_empty() {
             screen.blank();
-            screen.table(&["mark", "cases"], 1, marks);
+            screen.table(&["mark", "first case", "cases"], 2, marks);
+            screen.toned(Tone::Faint, "`quiver find --mark NAME` lists a mark's cases and steps.");
         }
         screen.blank();
     }

@@ -12,6 +12,7 @@ mod diff;
 mod doctor;
 mod explore;
 mod export;
+mod find;
 mod init;
 mod merge;
 mod migrate;
@@ -69,6 +70,7 @@ enum Command {
     Run(run::Args),
     Merge(merge::Args),
     Show(show::Args),
+    Find(find::Args),
     Try(r#try::Args),
     Debug(debug::Args),
     Export(export::Args),
@@ -108,6 +110,7 @@ fn dispatch(Cli { command, context }: Cli) -> Result<Exit> {
         Command::Run(args) => args.run(context),
         Command::Merge(args) => args.run(context),
         Command::Show(args) => args.run(context),
+        Command::Find(args) => args.run(context),
         Command::Try(args) => args.run(context),
         Command::Debug(args) => args.run(context),
         Command::Export(args) => args.run(context),

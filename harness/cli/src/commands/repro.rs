@@ -1,17 +1,21 @@
 //! `quiver repro`
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
+use quiver_replay::explore::Explorer;
 use quiver_replay::shrink::Budget;
 use quiver_tracker::{Date, Details, Kind, Severity};
-use quiver_triage::repro::{Entry, Repro, Reproduction, Skipped};
+use quiver_triage::repro::{Aim, Entry, Repro, Reproduction, Search, Searched, Skipped};
 
-use crate::context::Context;
+use crate::context::{Context, JobsArg};
 use crate::output::{Exit, Report};
+use crate::searching::{DestinationArgs, new_seed, search_bar, show_progress};
 use crate::terminal::{
-    Progress, Screen, Tone, plural, shell_word, show_failure, show_filed, tell_filed, warn,
+    Length, Screen, Tone, plural, shell_word, show_changes, show_failure, show_filed, tell_filed,
+    warn,
 };
 
 /// Turn a tester's journal, save or zip into a bug with a case
@@ -20,6 +24,7 @@ use crate::terminal::{
 Examples:
   quiver repro crash.zip --reporter Ana
   quiver repro turn12.sav --title 'Cargo stays aboard in port'
+  quiver repro turn12.sav --until 'not /state/units/fleet2' --title 'The fleet vanishes'
 
 Exits 0 if the file fails when replayed. If it does not, the bug and the save are still filed, as
 not yet reproduced, and the exit code is 1: go on with `quiver try`.")]
@@ -50,9 +55,38 @@ pub struct Args {
     /// Add it to this bug, whatever its signature
     #[arg(long, value_name = "ID")]
     bug: Option<String>,
-    /// The time to spend on shrinking each play
-    #[arg(long, value_name = "N", default_value_t = 30)]
-    seconds: u32,
+    /// The time to spend on shrinking each play, and on a search [default: 30, and 60]
+    #[arg(long, value_name = "N")]
+    seconds: Option<u32>,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "Playing on from the file")]
+struct SearchArgs {
+    #[command(flatten)]
+    destination: DestinationArgs,
+    /// Search for any failure
+    #[arg(long, group = "destination")]
+    explore: bool,
+    /// Search for this many decisions, not for a time. With --seed, the result is repeatable
+    #[arg(long, value_name = "N", requires = "destination")]
+    decisions: Option<NonZeroUsize>,
+    /// [default: a new one]
+    #[arg(long, value_name = "S", requires = "destination")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    jobs: JobsArg,
+}
+
+impl SearchArgs {
+    fn aim(&self) -> Option<Aim<'_>> {
+        let DestinationArgs { until, toward, reaches } = &self.destination;
+        let until = until.as_ref().map(|condition| Aim::Until(condition, toward.as_ref()));
+        until.or(reaches.as_deref().map(Aim::Reaches)).or(self.explore.then_some(Aim::AnyFailure))
+    }
 }
 
 impl Args {
@@ -68,19 +102,30 @@ impl Args {
             kind: self.kind,
             ..Details::default()
         };
-        let progress = Progress::new("reproducing", 1);
+        let progress = search_bar("reproducing");
+        let time =
+            |default| Budget::Time(Duration::from_secs(self.seconds.unwrap_or(default).into()));
+        let explorer = Explorer {
+            jobs: self.search.jobs.jobs(),
+            budget: self.search.decisions.map_or(time(60), |count| Budget::Decisions(count.get())),
+            seed: self.search.seed.unwrap_or_else(new_seed),
+            checks: &[],
+            on_progress: &|searched| show_progress(&progress, searched),
+        };
         let repro = Repro {
             project: &project,
             file: &self.file,
             details,
             bug: self.bug.as_deref(),
-            budget: Budget::Time(Duration::from_secs(self.seconds.into())),
+            budget: time(30),
+            search: self.search.aim().map(|aim| Search { explorer, aim }),
             engine_for: &|named| context.engine_for(&project, named),
             on_work: &|work| progress.say(work),
         };
         let reproduction = repro.run()?;
         drop(progress);
         reproduction.warnings.iter().for_each(warn);
+        reproduction.search.iter().flat_map(|search| &search.warnings).for_each(warn);
         reproduction.entries.iter().for_each(|entry| tell_filed(&entry.filed));
         context.finish(&reproduction)
     }
@@ -88,6 +133,7 @@ impl Args {
 
 impl Report for Reproduction {
     fn show(&self, screen: &mut Screen) {
+        self.search.iter().for_each(|search| show_search(screen, search));
         for Skipped { file, reason } in &self.skipped {
             let reason = reason.lines().next().unwrap_or_default();
             screen.toned(Tone::Faint, format_args!("Not filed, {file}: {reason}"));
@@ -134,4 +180,27 @@ fn show_entry(screen: &mut Screen, entry: &Entry) {
         }
     };
     screen.toned(tone, advice);
+}
+
+fn show_search(screen: &mut Screen, search: &Searched) {
+    let Searched { reached, seed, decisions, differences, other_failures, .. } = search;
+    let (tone, verdict) =
+        if *reached { (Tone::Plain, "Found") } else { (Tone::Warning, "Not found") };
+    screen.toned(
+        tone,
+        format_args!(
+            "{verdict} by a search of {}, with seed {seed}.",
+            plural(*decisions, "decision")
+        ),
+    );
+    if !differences.is_empty() {
+        screen.line("From the nearest position to the later save:");
+        show_changes(screen, differences, 0, Length::Brief);
+    }
+    for failure in other_failures {
+        screen.line(format_args!(
+            "Also met, and not filed: {}",
+            failure.lines().next().unwrap_or_default()
+        ));
+    }
 }

@@ -14,7 +14,7 @@ use quiver_replay::{Engine, Failure, Play, Project, Verdict};
 use serde::Serialize;
 
 use crate::audits::check_parser;
-use crate::context::Context;
+use crate::context::{Context, seconds};
 use crate::output::{Exit, Report, write_file};
 use crate::terminal::{Screen, Tone, plural, show_failure, warn};
 
@@ -38,11 +38,6 @@ pub struct Args {
     /// Stop looking after this long
     #[arg(long, value_name = "N", default_value = "60", value_parser = seconds)]
     seconds: Duration,
-}
-
-pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0")
 }
 
 impl Args {

@@ -276,6 +276,7 @@ impl From<StoredCase> for Outcome {
             seconds: case.seconds.unwrap_or_default(),
             failure,
             bug: case.bug,
+            misspelt: Vec::new(),
         }
     }
 }

@@ -8,6 +8,7 @@ mod keys;
 mod matching;
 mod path;
 mod rules;
+mod select;
 #[cfg(test)]
 mod tests;
 mod tolerance;

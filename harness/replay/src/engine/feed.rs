@@ -138,8 +138,8 @@ impl Feed<'_> {
 
     /// Parses the reply last received.
     pub fn observation(&mut self) -> Answer<Observation> {
-        let step = self.received.checked_sub(2).map(|at| &self.steps[at]);
-        self.session.observation(step.map_or(self.start.arrival(), |step| step.action.arrival()))
+        let action = self.received.checked_sub(2).map(|at| &self.steps[at].action);
+        self.session.observation(action.map_or(self.start.arrival(), |it| it.arrival()), action)
     }
 
     pub fn next_observation(&mut self) -> Answer<Observation> {

@@ -12,6 +12,7 @@ use super::feed::Opening;
 use super::near_miss::{self, Reply};
 use super::process::Process;
 use super::{Answer, Capability, Hello, Mirror, Stop};
+use crate::condition::Watcher;
 use crate::json::{Json, Reader};
 use crate::observation::{Arrival, Observation};
 use crate::play::{Action, Start, Step};
@@ -24,6 +25,7 @@ pub struct Session {
     process: Option<Process>,
     hello: Arc<Hello>,
     reader: Reader,
+    watcher: Watcher,
     history: History,
     /// Whether its observations have misspelt members. Unknown until one has been read.
     misspells: Option<bool>,
@@ -61,6 +63,7 @@ impl Session {
             process: None,
             hello: Arc::default(),
             reader: Reader::default(),
+            watcher: Watcher::default(),
             history: History::Fresh,
             misspells: None,
             last_log: String::new(),
@@ -92,7 +95,7 @@ impl Session {
         let request = self.opening_request(start, seat)?;
         self.send(&request, 1)?;
         self.receive(self.engine.start_timeout)?;
-        self.observation(start.arrival())
+        self.observation(start.arrival(), None)
     }
 
     /// Makes a decision with its stored rolls, or undoes one.
@@ -100,7 +103,7 @@ impl Session {
         let request = self.step_request(step)?;
         self.send(&request, 1)?;
         self.receive(self.engine.step_timeout)?;
-        self.observation(step.action.arrival())
+        self.observation(step.action.arrival(), Some(&step.action))
     }
 
     pub fn save(&mut self) -> Answer<Arc<[u8]>> {
@@ -262,9 +265,17 @@ impl Session {
         self.misspells == Some(true) || near_miss::may_misspell_violations(self.reply_bytes())
     }
 
-    pub(super) fn observation(&mut self, arrival: Arrival) -> Answer<Observation> {
+    /// The reply to `action`, or to a start, with the marks and violations that `quiver.toml` adds.
+    pub(super) fn observation(
+        &mut self,
+        arrival: Arrival,
+        action: Option<&Action>,
+    ) -> Answer<Observation> {
         let reply = self.reply(Reply::Observation)?;
-        Observation::from_reply(&reply, arrival).map_err(|problem| self.broke(&problem))
+        let mut seen =
+            Observation::from_reply(&reply, arrival).map_err(|problem| self.broke(&problem))?;
+        self.watcher.watch(&self.engine.declared, &self.engine.rules, action, &mut seen)?;
+        Ok(seen)
     }
 
     fn ask<const N: usize>(

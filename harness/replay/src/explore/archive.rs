@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::feature::{Class, Feature};
-use super::trail::Cell;
+use super::route::Cell;
 use super::words::Words;
 
 /// Features in one family, unless they are buckets, of which there are only so many anyway.
@@ -12,7 +12,7 @@ pub(super) const FAMILY_ROOM: usize = 48;
 const MOST_VALUES: usize = 40_000;
 const MOST_FEATURES: usize = 60_000;
 const MOST_BYTES: usize = 192 << 20;
-/// After this many outings from one position, another with the same feature may take its place.
+/// After this many rollouts from one position, another with the same feature may take its place.
 const WORN_AFTER: u32 = 4;
 
 #[derive(Default)]
@@ -32,10 +32,10 @@ pub(super) struct Entry {
     /// Absent if it was seen only as the game ended, or if memory ran short.
     pub cell: Option<Arc<Cell>>,
     family: usize,
-    /// Outings that showed it.
+    /// Rollouts that showed it.
     hits: u32,
-    /// Outings that began from it.
-    pub outings: u32,
+    /// Rollouts that began from it.
+    pub rollouts: u32,
     /// Those of them since one last found something.
     barren: u32,
     /// Those of them from its present cell.
@@ -50,7 +50,7 @@ struct Family {
     newest: u64,
 }
 
-/// A feature that an outing showed.
+/// A feature that a rollout showed.
 pub(super) struct Sighting {
     pub feature: Feature,
     /// Present if the archive wanted a position for it.
@@ -73,7 +73,7 @@ impl Archive {
         self.entries.len() < most && (feature.rank.is_some() || size + pending < FAMILY_ROOM)
     }
 
-    /// Takes in what an outing saw, and says how many features were new.
+    /// Takes in what a rollout saw, and says how many features were new.
     pub fn absorb(&mut self, sightings: Vec<Sighting>) -> usize {
         let known = self.entries.len();
         for Sighting { feature, offer } in sightings {
@@ -85,7 +85,7 @@ impl Archive {
             let entry = &mut self.entries[at];
             entry.hits += 1;
             if let Some((words, Some(cell))) = offer
-                && entry.wants_a_cell_at(cell.trail.length)
+                && entry.wants_a_cell_at(cell.play.length)
             {
                 self.bytes += cell.bytes();
                 entry.settle_in(cell, words);
@@ -97,7 +97,7 @@ impl Archive {
         self.entries.len() - known
     }
 
-    /// How much an outing from an entry promises.
+    /// How much a rollout from an entry promises.
     pub fn promise(&self, entry: &Entry) -> f64 {
         /// The highest number at a path, or its newest value, is often the edge of some progress.
         const EDGE: f64 = 8.0;
@@ -112,14 +112,14 @@ impl Archive {
             None if size > 1 && entry.feature.key == newest => 1.0 / EDGE,
             _ => (size as f64).sqrt(),
         };
-        let replayed = if cell.has_save() { 0 } else { cell.trail.length };
+        let replayed = if cell.has_save() { 0 } else { cell.play.length };
         let cost = 1.0 + replayed as f64 / CHEAP_REPLAY;
         1.0 / (f64::from(1 + entry.hits) * f64::from(1 + entry.barren) * crowd * cost)
     }
 
-    pub fn note_outing(&mut self, at: usize) {
+    pub fn note_rollout(&mut self, at: usize) {
         let entry = &mut self.entries[at];
-        entry.outings += 1;
+        entry.rollouts += 1;
         entry.barren += 1;
         entry.wear += 1;
     }
@@ -140,7 +140,8 @@ impl Archive {
         let at = self.entries.len();
         self.by_key.insert(feature.key, at);
         let (words, cell) = (Words::default(), None);
-        let entry = Entry { feature, words, cell, family, hits: 0, outings: 0, barren: 0, wear: 0 };
+        let entry =
+            Entry { feature, words, cell, family, hits: 0, rollouts: 0, barren: 0, wear: 0 };
         self.entries.push(entry);
         at
     }
@@ -173,9 +174,9 @@ impl Entry {
 
     fn settle_in(&mut self, cell: Arc<Cell>, words: Words) {
         // What lies beyond is worth finding again by a way that is much cheaper to replay.
-        let is_shortcut = |old: &Arc<Cell>| 2 * cell.trail.length < old.trail.length;
+        let is_shortcut = |old: &Arc<Cell>| 2 * cell.play.length < old.play.length;
         if !cell.has_save() && self.cell.as_ref().is_some_and(is_shortcut) {
-            (self.hits, self.outings, self.barren) = (1, 0, 0);
+            (self.hits, self.rollouts, self.barren) = (1, 0, 0);
         }
         (self.words, self.cell, self.wear) = (words, Some(cell), 0);
     }
@@ -187,10 +188,10 @@ impl Entry {
         match &self.cell {
             None => self.hits < COMMON,
             Some(cell) if cell.has_save() => {
-                self.wear >= WORN_AFTER || 2 * length < cell.trail.length
+                self.wear >= WORN_AFTER || 2 * length < cell.play.length
             }
             // Each return costs a replay, so only a shorter way is better.
-            Some(cell) => length < cell.trail.length + usize::from(self.wear >= WORN_AFTER),
+            Some(cell) => length < cell.play.length + usize::from(self.wear >= WORN_AFTER),
         }
     }
 }
@@ -199,13 +200,13 @@ impl Entry {
 mod tests {
     use super::*;
     use crate::Json;
-    use crate::explore::trail::{Origin, Trail};
+    use crate::explore::route::{Root, SharedPlay};
     use crate::play::Start;
 
     fn sighting(class: Class, family: u64, key: u64) -> Sighting {
         let start = Start::Setup { setup: Json::Null, seed: 1 };
-        let trail = Trail::new(Origin { start, name: String::new(), setup: None });
-        let cell = Some(Arc::new(Cell::new(trail, None)));
+        let play = SharedPlay::new(Root { start, name: String::new(), setup: None });
+        let cell = Some(Arc::new(Cell::new(play, None)));
         let feature = Feature { class, family, key, rank: None };
         Sighting { feature, offer: Some((Words::default(), cell)) }
     }

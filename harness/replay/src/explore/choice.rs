@@ -1,10 +1,12 @@
-//! How an outing picks its decisions. Each has a style of its own, since no one style goes everywhere.
+//! How a rollout picks its decisions. Each has a style of its own, since no one style goes everywhere.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::archive::{Archive, Entry};
+use super::clues::Clues;
 use super::feature::{Feature, kind_of};
-use super::trail::mix;
+use super::route::mix;
 use super::words::Words;
 use crate::Json;
 use crate::bot::Random;
@@ -51,6 +53,17 @@ impl Style {
         }
     }
 
+    /// For a rollout that follows clues. A tester's game rolled the dice that its save holds.
+    pub fn guided(random: &mut Random) -> Self {
+        const BOT_SHARES: [usize; 6] = [0, 0, 0, 0, 4, 14];
+        Self {
+            bot_share: BOT_SHARES[random.below(BOT_SHARES.len())],
+            appetite: [Appetite::Decisions, Appetite::Kinds, Appetite::Kinds][random.below(3)],
+            dice: if random.below(4) == 0 { Dice::Supplied } else { Dice::Own },
+            aim: None,
+        }
+    }
+
     pub fn asks_the_bot(&self, random: &mut Random) -> bool {
         random.below(16) < self.bot_share
     }
@@ -61,6 +74,7 @@ impl Style {
         legal: &[Json],
         phase: &str,
         archive: &Archive,
+        clues: Option<&Clues>,
         random: &mut Random,
     ) -> Option<Json> {
         let mut kinds: BTreeMap<u64, Vec<Json>> = BTreeMap::new();
@@ -78,20 +92,36 @@ impl Style {
                 }
             };
             let pull = |aim| Words::of(&decisions[0].label()).pull_towards(aim).sqrt();
-            appetite * self.aim.map_or(1.0, pull)
+            let pulls = decisions.iter().filter_map(|decision| Some(clues?.pull(decision)));
+            appetite * self.aim.map_or(1.0, pull) * pulls.fold(1.0, f64::max)
         };
         let at = Lottery::new(kinds.iter().map(weigh)).draw(random)?;
-        random.pick(kinds.values().nth(at)?)
+        let mut decisions = kinds.into_values().nth(at)?;
+        let Some(clues) = clues else { return random.pick(&decisions) };
+        decisions.sort();
+        let at =
+            Lottery::new(decisions.iter().map(|decision| clues.pull(decision))).draw(random)?;
+        Some(decisions.swap_remove(at))
     }
 }
 
-/// The decision for the outing of this number from a position, so that the first few outings try
+/// The decision for the rollout of this number from a position, so that the first few rollouts try
 /// each in turn. It gives none once all have had their turn, or if there are too many.
-pub(super) fn in_turn(legal: &[Json], outing: usize) -> Option<Json> {
+pub(super) fn in_turn(legal: &[Json], rollout: usize) -> Option<Json> {
     const MOST_IN_TURN: usize = 32;
     let mut sorted: Vec<_> = legal.iter().take(MOST_IN_TURN + 1).collect();
     sorted.sort();
-    sorted.get(outing).filter(|_| legal.len() <= MOST_IN_TURN).map(|&decision| decision.clone())
+    sorted.get(rollout).filter(|_| legal.len() <= MOST_IN_TURN).map(|&decision| decision.clone())
+}
+
+/// The same for any number of decisions, those with the most clues first. The others are taken in an
+/// order drawn from `salt`, so that no decision is always last.
+pub(super) fn by_clues(legal: &[Json], rollout: usize, clues: &Clues, salt: u64) -> Option<Json> {
+    let mut ranked: Vec<_> = legal.iter().collect();
+    ranked.sort_by_cached_key(|decision| {
+        (Reverse(clues.pull(decision) as u64), mix(salt, decision.canonical()))
+    });
+    ranked.get(rollout).map(|&decision| decision.clone())
 }
 
 /// Draws positions in a list, in proportion to their weights.

@@ -1,6 +1,6 @@
 //! What a step can show for the first time.
 
-use super::trail::mix;
+use super::route::mix;
 use crate::compare::{Choice, Found, Rules};
 use crate::generalise::has_digit;
 use crate::{Json, Observation};

@@ -1,12 +1,14 @@
-//! From the failures met on outings to findings: confirmed, shrunk, and one for each signature.
+//! From the failures met on rollouts to findings: confirmed, shrunk, and one for each signature.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
-use super::trail::Route;
-use crate::audit::{Auditor, Check, forget_bot, note_bot};
+use super::route::Route;
+use crate::audit::{Check, forget_bot, note_bot};
+use crate::engine::{Pace, Session};
 use crate::failure::Signature;
+use crate::judge::Criteria;
 use crate::pool::Jobs;
 use crate::shrink::{self, Budget, Ending, Failing, Shrunk};
 use crate::{Engine, Failure, Play, Result};
@@ -17,11 +19,11 @@ const MOST_LEADS: usize = 200;
 #[derive(Debug, Clone)]
 pub struct Finding {
     pub shrunk: Shrunk,
-    /// How many outings ended in it.
+    /// How many rollouts ended in it.
     pub times: usize,
 }
 
-/// A failure as an outing met it.
+/// A failure as a rollout met it.
 pub(super) struct Lead {
     pub failure: Failure,
     pub route: Route,
@@ -40,10 +42,12 @@ impl Lead {
     fn reproduce(&self, engine: &Arc<Engine>) -> Result<Option<Failing>> {
         let shortcut = self.route.base.has_save().then(|| self.route.shortcut());
         let mut other = None;
-        for mut play in [self.route.trail.to_play()].into_iter().chain(shortcut) {
+        for mut play in [self.route.play.to_play()].into_iter().chain(shortcut) {
             self.bot.inspect(|&seed| note_bot(&mut play.notes, seed));
             let check = self.check.unwrap_or(Check::Choices);
-            let Some(failure) = Auditor::new(engine).failure(Some(check), &play)? else { continue };
+            let criteria = Criteria::of_play(&play)?.under(Some(check));
+            let judgement = criteria.judge(&mut Session::new(engine), Pace::InTurn)?;
+            let Some(failure) = judgement.failure else { continue };
             if failure.signature.check.as_deref() != Some(Check::Choices.name()) {
                 forget_bot(&mut play);
             }
@@ -69,7 +73,7 @@ impl Lead {
     fn as_met(&self) -> Failing {
         let Some(check) = self.check else {
             let failure = self.failure.clone().into_flaky(None);
-            return Failing { play: self.route.trail.to_play(), failure };
+            return Failing { play: self.route.play.to_play(), failure };
         };
         let mut play: Play = self.route.shortcut();
         check.note_in(&mut play);
@@ -92,7 +96,7 @@ impl Leads {
             Entry::Occupied(mut entry) => {
                 let (known, times) = entry.get_mut();
                 *times += 1;
-                if lead.route.trail.length < known.route.trail.length {
+                if lead.route.play.length < known.route.play.length {
                     *known = lead;
                 }
             }

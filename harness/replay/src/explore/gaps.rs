@@ -2,11 +2,16 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::findings::Lead;
+use super::archive::Archive;
+use super::findings::{Lead, Leads};
 use super::goal::Goal;
 use super::needs::Needs;
-use super::trail::{Route, mix};
-use super::{Explorer, Starts};
+use super::planner::{Plan, Planner};
+use super::rollout::RolloutResult;
+use super::route::{Route, mix};
+use super::search::{Purpose, Round};
+use super::words::Words;
+use super::{Explorer, Starts, Wanted};
 use crate::audit::{Trace, forget_bot};
 use crate::bot::{self, Random};
 use crate::coverage::{Coverage, Footprint};
@@ -31,6 +36,7 @@ pub struct Addition {
 pub(super) struct Gaps<'a> {
     explorer: &'a Explorer<'a>,
     coverage: &'a Coverage,
+    wanted: Wanted<'a>,
     needs: Needs,
     /// The best first, each with the number that it is ranked by.
     examples: BTreeMap<Goal, Vec<(u64, Route)>>,
@@ -45,11 +51,12 @@ struct Candidate {
 }
 
 impl<'a> Gaps<'a> {
-    pub fn new(explorer: &'a Explorer, coverage: &'a Coverage) -> Self {
+    pub fn new(explorer: &'a Explorer, coverage: &'a Coverage, wanted: Wanted<'a>) -> Self {
         let mut gaps = Self {
             explorer,
             coverage,
-            needs: Needs::new(explorer, coverage),
+            wanted,
+            needs: Needs::new(&wanted, coverage),
             examples: BTreeMap::new(),
         };
         let lacking: Vec<_> =
@@ -58,28 +65,30 @@ impl<'a> Gaps<'a> {
         gaps
     }
 
-    /// The names of the declared gaps that no outing has reached.
-    pub fn unseen(&self) -> Vec<&str> {
+    /// The names of the declared gaps that no rollout has reached.
+    fn unseen(&self) -> Vec<&str> {
         let unseen = self.examples.iter().filter(|(_, examples)| examples.is_empty());
         unseen.map(|(goal, _)| goal.name()).collect()
     }
 
+    /// Whether cases or rollouts have been to the target as often as is wanted.
     pub fn has_reached_its_target(&self) -> bool {
-        let is_met = |(goal, examples): (_, &Vec<_>)| examples.len() >= self.needs.lack(goal);
-        let Some(target) = self.explorer.target else { return false };
-        self.examples.keys().any(|goal| is_within(goal.name(), target))
-            && self.examples.iter().all(is_met)
+        let examples = |goal| self.examples.get(goal).map_or(0, Vec::len);
+        let mut goals = self.examples.keys().chain(self.needs.visited()).peekable();
+        self.wanted.target.is_some()
+            && goals.peek().is_some()
+            && goals.all(|goal| examples(goal) >= self.needs.lack(goal))
     }
 
     /// Cases from saves are a fair sample of all that were seen, and whole plays are the shortest.
-    pub fn offer(&mut self, goal: Goal, route: Route, outing: usize) {
+    fn offer(&mut self, goal: Goal, route: Route, rollout: usize) {
         let lack = self.needs.lack(&goal);
         if lack == 0 || (self.examples.len() >= MOST_GOALS && !self.examples.contains_key(&goal)) {
             return;
         }
         let rank = match self.needs.starts {
-            Starts::FromSaves => mix(outing as u64, goal.name()),
-            Starts::FromSetups => route.trail.length as u64,
+            Starts::FromSaves => mix(rollout as u64, goal.name()),
+            Starts::FromSetups => route.play.length as u64,
         };
         let examples = self.examples.entry(goal).or_default();
         examples.insert(examples.partition_point(|(other, _)| *other <= rank), (rank, route));
@@ -116,9 +125,9 @@ impl<'a> Gaps<'a> {
         Ok((additions, missing, leads))
     }
 
-    /// A target that the engine does not declare, and that no case or outing has met.
+    /// A target that the engine does not declare, and that no case or rollout has met.
     fn unknown_target(&self) -> Option<Goal> {
-        let target = self.explorer.target?;
+        let target = self.wanted.target?;
         let (phases, marks) = (self.coverage.phases(), self.coverage.marks());
         let known = phases.iter().map(|phase| phase.0).chain(marks.iter().map(|mark| mark.0));
         let mut known = known.chain(self.examples.keys().map(Goal::name));
@@ -155,8 +164,8 @@ impl<'a> Gaps<'a> {
             let mut play = self.opening(session, goal, route)?;
             let mut random = Random::new(mix(self.explorer.seed, goal.name()), number);
             let further = match play.start {
-                Start::Save(_) => self.explorer.steps.saturating_sub(play.steps.len()),
-                Start::Setup { .. } => self.explorer.steps,
+                Start::Save(_) => self.wanted.steps.saturating_sub(play.steps.len()),
+                Start::Setup { .. } => self.wanted.steps,
             };
             let opening = play.steps.len();
             if let Some(failure) = bot::play_on(session, &mut play, further, &mut random)? {
@@ -168,7 +177,7 @@ impl<'a> Gaps<'a> {
             let footprint = Footprint::of(&play, &trace.seen);
             let is_fit = trace.failure.is_none() && footprint.reaches(goal);
             if is_fit && candidates.iter().all(|other| other.play != play) {
-                let note = format!("found by explore for {goal}, from {}", route.trail.origin.name);
+                let note = format!("found by explore for {goal}, from {}", route.play.root.name);
                 play.notes.edit([("note", Some(note.as_str().into()))]);
                 let route = route.extended(&play.steps[opening..]);
                 candidates.push(Candidate { goal: goal.clone(), play, footprint, route });
@@ -181,7 +190,7 @@ impl<'a> Gaps<'a> {
     fn opening(&self, session: &mut Session, goal: &Goal, route: &Route) -> Result<Play> {
         let kept = usize::from(matches!(goal, Goal::Mark(_)));
         let mut play = None;
-        if self.needs.starts == Starts::FromSaves && route.trail.length > kept {
+        if self.needs.starts == Starts::FromSaves && route.play.length > kept {
             let way = route.shortcut();
             let (before, last) = way.steps.split_at(way.steps.len().saturating_sub(kept));
             match session.restore(&way.start, before).and_then(|_| session.save()) {
@@ -192,9 +201,33 @@ impl<'a> Gaps<'a> {
                 Err(_) => {}
             }
         }
-        let mut play = play.unwrap_or_else(|| route.trail.to_play());
+        let mut play = play.unwrap_or_else(|| route.play.to_play());
         forget_bot(&mut play);
         Ok(play)
+    }
+}
+
+impl Purpose for Gaps<'_> {
+    fn is_met(&self, _: &Leads) -> bool {
+        self.has_reached_its_target()
+    }
+
+    fn plan(&mut self, planner: &mut Planner, archive: &mut Archive, round: Round) -> Vec<Plan> {
+        let (unseen, target) = (self.unseen(), self.wanted.target);
+        let aimed_in_four = if target.is_some() { 3 } else { 2 };
+        let mut random = Random::new(!self.explorer.seed, round.number as u64);
+        let aim = |at| {
+            let name = unseen.get(random.below(unseen.len())).copied().or(target);
+            name.filter(|_| at % 4 < aimed_in_four).map(Words::of)
+        };
+        planner.round(archive, &(0..round.groups).map(aim).collect::<Vec<_>>(), round.allowance)
+    }
+
+    fn learn(&mut self, plan: &Plan, result: &mut RolloutResult) -> Result<()> {
+        for (goal, play) in std::mem::take(&mut result.reached) {
+            self.offer(goal, Route { base: plan.from.base.clone(), play }, plan.number);
+        }
+        Ok(())
     }
 }
 

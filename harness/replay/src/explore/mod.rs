@@ -1,33 +1,44 @@
-//! A guided search for failures, and for the phases and marks that have no case.
+//! One guided search: for failures, for the phases and marks that have no case, and for a destination.
 //!
 //! The `archive` holds a position for each `feature` seen so far. The `planner` picks the rarest,
-//! and an `outing` returns to one and plays on. Outings run in rounds: those of a round all read the
+//! and a `rollout` returns to one and plays on. Rollouts run in rounds: those of a round all read the
 //! same archive and are merged in the order planned, so no result depends on the number of workers.
-//! At the end, `findings` confirms and shrinks the failures, and `gaps` makes the missing cases.
+//! At the end, `findings` confirms and shrinks the failures.
+//!
+//! A search has one of two purposes. `gaps` makes the missing cases. `pursuit` makes for a
+//! `destination`, with a `frontier` of the positions nearest to it.
 
 mod archive;
 mod choice;
+mod clues;
+mod destination;
 mod feature;
 mod findings;
+mod frontier;
 mod gaps;
 mod goal;
+mod heading;
 mod needs;
-mod outing;
 mod planner;
+mod pursuit;
+mod rollout;
+mod route;
 mod search;
-mod trail;
 mod words;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+pub use destination::Destination;
 pub use findings::Finding;
 pub use gaps::Addition;
+use gaps::Gaps;
 pub use goal::Goal;
+pub use pursuit::{Departure, Sought, Way};
 use search::Search;
 
 use crate::audit::{Check, Tally};
-use crate::coverage::Coverage;
+use crate::coverage::{Coverage, Footprint};
 use crate::pool::Jobs;
 use crate::shrink::Budget;
 use crate::{Error, Result, interrupt};
@@ -37,8 +48,14 @@ pub struct Explorer<'a> {
     /// With a number of decisions, the result depends only on the seed and the corpus.
     pub budget: Budget,
     pub seed: u64,
-    /// The audits that outings are put through.
+    /// The audits that rollouts are put through.
     pub checks: &'a [Check],
+    pub on_progress: &'a (dyn Fn(&Progress) + Sync),
+}
+
+/// The cases that the corpus should have.
+#[derive(Debug, Clone, Copy)]
+pub struct Wanted<'a> {
     /// A phase or mark, or the parent of several: the only gaps to fill.
     pub target: Option<&'a str>,
     /// How many cases each phase should have.
@@ -46,7 +63,6 @@ pub struct Explorer<'a> {
     /// How far an added case plays on.
     pub steps: usize,
     pub starts: Starts,
-    pub on_progress: &'a (dyn Fn(&Progress) + Sync),
 }
 
 /// Where added cases start.
@@ -94,13 +110,20 @@ pub struct Explored {
 
 impl Explorer<'_> {
     /// Explores one engine. After Ctrl-C it hurries to keep what it has found; a second one ends it.
-    pub fn explore(&self, coverage: &Coverage) -> Result<Explored> {
-        let mut search = Search::new(self, coverage);
+    pub fn explore(&self, coverage: &Coverage, wanted: Wanted) -> Result<Explored> {
+        let gaps = Gaps::new(self, coverage, wanted);
+        let is_worth_following = |(_, footprint): &&(_, Footprint)| {
+            !gaps.has_reached_its_target()
+                && (wanted.starts == Starts::FromSaves || !footprint.starts_from_save)
+        };
+        let cases = coverage.cases.iter().filter(is_worth_following);
+        let cases: Vec<_> = cases.map(|(file, _)| file).collect();
+        let mut search = Search::new(self, &coverage.engine, coverage.hello.clone(), gaps);
         let mut patience = Patience::Whole;
-        patience.absorb(search.run())?;
+        patience.absorb(search.follow(&cases).and_then(|()| search.run()))?;
 
         search.announce(Stage::Recording);
-        let (additions, missing, leads) = patience.retry(|_| search.gaps.fill())?;
+        let (additions, missing, leads) = patience.retry(|_| search.purpose.fill())?;
         leads.into_iter().for_each(|lead| search.leads.add(lead));
 
         search.announce(Stage::Shrinking);

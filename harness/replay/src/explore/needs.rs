@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::goal::Goal;
-use super::{Explorer, Starts};
+use super::{Starts, Wanted};
 use crate::coverage::{Count, Coverage, Footprint};
 use crate::engine::Capability;
 use crate::observation::is_within;
@@ -18,12 +18,12 @@ pub(super) struct Needs {
 }
 
 impl Needs {
-    pub fn new(explorer: &Explorer, coverage: &Coverage) -> Self {
+    pub fn new(wanted: &Wanted, coverage: &Coverage) -> Self {
         let saves = coverage.hello.can(Capability::Save);
         let mut needs = Self {
-            starts: if saves { explorer.starts } else { Starts::FromSetups },
-            per_phase: explorer.per_phase,
-            target: explorer.target.map(str::to_owned),
+            starts: if saves { wanted.starts } else { Starts::FromSetups },
+            per_phase: wanted.per_phase,
+            target: wanted.target.map(str::to_owned),
             counts: HashMap::new(),
         };
         // A case from a save does not prove that legal play reaches what it shows.
@@ -68,6 +68,11 @@ impl Needs {
             count.starts -= fewer.starts;
             count.visits -= fewer.visits;
         }
+    }
+
+    /// The wanted goals that some case counts for.
+    pub fn visited(&self) -> impl Iterator<Item = &Goal> {
+        self.counts.keys().filter(|goal| self.is_wanted(goal))
     }
 
     fn count(&self, goal: &Goal) -> Count {

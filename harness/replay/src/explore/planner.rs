@@ -1,18 +1,19 @@
-//! Decides where each outing begins, and how far it may go.
+//! Decides where each rollout begins, and how far it may go.
 
 use std::sync::Arc;
 
 use super::archive::{Archive, Entry};
 use super::choice::{Lottery, Style};
 use super::feature::Class;
-use super::trail::{Cell, Origin, Trail};
+use super::frontier::Frontier;
+use super::route::{Cell, Root, Route, SharedPlay};
+use super::search::Round;
 use super::words::Words;
 use crate::bot::Random;
-use crate::corpus::Case;
 use crate::play::{Start, Step};
-use crate::{Engine, Json};
+use crate::{Engine, Json, Play};
 
-/// Kinds of outing, which get equal shares of the decisions. Short ones try many things at one
+/// Kinds of rollout, which get equal shares of the decisions. Short ones try many things at one
 /// position, and long ones cross stretches in which nothing is new.
 const RANGES: [Range; 5] = [
     Range { patience: 4, is_new_game: false },
@@ -23,8 +24,11 @@ const RANGES: [Range; 5] = [
 ];
 const NEW_GAME: usize = RANGES.len() - 1;
 
-/// How many times its patience an outing may last. A clock or a die can be news for a long while.
+/// How many times its patience a rollout may last. A clock or a die can be news for a long while.
 const STRETCH: usize = 2;
+
+/// The same for a rollout from the frontier, to which coming nearer is news.
+const GUIDED_STRETCH: usize = 8;
 
 /// What a start or a load is taken to cost, in decisions.
 const RETURN_COST: usize = 3;
@@ -37,9 +41,11 @@ struct Range {
 
 pub(super) struct Plan {
     pub number: usize,
-    pub base: Arc<Cell>,
-    /// The entry that it begins from, and how many outings did so before.
-    pub source: Option<(usize, u32)>,
+    pub from: Route,
+    /// Where it begins, unless that is a start, and how many rollouts began there before.
+    pub source: Option<(Source, u32)>,
+    /// Decisions that the search chose on the way to where it begins.
+    pub depth: usize,
     /// Steps to follow before any are chosen.
     pub script: Vec<Step>,
     /// It ends after this many decisions without anything new.
@@ -51,32 +57,54 @@ pub(super) struct Plan {
     range: Option<usize>,
 }
 
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Source {
+    /// Of the archive.
+    Entry(usize),
+    /// Of the frontier.
+    Waypoint(usize),
+}
+
+impl Plan {
+    pub fn waypoint(&self) -> Option<usize> {
+        if let Some((Source::Waypoint(at), _)) = self.source { Some(at) } else { None }
+    }
+}
+
 pub(super) struct Planner {
     engine: Arc<Engine>,
+    /// What takes the place of new games, in a search from one play.
+    pub home: Option<Route>,
     seed: u64,
     planned: usize,
     new_games: usize,
-    /// Decisions by range. An outing counts as its patience until it is back.
+    /// Decisions by range. A rollout counts as its patience until it is back.
     spent: [usize; RANGES.len()],
 }
 
 impl Planner {
     pub fn new(engine: &Arc<Engine>, seed: u64) -> Self {
-        Self { engine: engine.clone(), seed, planned: 0, new_games: 0, spent: Default::default() }
+        Self {
+            engine: engine.clone(),
+            home: None,
+            seed,
+            planned: 0,
+            new_games: 0,
+            spent: Default::default(),
+        }
     }
 
-    /// An outing that only follows a case.
-    pub fn follow(&mut self, case: &Case) -> Plan {
-        let setup = match &case.play.start {
+    /// A rollout that only follows a play.
+    pub fn follow(&mut self, play: &Play, name: String) -> Plan {
+        let setup = match &play.start {
             Start::Setup { setup, .. } => self.engine.setups.iter().position(|own| own == setup),
             Start::Save(_) => None,
         };
-        let name = format!("the case {}", case.file.name);
-        let base = first_cell(Origin { start: case.play.start.clone(), name, setup });
-        Plan { script: case.play.steps.clone(), ..self.plan(base, None) }
+        let from = starting(Root { start: play.start.clone(), name, setup });
+        Plan { script: play.steps.clone(), ..self.plan(from, None) }
     }
 
-    /// Plans outings, to share at most `allowance` decisions. Those with an aim favour positions
+    /// Plans rollouts, to share at most `allowance` decisions. Those with an aim favour positions
     /// and decisions that share words with it.
     pub fn round(
         &mut self,
@@ -84,15 +112,15 @@ impl Planner {
         aims: &[Option<Words>],
         allowance: usize,
     ) -> Vec<Plan> {
-        const OUTINGS_AN_AIM: usize = 4;
+        const ROLLOUTS_AN_AIM: usize = 4;
         let most = match archive.entries[..] {
-            [] => self.engine.setups.len(),
+            [] => self.starts(),
             _ => allowance.div_ceil(RANGES[0].patience),
         };
         let mut plans = Vec::new();
         for &aim in aims {
             let draw = Draw::new(archive, aim);
-            let count = OUTINGS_AN_AIM.min(most - plans.len());
+            let count = ROLLOUTS_AN_AIM.min(most - plans.len());
             plans.extend((0..count).map(|_| self.next(archive, &draw, aim)));
         }
         let total: usize = plans.iter().map(|plan| plan.patience).sum();
@@ -103,7 +131,29 @@ impl Planner {
         plans
     }
 
-    /// Charges an outing's range for the decisions that it really took.
+    /// Plans short rollouts from the frontier. They are few, so that each builds on the last.
+    pub fn guided_round(&mut self, frontier: &mut Frontier, round: Round) -> Vec<Plan> {
+        const ROLLOUTS_A_WORKER: usize = 4;
+        const LENGTHS: [usize; 6] = [1, 2, 4, 4, 8, 16];
+        let mut allowance = round.allowance;
+        let plan = |_| {
+            let mut random = Random::new(self.seed, !(self.planned as u64));
+            let length = LENGTHS[random.below(LENGTHS.len())].min(allowance);
+            let (at, waypoint, tries) = frontier.draw(&mut random).filter(|_| length > 0)?;
+            allowance -= length;
+            Some(Plan {
+                source: Some((Source::Waypoint(at), tries)),
+                depth: waypoint.depth,
+                patience: length,
+                allowance: GUIDED_STRETCH * length,
+                style: Style::guided(&mut random),
+                ..self.plan(waypoint.route.clone(), None)
+            })
+        };
+        (0..ROLLOUTS_A_WORKER * round.workers).map_while(plan).collect()
+    }
+
+    /// Charges a rollout's range for the decisions that it really took.
     pub fn settle(&mut self, plan: &Plan, decisions: usize) {
         if let Some(range) = plan.range {
             self.spent[range] = self.spent[range] + decisions + RETURN_COST - plan.patience;
@@ -113,46 +163,70 @@ impl Planner {
     fn next(&mut self, archive: &mut Archive, draw: &Draw, aim: Option<Words>) -> Plan {
         let mut random = Random::new(self.seed, !(self.planned as u64));
         let least_spent = (0..RANGES.len()).min_by_key(|&range| self.spent[range]);
-        let range = least_spent.filter(|_| self.new_games >= self.engine.setups.len());
+        let range = least_spent.filter(|_| self.new_games >= self.starts());
         let source = range.filter(|&range| !RANGES[range].is_new_game).and_then(|range| {
             let at = draw.entry(&mut random)?;
             Some((range, at, archive.entries[at].cell.clone()?))
         });
         let (range, plan) = match source {
             Some((range, at, cell)) => {
-                let source = Some((at, archive.entries[at].outings));
-                archive.note_outing(at);
-                (range, Plan { source, ..self.plan(cell, aim) })
+                let source = Some((Source::Entry(at), archive.entries[at].rollouts));
+                archive.note_rollout(at);
+                let depth = self.depth_of(&cell.play);
+                (range, Plan { source, depth, ..self.plan(Route::to(cell), aim) })
             }
             None => {
-                let base = self.new_game(&mut random);
-                (NEW_GAME, self.plan(base, aim))
+                let from = self.new_game(&mut random);
+                (NEW_GAME, self.plan(from, aim))
             }
         };
         self.spent[range] += RANGES[range].patience;
         Plan { range: Some(range), patience: RANGES[range].patience, ..plan }
     }
 
-    fn new_game(&mut self, random: &mut Random) -> Arc<Cell> {
-        let at = self.new_games % self.engine.setups.len();
-        self.new_games += 1;
-        let (setup, seed): (Json, _) = (self.engine.setups[at].clone(), random.engine_seed());
-        let name = format!("the setup {setup} with seed {seed}");
-        first_cell(Origin { start: Start::Setup { setup, seed }, name, setup: Some(at) })
+    /// How many ways there are to begin.
+    fn starts(&self) -> usize {
+        if self.home.is_some() { 1 } else { self.engine.setups.len() }
     }
 
-    fn plan(&mut self, base: Arc<Cell>, aim: Option<Words>) -> Plan {
+    fn depth_of(&self, play: &SharedPlay) -> usize {
+        play.length.abs_diff(self.home.as_ref().map_or(0, |home| home.play.length))
+    }
+
+    fn new_game(&mut self, random: &mut Random) -> Route {
+        let at = self.new_games % self.engine.setups.len();
+        self.new_games += 1;
+        if let Some(home) = &self.home {
+            return home.clone();
+        }
+        let (setup, seed): (Json, _) = (self.engine.setups[at].clone(), random.engine_seed());
+        let name = format!("the setup {setup} with seed {seed}");
+        starting(Root { start: Start::Setup { setup, seed }, name, setup: Some(at) })
+    }
+
+    fn plan(&mut self, from: Route, aim: Option<Words>) -> Plan {
         let number = self.planned;
         self.planned += 1;
         let mut random = Random::new(self.seed, number as u64);
         let style = Style::draw(&mut random, aim);
         let (source, script, range) = (None, Vec::new(), None);
-        Plan { number, base, source, script, patience: 0, allowance: 0, style, random, range }
+        Plan {
+            number,
+            from,
+            source,
+            depth: 0,
+            script,
+            patience: 0,
+            allowance: 0,
+            style,
+            random,
+            range,
+        }
     }
 }
 
-fn first_cell(origin: Origin) -> Arc<Cell> {
-    Arc::new(Cell::new(Trail::new(origin), None))
+fn starting(root: Root) -> Route {
+    Route::to(Arc::new(Cell::new(SharedPlay::new(root), None)))
 }
 
 /// Draws a class, then an entry of it. A class is weighed by its best entry, not by its size.

@@ -1,28 +1,56 @@
-//! The search itself: rounds of outings, each merged into what is known.
+//! The search itself: rounds of rollouts, each merged into what is known.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use super::archive::Archive;
 use super::feature::Class;
 use super::findings::{Lead, Leads};
-use super::gaps::Gaps;
-use super::outing::{Ground, Haul, Outing};
-use super::planner::{Plan, Planner};
-use super::trail::Route;
-use super::words::Words;
-use super::{Explorer, Progress, Stage, Starts};
+use super::heading::Heading;
+use super::planner::{Plan, Planner, Source};
+use super::rollout::{Known, Rollout, RolloutResult};
+use super::route::Route;
+use super::{Explorer, Progress, Stage};
 use crate::audit::{Audited, Auditor, Check, Tally};
-use crate::bot::Random;
-use crate::coverage::Coverage;
+use crate::corpus::CaseFile;
+use crate::engine::Hello;
 use crate::shrink::Budget;
-use crate::{Result, interrupt};
+use crate::{Engine, Play, Result, interrupt};
 
-pub(super) struct Search<'a> {
+/// What a search is for.
+pub(super) trait Purpose: Sync {
+    /// Whether the search may stop.
+    fn is_met(&self, leads: &Leads) -> bool;
+
+    fn plan(&mut self, planner: &mut Planner, archive: &mut Archive, round: Round) -> Vec<Plan>;
+
+    /// Takes what it needs of a rollout's result.
+    fn learn(&mut self, plan: &Plan, result: &mut RolloutResult) -> Result<()>;
+
+    fn heading(&self) -> Option<Heading<'_>> {
+        None
+    }
+}
+
+/// How large a round may be.
+#[derive(Clone, Copy)]
+pub(super) struct Round {
+    pub number: usize,
+    /// Decisions.
+    pub allowance: usize,
+    /// Of rollouts that share an aim. Early rounds have few, so that news spreads fast, and later
+    /// ones many, so that no worker waits long for the others.
+    pub groups: usize,
+    /// The workers to keep busy. It is fixed where the result must not depend on their number.
+    pub workers: usize,
+}
+
+pub(super) struct Search<'a, P> {
     explorer: &'a Explorer<'a>,
-    coverage: &'a Coverage,
+    engine: &'a Arc<Engine>,
+    hello: Arc<Hello>,
     archive: Archive,
     planner: Planner,
     /// Processes that outlive each round's threads.
@@ -30,54 +58,59 @@ pub(super) struct Search<'a> {
     hazards: HashMap<u64, (usize, usize)>,
     deadline: Option<Instant>,
     decisions: usize,
-    pub gaps: Gaps<'a>,
+    pub purpose: P,
     pub leads: Leads,
     pub audits: BTreeMap<Check, Tally>,
 }
 
-/// An outing's haul, and what the audits made of its play.
+/// A rollout's result, and what the audits made of its play.
 #[derive(Default)]
 struct Return {
-    haul: Haul,
+    result: RolloutResult,
     audits: Vec<(Check, Audited)>,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(explorer: &'a Explorer, coverage: &'a Coverage) -> Self {
+impl<'a, P: Purpose> Search<'a, P> {
+    pub fn new(
+        explorer: &'a Explorer,
+        engine: &'a Arc<Engine>,
+        hello: Arc<Hello>,
+        purpose: P,
+    ) -> Self {
         let tally = |check: Check| Tally {
-            offered: check.is_offered_by(&coverage.hello).into(),
+            offered: check.is_offered_by(&hello).into(),
             ..Tally::default()
         };
         Self {
             explorer,
-            coverage,
+            engine,
+            hello: hello.clone(),
             archive: Archive::default(),
-            planner: Planner::new(&coverage.engine, explorer.seed),
+            planner: Planner::new(engine, explorer.seed),
             auditors: Mutex::default(),
             hazards: HashMap::new(),
             deadline: None,
             decisions: 0,
-            gaps: Gaps::new(explorer, coverage),
+            purpose,
             leads: Leads::default(),
             audits: explorer.checks.iter().map(|&check| (check, tally(check))).collect(),
         }
     }
 
     pub fn run(&mut self) -> Result<()> {
-        self.follow_corpus()?;
         self.decisions = 0;
         if let Budget::Time(time) = self.explorer.budget {
             self.deadline = Instant::now().checked_add(time);
         }
-        for round in 0.. {
+        for number in 0.. {
             interrupt::check()?;
             self.announce(Stage::Searching);
             let allowance = self.allowance();
-            if allowance == 0 || self.gaps.has_reached_its_target() {
+            if allowance == 0 || self.purpose.is_met(&self.leads) {
                 break;
             }
-            let aims = self.aims(round);
-            let plans = self.planner.round(&mut self.archive, &aims, allowance);
+            let round = self.round(number, allowance);
+            let plans = self.purpose.plan(&mut self.planner, &mut self.archive, round);
             // An engine that fails before any decision must still use up the budget.
             let least = self.decisions + plans.len();
             self.run_round(&plans)?;
@@ -113,18 +146,29 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn follow_corpus(&mut self) -> Result<()> {
+    /// Learns from the positions of these cases.
+    pub fn follow(&mut self, files: &[&CaseFile]) -> Result<()> {
         /// Few, so that what one case has shown is not saved again for all the others.
         const CASES_A_ROUND: usize = 16;
-        let usable = self.coverage.cases.iter().filter(|(_, footprint)| {
-            self.explorer.starts == Starts::FromSaves || !footprint.starts_from_save
-        });
-        for files in usable.collect::<Vec<_>>().chunks(CASES_A_ROUND) {
+        for files in files.chunks(CASES_A_ROUND) {
             self.announce(Stage::ReadingCorpus);
-            let cases = files.iter().map(|(file, _)| file.load()).collect::<Result<Vec<_>>>()?;
-            let plans: Vec<_> = cases.iter().map(|case| self.planner.follow(case)).collect();
+            let follow = |file: &&CaseFile| {
+                Ok(self.planner.follow(&file.load()?.play, format!("the case {}", file.name)))
+            };
+            let plans = files.iter().map(follow).collect::<Result<Vec<_>>>()?;
             self.run_round(&plans)?;
         }
+        Ok(())
+    }
+
+    /// Keeps the search to what can follow from the positions of one play, above all its late ones.
+    pub fn depart_from(&mut self, play: &Play, name: &str) -> Result<()> {
+        let plan = self.planner.follow(play, name.to_owned());
+        let start = plan.from.clone();
+        self.run_round(&[plan])?;
+        let cells = self.archive.entries.iter().filter_map(|entry| entry.cell.as_ref());
+        let last = cells.max_by_key(|cell| cell.play.length);
+        self.planner.home = Some(last.cloned().map_or(start, Route::to));
         Ok(())
     }
 
@@ -141,24 +185,15 @@ impl<'a> Search<'a> {
         self.deadline.is_some_and(|end| Instant::now() >= end)
     }
 
-    /// What each few outings of a round aim at. Early rounds are small, so that news spreads fast,
-    /// and later ones large, so that no worker waits long for the others.
-    fn aims(&self, round: usize) -> Vec<Option<Words>> {
-        const FEWEST: usize = 4;
-        const MOST: usize = 48;
-        let fewest = match self.explorer.budget {
-            Budget::Decisions(_) => FEWEST,
-            Budget::Time(_) => FEWEST.max(2 * self.explorer.jobs.count()),
+    fn round(&self, number: usize, allowance: usize) -> Round {
+        const FEWEST_WORKERS: usize = 2;
+        const MOST_GROUPS: usize = 48;
+        let workers = match self.explorer.budget {
+            Budget::Decisions(_) => FEWEST_WORKERS,
+            Budget::Time(_) => FEWEST_WORKERS.max(self.explorer.jobs.count()),
         };
-        let count = (round / 4).min(MOST).max(fewest).max(self.coverage.engine.setups.len() / 3);
-        let unseen = self.gaps.unseen();
-        let aimed_in_four = if self.explorer.target.is_some() { 3 } else { 2 };
-        let mut random = Random::new(!self.explorer.seed, round as u64);
-        let aim = |at| {
-            let name = unseen.get(random.below(unseen.len())).copied().or(self.explorer.target);
-            name.filter(|_| at % 4 < aimed_in_four).map(Words::of)
-        };
-        (0..count).map(aim).collect()
+        let groups = (number / 4).min(MOST_GROUPS).max(2 * workers);
+        Round { number, allowance, groups: groups.max(self.engine.setups.len() / 3), workers }
     }
 
     /// Merges what came back even if the round was cut short.
@@ -168,7 +203,7 @@ impl<'a> Search<'a> {
         let returns = Mutex::new(BTreeMap::new());
         let ended = self.explorer.jobs.map(&queue, |_, plan| {
             let spare = unlock(&self.auditors).pop();
-            let mut auditor = spare.unwrap_or_else(|| Auditor::new(&self.coverage.engine));
+            let mut auditor = spare.unwrap_or_else(|| Auditor::new(self.engine));
             let mut back = Return::default();
             let ended = self.go(plan, &mut auditor, &mut back);
             unlock(&returns).insert(plan.number, back);
@@ -177,29 +212,35 @@ impl<'a> Search<'a> {
         });
         for plan in plans {
             if let Some(back) = unlock(&returns).remove(&plan.number) {
-                self.merge(plan, back);
+                self.merge(plan, back)?;
             }
         }
         ended.map(drop)
     }
 
     fn go(&self, plan: &Plan, auditor: &mut Auditor, back: &mut Return) -> Result<()> {
-        /// An audit costs many times what the outing did, so of those with no news only some get one.
+        /// An audit costs many times what the rollout did, so of those with no news only some get one.
         const AUDITED_ONE_IN: usize = 8;
         let Self { archive, hazards, deadline, .. } = self;
         if self.is_out_of_time() {
             return Ok(());
         }
-        let ground = Ground { archive, hello: &self.coverage.hello, hazards, deadline: *deadline };
-        Outing::go(&ground, plan, auditor.session(), &mut back.haul)?;
+        let known = Known {
+            archive,
+            hello: &self.hello,
+            hazards,
+            deadline: *deadline,
+            heading: self.purpose.heading(),
+        };
+        Rollout::go(&known, plan, auditor.session(), &mut back.result)?;
         let has_news =
-            || back.haul.sightings.iter().any(|seen| archive.get(&seen.feature).is_none());
+            || back.result.sightings.iter().any(|seen| archive.get(&seen.feature).is_none());
         let is_due = || plan.number.is_multiple_of(AUDITED_ONE_IN) || has_news();
-        if let Some(end) = &back.haul.end
+        if let Some(end) = &back.result.end
             && !self.explorer.checks.is_empty()
             && is_due()
         {
-            let play = plan.base.shortcut_to(end);
+            let play = plan.from.base.shortcut_to(end);
             for &check in self.explorer.checks {
                 back.audits.push((check, auditor.audit(check, &play)?));
             }
@@ -207,31 +248,29 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn merge(&mut self, plan: &Plan, Return { haul, audits }: Return) {
-        let route = |trail| Route { base: plan.base.clone(), trail };
-        self.decisions += haul.decisions;
-        self.planner.settle(plan, haul.decisions);
-        if self.archive.absorb(haul.sightings) > 0
-            && let Some((entry, _)) = plan.source
+    fn merge(&mut self, plan: &Plan, Return { mut result, audits }: Return) -> Result<()> {
+        let route = |play| Route { base: plan.from.base.clone(), play };
+        self.decisions += result.decisions;
+        self.planner.settle(plan, result.decisions);
+        if self.archive.absorb(std::mem::take(&mut result.sightings)) > 0
+            && let Some((Source::Entry(entry), _)) = plan.source
         {
             self.archive.reward(entry);
         }
-        for (goal, trail) in haul.reached {
-            self.gaps.offer(goal, route(trail), plan.number);
-        }
-        haul.leads.into_iter().for_each(|lead| self.leads.add(lead));
-        for key in haul.survived {
+        result.leads.drain(..).for_each(|lead| self.leads.add(lead));
+        for &key in &result.survived {
             self.hazards.entry(key).or_default().1 += 1;
         }
-        if let Some(key) = haul.hung {
+        if let Some(key) = result.hung {
             self.hazards.entry(key).or_default().0 += 1;
         }
         for (check, audited) in audits {
             self.audits.entry(check).or_default().count(&audited);
-            if let Some((failure, end)) = audited.failure.zip(haul.end.clone()) {
+            if let Some((failure, end)) = audited.failure.zip(result.end.clone()) {
                 self.leads.add(Lead { check: Some(check), ..Lead::new(failure, route(end)) });
             }
         }
+        self.purpose.learn(plan, &mut result)
     }
 }
 

@@ -7,7 +7,9 @@ use jaq_core::load::parse::{Def, Expect};
 use jaq_core::load::{self, Arena, File, Loader};
 use jaq_core::{Compiler, Filter};
 
+use super::distance;
 use super::meter::Metered;
+use super::reading::Syntax;
 
 /// What would reach outside the input, or end the process.
 const WITHHELD: &[&str] = &[
@@ -57,15 +59,28 @@ impl SyntaxError {
 }
 
 pub(super) fn compile(text: &str) -> Result<Filter<Metered>, SyntaxError> {
+    compile_with(text, Vec::new())
+}
+
+/// jaq loads only text, so the syntax goes in as a definition, which the text calls.
+pub(super) fn compile_syntax(body: Syntax) -> Option<Filter<Metered>> {
+    let mut definitions = load::parse(distance::DEFINITIONS, |parser| parser.defs())?;
+    definitions.push(Def { name: "_main", args: Vec::new(), body });
+    compile_with("_main", definitions).ok()
+}
+
+fn compile_with(text: &str, definitions: Vec<Def<&str>>) -> Result<Filter<Metered>, SyntaxError> {
     let arena = Arena::default();
-    let loader = Loader::new(PRELUDE.iter().cloned());
+    let prelude: Vec<Def<&str>> = PRELUDE.clone();
+    let loader = Loader::new(prelude.into_iter().chain(definitions));
     let modules = loader
         .load(&arena, File { code: text, path: () })
         .map_err(|errors| unreadable(text, &errors[0].1))?;
     load::import(&modules, |_| Err(String::new()))
         .map_err(|errors| unreadable(text, &errors[0].1))?;
     let functions = jaq_core::funs().chain(jaq_std::funs()).chain(jaq_json::funs());
-    let allowed = functions.filter(|(name, ..)| !WITHHELD.contains(name));
+    let allowed =
+        functions.filter(|(name, ..)| !WITHHELD.contains(name)).chain([distance::gap_function()]);
     Compiler::default().with_funs(allowed).compile(modules).map_err(|errors| {
         let (name, kind) = &errors[0].1[0];
         SyntaxError::new(text, name, undefined(name, kind))

@@ -1,8 +1,10 @@
 //! jq expressions, run by jaq. They see their input and nothing else: no file, clock or environment.
 
 mod compile;
+mod distance;
 mod input;
 mod meter;
+mod reading;
 #[cfg(test)]
 mod tests;
 
@@ -10,10 +12,11 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use jaq_core::{Ctx, Filter, Vars};
+use jaq_core::{Ctx, Filter, ValT, Vars};
 use jaq_json::Val;
 
 pub use compile::SyntaxError;
+pub(crate) use distance::gap;
 pub use input::Input;
 use meter::{Meter, Metered};
 
@@ -53,6 +56,21 @@ impl Expression {
         outputs.iter().map(|output| input.to_json(output).map_err(RunError::Failed)).collect()
     }
 
+    /// Whether some output is neither `false` nor `null`.
+    pub(crate) fn is_ever_true(&self, input: &Input) -> Result<bool, RunError> {
+        Ok(self.outputs(input, meter::OPERATIONS)?.iter().any(ValT::as_bool))
+    }
+
+    /// The least number among the outputs.
+    pub(crate) fn number(&self, input: &Input) -> Result<Option<f64>, RunError> {
+        Ok(self.run(input)?.iter().filter_map(Json::as_f64).reduce(f64::min))
+    }
+
+    /// An expression made from this one's syntax.
+    fn derived(&self, syntax: reading::Syntax) -> Option<Self> {
+        Some(Self { text: self.text.clone(), filter: Arc::new(compile::compile_syntax(syntax)?) })
+    }
+
     fn outputs(&self, input: &Input, operations: u64) -> Result<Vec<Val>, RunError> {
         let meter = Meter::new(&self.filter.lut, operations);
         let outputs = meter.watch(|| {
@@ -67,7 +85,7 @@ impl Expression {
 }
 
 /// jaq's messages quote whole values, and a value may be a whole state.
-fn brief(message: &str) -> String {
+pub(crate) fn brief(message: &str) -> String {
     const KEPT: usize = 80;
     let characters: Vec<char> = message.chars().collect();
     if characters.len() <= 2 * KEPT {

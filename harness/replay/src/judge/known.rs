@@ -5,11 +5,13 @@ use std::collections::HashMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::compare::Change;
+use crate::condition::Declared;
 use crate::play::{Action, Assertion};
 use crate::{Failure, Json, Play, Verdict};
 
 // Ledgers store the needs, so how each is spelt and computed must not change.
 const DECISIONS: &str = "decisions ";
+const INVARIANT: &str = "invariant ";
 const LINE: &str = "line ";
 const REQUEST: &str = "request ";
 
@@ -47,20 +49,26 @@ impl KnownFailure {
         };
         known.needs = known.needs_in(play);
         known.needs.extend(failure.request.map(|number| format!("{REQUEST}{number}")));
+        let invariants = Declared::invariants_in(&failure.message);
+        known.needs.extend(invariants.map(|invariant| format!("{INVARIANT}{invariant}")));
         known
     }
 
     /// Its needs once `was` is rewritten as `play`, with its failure at `step`. A need that `was`
     /// had already lost is not forgiven.
     pub fn needs_after(&self, was: &Play, play: &Play, step: usize) -> Vec<String> {
-        let (requests, others): (Vec<_>, Vec<_>) =
-            self.needs.iter().cloned().partition(|need| need.starts_with(REQUEST));
+        let is_outside_the_play =
+            |need: &String| need.starts_with(REQUEST) || need.starts_with(INVARIANT);
+        let (outside, others): (Vec<_>, Vec<_>) =
+            self.needs.iter().cloned().partition(is_outside_the_play);
         let held = self.needs_in(was);
         if others.is_empty() || was == play || !others.iter().all(|need| held.contains(need)) {
             return self.needs.clone();
         }
         let mut needs = Self { step, ..self.clone() }.needs_in(play);
-        needs.extend(requests.into_iter().filter(|_| step == self.step));
+        needs.extend(
+            outside.into_iter().filter(|it| step == self.step || it.starts_with(INVARIANT)),
+        );
         needs
     }
 
@@ -107,7 +115,12 @@ impl KnownFailure {
 
     /// What keeps a play that passes from having made the same check. `granted` is how the engine
     /// answered the requests of its audit that it may refuse.
-    pub(super) fn missing_from(&self, play: &Play, granted: &[bool]) -> Option<String> {
+    pub(super) fn missing_from(
+        &self,
+        play: &Play,
+        declared: &Declared,
+        granted: &[bool],
+    ) -> Option<String> {
         let step = self.step;
         if step > play.steps.len() {
             return Some(format!("its play now ends before step {step}, which failed"));
@@ -118,6 +131,8 @@ impl KnownFailure {
             (_, number) if need.starts_with(REQUEST) => {
                 (granted.get(number.parse::<usize>().ok()?) != Some(&true)).then(|| declined.into())
             }
+            (_, invariant) if need.starts_with(INVARIANT) => (!declared.demands(invariant))
+                .then(|| format!("quiver.toml no longer has the invariant {invariant}")),
             _ if present.contains(need) => None,
             (_, line) if need.starts_with(LINE) => Some(format!("its line {line} is gone")),
             _ => Some(format!("its decisions up to step {step} are not those that failed")),

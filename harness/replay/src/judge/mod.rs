@@ -159,7 +159,7 @@ impl<'a> Criteria<'a> {
                 (failure.verdict(), None)
             }
             (None, Some(known)) => {
-                let unproven = known.missing_from(self.play, &granted);
+                let unproven = known.missing_from(self.play, &session.engine().declared, &granted);
                 failure = Some(self.unexpected_pass(known, unproven.as_deref()));
                 (Verdict::UnexpectedPass, unproven)
             }

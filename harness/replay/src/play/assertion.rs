@@ -1,6 +1,7 @@
-//! `expect` and `refuse` lines: what people say the rules demand.
+//! `expect`, `assert` and `refuse` lines: what people say the rules demand.
 
 use crate::compare::{Change, Rules};
+use crate::condition::Requirement;
 use crate::json::{Json, Object};
 use crate::observation::{COMPARED, Observation, SETS, sorted_set};
 
@@ -15,8 +16,12 @@ pub struct Assertion {
 pub enum Demand {
     /// These values, by JSON Pointer.
     Expect(Object),
+    Assert(Requirement),
     /// This decision is refused, with `because` somewhere in the reason.
-    Refuse { decision: Json, because: Option<String> },
+    Refuse {
+        decision: Json,
+        because: Option<String>,
+    },
 }
 
 impl Assertion {
@@ -24,8 +29,12 @@ impl Assertion {
         Self { demand, notes: Object::default() }
     }
 
-    pub fn is_expect(&self) -> bool {
-        matches!(self.demand, Demand::Expect(_))
+    pub fn is_refuse(&self) -> bool {
+        matches!(self.demand, Demand::Refuse { .. })
+    }
+
+    pub fn requirement(&self) -> Option<&Requirement> {
+        if let Demand::Assert(requirement) = &self.demand { Some(requirement) } else { None }
     }
 
     /// Where an observation falls short of an `expect` line. The rules only serve to find items of

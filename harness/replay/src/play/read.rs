@@ -6,7 +6,9 @@ use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 
 use super::{Action, Assertion, Demand, FORMAT, Play, Start, Step};
+use crate::condition::Condition;
 use crate::json::{Json, Object, pointer_segments};
+use crate::spelling::meant;
 use crate::{Error, Result, files, limits};
 
 /// Where a play comes from, which decides what a cut-off last line means.
@@ -16,6 +18,8 @@ pub enum Origin {
     Corpus,
     /// The game crashed while writing it; what came before stands.
     Journal,
+    /// The same, but it is a stranger's, so no expression is taken from it.
+    Tester,
 }
 
 /// Gives the unpacked bytes of the save that a header names. The name is bare: it holds no folder.
@@ -24,17 +28,21 @@ pub type SaveSource<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
 #[derive(Debug)]
 pub struct Read {
     pub play: Play,
-    pub warning: Option<String>,
+    pub warning: Vec<String>,
 }
 
 impl Play {
     /// Reads a file from outside the corpus: a play, a journal or a bare save.
     pub fn read_file(path: &Path) -> Result<Read> {
+        Self::read_file_from(path, Origin::Journal)
+    }
+
+    pub fn read_file_from(path: &Path, origin: Origin) -> Result<Read> {
         let bytes = files::read(path, limits::FILE_BYTES)?;
         if !Self::is_play(path, &bytes) {
-            return Ok(Read { play: Self::new(Start::Save(bytes.into())), warning: None });
+            return Ok(Read { play: Self::new(Start::Save(bytes.into())), warning: Vec::new() });
         }
-        Self::parse(path, &bytes, Origin::Journal, &|name| read_save_beside(path, name))
+        Self::parse(path, &bytes, origin, &|name| read_save_beside(path, name))
     }
 
     /// Tells a play from a bare save, by its ending or its header.
@@ -62,23 +70,34 @@ impl Play {
             Header::SaveFile(name) => Start::Save(saves(name)?.into()),
         };
         let mut play = Self { notes: other_members(&header, &HEADER_MEMBERS), ..Self::new(start) };
+        let mut warnings = Vec::new();
+        let mut warn =
+            |number, text: &str| warnings.push(format!("{}:{number}: {text}", path.display()));
+        if origin == Origin::Tester && take_expression(&mut play.notes) {
+            warn(number, NO_EXPRESSIONS);
+        }
+        play.adopt_assertions();
 
         for (number, line) in filled {
             match parse_line(line) {
-                Ok(line) => play.push_line(&line).map_err(bad(number))?,
-                Err(_)
-                    if origin == Origin::Journal && number == lines.len() && is_cut_off(line) =>
-                {
-                    let warning = format!(
-                        "{}:{number}: the last line is cut off; read up to it",
-                        path.display()
-                    );
-                    return Ok(Read { play, warning: Some(warning) });
+                Ok(mut line) => {
+                    let is_censored = origin == Origin::Tester && take_expression(&mut line);
+                    if is_censored {
+                        warn(number, NO_EXPRESSIONS);
+                    }
+                    if !is_censored || KINDS.iter().any(|kind| line.get(kind).is_some()) {
+                        play.push_line(&line).map_err(bad(number))?;
+                    }
+                }
+                Err(_) if origin != Origin::Corpus && number == lines.len() && is_cut_off(line) => {
+                    warn(number, "the last line is cut off; read up to it");
                 }
                 Err(problem) => return Err(bad(number)(problem)),
             }
         }
-        Ok(Read { play, warning: None })
+        let misspelt = play.misspelt_members().into_iter();
+        warnings.extend(misspelt.map(|doubt| format!("{}: {doubt}", path.display())));
+        Ok(Read { play, warning: warnings })
     }
 
     /// Adds one line after the header, or says what is wrong with it.
@@ -86,6 +105,8 @@ impl Play {
         let mut kinds = KINDS.into_iter().filter_map(|kind| Some((kind, line.get(kind)?)));
         let (kind, value) = match (kinds.next(), kinds.next()) {
             (Some(only), None) => only,
+            // Release 0.1 allowed `assert` as a note on any line.
+            (Some(first), Some(("assert", _))) => first,
             (Some((a, _)), Some((b, _))) => {
                 return Err(format!("has both `{a}` and `{b}`. Give each its own line"));
             }
@@ -93,25 +114,42 @@ impl Play {
                 return Err("is a second header. Give each game its own file".into());
             }
             _ => {
-                return Err(format!(
-                    "is a line of unknown kind. Each needs one of: {}",
-                    KINDS.join(", ")
-                ));
+                let meant = line.iter().find_map(|(name, _)| meant(name, &KINDS));
+                let advice = match meant {
+                    Some(kind) => format!("Did you mean `{kind}`?"),
+                    None => format!("Each needs one of: {}", KINDS.join(", ")),
+                };
+                return Err(format!("is a line of unknown kind. {advice}"));
             }
         };
         match kind {
-            "decision" | "undo" => self.steps.push(read_step(kind, value, line)?),
+            "decision" | "undo" => {
+                self.steps.push(read_step(kind, value, line)?);
+                self.adopt_assertions();
+            }
             _ => {
-                let assertion = read_assertion(kind, value, line)?;
-                self.assertions_at_mut(self.steps.len()).push(assertion);
+                let mut assertion = read_assertion(kind, value, line)?;
+                let beside = take_assertions(&mut assertion.notes);
+                self.assertions_at_mut(self.steps.len())
+                    .extend([assertion].into_iter().chain(beside));
             }
         }
         Ok(())
     }
+
+    /// Checks what was asserted on the last step's own line, or in the header, as if it followed.
+    fn adopt_assertions(&mut self) {
+        let notes = self.steps.last_mut().map_or(&mut self.notes, |step| &mut step.notes);
+        let adopted = take_assertions(notes);
+        self.assertions_at_mut(self.steps.len()).extend(adopted);
+    }
 }
 
-const KINDS: [&str; 4] = ["decision", "undo", "expect", "refuse"];
-const HEADER_MEMBERS: [&str; 6] = ["quiver", "setup", "seed", "save", "save_base64", "save_file"];
+pub(super) const KINDS: [&str; 5] = ["decision", "undo", "expect", "refuse", "assert"];
+pub(super) const ASSERTIONS: [&str; 3] = ["expect", "refuse", "assert"];
+const NO_EXPRESSIONS: &str = "an `assert` with an expression is never taken from a tester's file, and is left out. If the play is your own, give it to `quiver add`";
+pub(super) const HEADER_MEMBERS: [&str; 6] =
+    ["quiver", "setup", "seed", "save", "save_base64", "save_file"];
 const NO_HEADER: &str =
     r#"a play must begin with a header, such as {"quiver":1,"setup":{},"seed":1}"#;
 
@@ -204,7 +242,37 @@ fn read_step(kind: &str, value: &Json, line: &Object) -> Result<Step, String> {
     Ok(Step { rolls, notes: other_members(line, &[kind, "rolls"]), ..Step::new(action) })
 }
 
-fn read_assertion(kind: &str, value: &Json, line: &Object) -> Result<Assertion, String> {
+/// Takes the well-formed assertions out of a line's notes.
+fn take_assertions(notes: &mut Object) -> Vec<Assertion> {
+    let mut taken = Vec::new();
+    for kind in ASSERTIONS {
+        let Some(Ok(read)) = notes.get(kind).map(|value| read_assertion(kind, value, notes)) else {
+            continue;
+        };
+        let because = read.is_refuse().then_some("because");
+        notes.edit([kind].into_iter().chain(because).map(|name| (name, None)));
+        taken.push(Assertion::new(read.demand));
+    }
+    taken
+}
+
+/// Removes an `assert` member unless it is a path and a value, and says whether it did.
+fn take_expression(line: &mut Object) -> bool {
+    let is_expression = |value: &Json| !value.as_str().is_some_and(Condition::is_pattern);
+    line.get("assert").is_some_and(is_expression).then(|| line.edit([("assert", None)])).is_some()
+}
+
+pub(super) fn read_assertion(kind: &str, value: &Json, line: &Object) -> Result<Assertion, String> {
+    if kind == "assert" {
+        let text =
+            value.as_str().ok_or(r#"`assert` must be a condition, such as ".state.turn > 1""#)?;
+        let requirement =
+            text.parse().map_err(|error| format!("`assert` has a mistake {error}"))?;
+        return Ok(Assertion {
+            demand: Demand::Assert(requirement),
+            notes: other_members(line, &[kind]),
+        });
+    }
     if kind == "expect" {
         let values = value.as_object().filter(|values| {
             !values.is_empty()

@@ -61,7 +61,7 @@ fn a_journal_cut_anywhere_is_read_up_to_the_cut() {
         let text = [PLAY.as_bytes(), &last[..cut]].concat();
         let read = parse(&text, Origin::Journal).unwrap();
         assert_eq!(read.play, play(PLAY));
-        assert!(read.warning.unwrap().contains("p.jsonl:7"));
+        assert!(read.warning[0].contains("p.jsonl:7"));
         assert!(parse(&text, Origin::Corpus).is_err());
     }
 }
@@ -78,7 +78,14 @@ fn a_bad_line_is_named() {
         ),
         (r#"{"quiver":1,"save":"x","seed":1}"#.into(), "p.jsonl:1: has more than one start"),
         (format!("{header}\n<<<<<<< HEAD\n"), "p.jsonl:3: has a merge conflict marker"),
-        (format!("{header}{{\"expcet\":{{}}}}"), "p.jsonl:2: is a line of unknown kind"),
+        (
+            format!("{header}{{\"expcet\":{{}}}}"),
+            "p.jsonl:2: is a line of unknown kind. Did you mean `expect`?",
+        ),
+        (
+            format!("{header}{{\"assert\":\".a ==\"}}"),
+            "p.jsonl:2: `assert` has a mistake at character 6",
+        ),
         (format!("{header}{{\"expect\":{{}}}}"), "p.jsonl:2: `expect` must give values"),
         (format!("{header}{{\"decision\":1,\"expect\":{{}}}}"), "p.jsonl:2: has both"),
         (format!("{header}{{decision:1}}"), "p.jsonl:2: is not JSON"),
@@ -86,4 +93,39 @@ fn a_bad_line_is_named() {
         let error = parse(&text, Origin::Journal).unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");
     }
+}
+
+#[test]
+fn an_assertion_on_another_line_is_checked_after_it() {
+    let beside = r#"{"quiver":1,"expect":{"/phase":"sea"},"refuse":1,"because":"no","note":"x"}
+{"decision":2,"assert":".step == 1"}"#;
+    let apart = r#"{"quiver":1,"note":"x"}
+{"expect":{"/phase":"sea"}}
+{"refuse":1,"because":"no"}
+{"decision":2}
+{"assert":".step == 1"}"#;
+    let [beside, apart] = [beside, apart].map(|text| parse(text, Origin::Corpus).unwrap().play);
+    assert_eq!(beside, apart);
+}
+
+#[test]
+fn a_member_that_is_nearly_known_gets_a_word() {
+    let text = r#"{"quiver":1,"sead":7,"note":"x","version":"1","expect":"red wins"}
+{"decision":2,"expects":{"/phase":"sea"},"roll":[3],"bot":4,"player":"red"}
+{"refuse":1,"becuase":"no"}"#;
+    let warnings = parse(text, Origin::Journal).unwrap().warning;
+    let meant = ["`seed`", "`expect` must give", "`expect`?", "`rolls`", "`because`"];
+    assert_eq!(warnings.len(), meant.len(), "{warnings:#?}");
+    assert!(warnings.iter().zip(meant).all(|(it, meant)| it.contains(meant)), "{warnings:#?}");
+}
+
+#[test]
+fn no_expression_is_taken_from_a_tester() {
+    let text = r#"{"quiver":1,"assert":"true"}
+{"decision":2,"assert":"true"}
+{"assert":"((("}
+{"assert":"/phase=sea"}"#;
+    let Read { play, warning: warnings } = parse(text, Origin::Tester).unwrap();
+    assert!(play.to_text().ends_with("{\"decision\":2}\n{\"assert\":\"/phase=sea\"}\n"));
+    assert_eq!((play.assertions.len(), warnings.len()), (0, 3));
 }

@@ -60,6 +60,7 @@ impl Assertion {
     pub fn to_line(&self) -> Json {
         match &self.demand {
             Demand::Expect(values) => line([("expect", Json::Object(values.clone()))], &self.notes),
+            Demand::Assert(it) => line([("assert", it.to_string().as_str().into())], &self.notes),
             Demand::Refuse { decision, because } => {
                 let because = because.as_deref().map(|text| ("because", text.into()));
                 line([("refuse", decision.clone())].into_iter().chain(because), &self.notes)

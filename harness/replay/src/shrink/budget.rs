@@ -9,6 +9,15 @@ pub enum Budget {
     Decisions(usize),
 }
 
+impl Budget {
+    pub fn divided_by(self, parts: u32) -> Self {
+        match self {
+            Self::Time(time) => Self::Time(time / parts),
+            Self::Decisions(decisions) => Self::Decisions(decisions / parts as usize),
+        }
+    }
+}
+
 pub(super) struct Meter {
     budget: Budget,
     began: Instant,

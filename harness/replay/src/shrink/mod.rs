@@ -1,18 +1,20 @@
 //! Finds the shortest play that still fails with the same signature.
 
 mod budget;
+mod lists;
 mod passes;
-mod search;
+mod shrinker;
 
 use std::sync::Arc;
 
 pub use budget::Budget;
 use budget::Meter;
-use search::{Processes, Search};
 use serde::Serialize;
+use shrinker::{Processes, Shrinker};
 
-use crate::audit::{Auditor, Check, note_tried};
-use crate::engine::{Capability, Stop};
+use crate::audit::{Check, note_tried};
+use crate::engine::{Capability, Pace, Session, Stop};
+use crate::judge::Criteria;
 use crate::play::Start;
 use crate::{Engine, Failure, Play, Result, Verdict};
 
@@ -55,7 +57,7 @@ pub fn shrink(
     budget: Budget,
 ) -> Result<Shrunk> {
     let check = Check::behind(failure)?;
-    let judge = Judge { engine, check, failure };
+    let same = SameFailure { engine, check, failure };
     let mut play = play.clone();
     if let Some(check) = check {
         check.note_in(&mut play);
@@ -68,37 +70,38 @@ pub fn shrink(
         return only_cut(cut, Ending::Cut);
     }
     // A check may need later steps: `lockstep` learns its seats from them.
-    let first = match judge.confirm(&cut.play)? {
-        None if play.steps.len() > failure.step => judge.confirm(&play)?,
+    let first = match same.confirm(&cut.play)? {
+        None if play.steps.len() > failure.step => same.confirm(&play)?,
         confirmed => confirmed,
     };
     let Some(first) = first else { return only_cut(cut, Ending::Unrepeatable) };
-    if !judge.may_drop_decisions(&first.play)? {
+    if !same.may_drop_decisions(&first.play)? {
         return only_cut(first, Ending::Cut);
     }
     let mut meter = Meter::new(budget);
-    let whole = judge.drop_decisions(first, &mut meter)?;
+    let whole = same.drop_decisions(first, &mut meter)?;
     let ending = if meter.is_spent() { Ending::OutOfBudget } else { Ending::Minimal };
-    Ok(Shrunk { late: judge.start_late(&whole)?, whole, ending })
+    Ok(Shrunk { late: same.start_late(&whole)?, whole, ending })
 }
 
 /// Knows the failure to be kept.
 #[derive(Clone, Copy)]
-struct Judge<'a> {
+struct SameFailure<'a> {
     engine: &'a Arc<Engine>,
     check: Option<Check>,
     failure: &'a Failure,
 }
 
-impl Judge<'_> {
-    fn is_same(&self, failure: &Failure) -> bool {
+impl SameFailure<'_> {
+    fn is(&self, failure: &Failure) -> bool {
         failure.signature == self.failure.signature
     }
 
     /// The play with its failure, if fresh processes give the one to be kept.
     fn confirm(&self, play: &Play) -> Result<Option<Failing>> {
-        let failure = Auditor::new(self.engine).failure(self.check, play)?;
-        let same = failure.filter(|failure| self.is_same(failure));
+        let criteria = Criteria::of_play(play)?.under(self.check);
+        let failure = criteria.judge(&mut Session::new(self.engine), Pace::InTurn)?.failure;
+        let same = failure.filter(|failure| self.is(failure));
         Ok(same.map(|failure| Failing { play: play.clone(), failure }))
     }
 
@@ -117,10 +120,13 @@ impl Judge<'_> {
     fn drop_decisions(self, first: Failing, meter: &mut Meter) -> Result<Failing> {
         // What one process has left from earlier attempts can make a play fail that is not at fault.
         for processes in [Processes::Reused, Processes::Fresh] {
-            let mut search = Search::new(self, first.play.without_assertions(), processes, meter)?;
-            passes::run(&mut search)?;
-            let shortest = search.best();
-            if shortest.steps.len() == first.play.steps.len() {
+            let mut shrinker =
+                Shrinker::new(self, first.play.without_assertions(), processes, meter)?;
+            passes::run(&mut shrinker)?;
+            let shortest = shrinker.best();
+            let actions =
+                |play: &Play| Vec::from_iter(play.steps.iter().map(|it| it.action.clone()));
+            if actions(&shortest) == actions(&first.play) {
                 break;
             }
             if let Some(confirmed) = self.confirm(&shortest)? {
@@ -134,14 +140,13 @@ impl Judge<'_> {
     fn start_late(&self, whole: &Failing) -> Result<Option<Failing>> {
         const FURTHEST_BACK: usize = 64;
         let Failing { play, failure } = whole;
-        let mut auditor = Auditor::new(self.engine);
-        if !auditor.hello()?.can(Capability::Save) {
+        let mut session = Session::new(self.engine);
+        if !session.hello()?.can(Capability::Save) {
             return Ok(None);
         }
         let distances = (0..=FURTHEST_BACK.ilog2()).map(|power| 1 << power);
         for distance in distances.take_while(|&distance| distance < failure.step) {
             let (before, after) = play.steps.split_at(failure.step - distance);
-            let session = auditor.session();
             let save = match session.restore(&play.start, before).and_then(|_| session.save()) {
                 Ok(save) => Start::Save(save),
                 Err(Stop::Abort(error)) => return Err(error),

@@ -2,54 +2,56 @@
 
 use std::ops::Range;
 
-use super::search::Search;
+use super::lists;
+use super::shrinker::Shrinker;
 use crate::Result;
 
 /// How far apart, in steps or turns, the thorough passes look for things to drop together.
 const REACH: usize = 24;
 
-type Pass = fn(&mut Search) -> Result<()>;
+type Pass = fn(&mut Shrinker) -> Result<()>;
 
 /// Each pass runs only when those before it can do no more.
-pub(super) fn run(search: &mut Search) -> Result<()> {
-    const PASSES: [Pass; 7] = [undone, halves, turns, short_runs, pairs, pairs_of_turns, swaps];
+pub(super) fn run(shrinker: &mut Shrinker) -> Result<()> {
+    const PASSES: [Pass; 8] =
+        [undone, halves, turns, items, short_runs, pairs, pairs_of_turns, swaps];
     let mut next = 0;
-    while next < PASSES.len() && !search.is_spent() {
-        let before = search.len();
-        PASSES[next](search)?;
-        next = if search.len() < before { 0 } else { next + 1 };
+    while next < PASSES.len() && !shrinker.is_spent() {
+        let before = shrinker.size();
+        PASSES[next](shrinker)?;
+        next = if shrinker.size() < before { 0 } else { next + 1 };
     }
     Ok(())
 }
 
 /// Every decision that was taken back, with its undo.
-fn undone(search: &mut Search) -> Result<()> {
+fn undone(shrinker: &mut Shrinker) -> Result<()> {
     let (mut standing, mut runs) = (Vec::new(), Vec::new());
-    for at in 0..search.len().saturating_sub(1) {
-        if search.is_undo(at) {
+    for at in 0..shrinker.len().saturating_sub(1) {
+        if shrinker.is_undo(at) {
             runs.extend(standing.pop().map(|decision| decision..at + 1));
         } else {
             standing.push(at);
         }
     }
     if !runs.is_empty() {
-        search.drop_runs(&runs)?;
+        shrinker.drop_runs(&runs)?;
     }
     Ok(())
 }
 
 /// Halves of the play, then quarters, down to single steps, rounded to whole turns where possible.
-fn halves(search: &mut Search) -> Result<()> {
-    let mut size = search.len();
+fn halves(shrinker: &mut Shrinker) -> Result<()> {
+    let mut size = shrinker.len();
     while size > 1 {
-        size = size.min(search.len()).div_ceil(2);
+        size = size.min(shrinker.len()).div_ceil(2);
         let mut from = 0;
-        while from + 1 < search.len() && !search.is_spent() {
+        while from + 1 < shrinker.len() && !shrinker.is_spent() {
             // The last step is nearly always the one that fails.
-            let end = (from + size).min(search.len() - 1);
-            let whole_turns = (from + 1..=end).rev().find(|&to| search.are_alike(from, to));
+            let end = (from + size).min(shrinker.len() - 1);
+            let whole_turns = (from + 1..=end).rev().find(|&to| shrinker.are_alike(from, to));
             let to = whole_turns.filter(|to| 2 * (to - from) >= end - from).unwrap_or(end);
-            if !drop_run(search, from..to)? {
+            if !drop_run(shrinker, from..to)? {
                 from = to;
             }
         }
@@ -58,46 +60,70 @@ fn halves(search: &mut Search) -> Result<()> {
 }
 
 /// From each step to each of the next few places where the same people decide in the same phase.
-fn turns(search: &mut Search) -> Result<()> {
+fn turns(shrinker: &mut Shrinker) -> Result<()> {
     const MOST_TURNS: usize = 4;
-    at_each_step(search, |search, from| {
-        let ends = (from + 1..search.len()).filter(|&to| search.are_alike(from, to));
+    at_each_step(shrinker, |shrinker, from| {
+        let ends = (from + 1..shrinker.len()).filter(|&to| shrinker.are_alike(from, to));
         ends.take(MOST_TURNS).map(|to| [from..to, 0..0]).collect()
     })
 }
 
-fn short_runs(search: &mut Search) -> Result<()> {
-    at_each_step(search, |search, from| {
-        (from + 1..=search.len()).take(REACH).map(|to| [from..to, 0..0]).collect()
+/// Items of the lists in each decision, such as a turn's orders: all, then halves, down to one.
+fn items(shrinker: &mut Shrinker) -> Result<()> {
+    let (mut at, mut list) = (0, 0);
+    while at < shrinker.len() && !shrinker.is_spent() {
+        let Some(mut size) = shrinker.decision(at).and_then(|it| lists::length(it, list)) else {
+            (at, list) = (at + 1, 0);
+            continue;
+        };
+        while size > 0 {
+            let mut from = 0;
+            while let Some(shorter) =
+                shrinker.decision(at).and_then(|it| lists::without(it, list, from..from + size))
+            {
+                if !shrinker.replace(at, shorter)? {
+                    from += size;
+                }
+            }
+            size /= 2;
+        }
+        list += 1;
+    }
+    Ok(())
+}
+
+fn short_runs(shrinker: &mut Shrinker) -> Result<()> {
+    at_each_step(shrinker, |shrinker, from| {
+        (from + 1..=shrinker.len()).take(REACH).map(|to| [from..to, 0..0]).collect()
     })
 }
 
 /// Two steps that only go together, such as taking something and putting it back.
-fn pairs(search: &mut Search) -> Result<()> {
-    at_each_step(search, |search, first| {
-        let seconds = (first + 2..search.len()).take(REACH);
+fn pairs(shrinker: &mut Shrinker) -> Result<()> {
+    at_each_step(shrinker, |shrinker, first| {
+        let seconds = (first + 2..shrinker.len()).take(REACH);
         seconds.map(|second| [first..first + 1, second..second + 1]).collect()
     })
 }
 
-fn pairs_of_turns(search: &mut Search) -> Result<()> {
-    at_each_step(search, |search, from| {
-        let Some(first) = turn_from(search, from) else { return Vec::new() };
-        let seconds = (first.end + 1..search.len()).filter_map(|from| turn_from(search, from));
+fn pairs_of_turns(shrinker: &mut Shrinker) -> Result<()> {
+    at_each_step(shrinker, |shrinker, from| {
+        let Some(first) = turn_from(shrinker, from) else { return Vec::new() };
+        let seconds = (first.end + 1..shrinker.len()).filter_map(|from| turn_from(shrinker, from));
         seconds.take(REACH).map(|second| [first.clone(), second]).collect()
     })
 }
 
 /// A turn may be needed only to make up for a step that was kept in place of a harmless one.
-fn swaps(search: &mut Search) -> Result<()> {
-    if search.len() > REACH {
+fn swaps(shrinker: &mut Shrinker) -> Result<()> {
+    if shrinker.len() > REACH {
         return Ok(());
     }
-    let turns: Vec<_> = (0..search.len()).filter_map(|from| turn_from(search, from)).collect();
-    for at in 0..search.len() {
-        for stand_in in search.stand_ins(at) {
+    let turns: Vec<_> = (0..shrinker.len()).filter_map(|from| turn_from(shrinker, from)).collect();
+    for at in 0..shrinker.len() {
+        for stand_in in shrinker.stand_ins(at) {
             for turn in turns.iter().filter(|turn| !turn.contains(&at)) {
-                if search.drop_and_swap(turn.clone(), at, stand_in)? {
+                if shrinker.drop_and_swap(turn.clone(), at, stand_in)? {
                     return Ok(());
                 }
             }
@@ -106,19 +132,19 @@ fn swaps(search: &mut Search) -> Result<()> {
     Ok(())
 }
 
-fn turn_from(search: &Search, from: usize) -> Option<Range<usize>> {
-    (from + 1..search.len()).find(|&to| search.are_alike(from, to)).map(|to| from..to)
+fn turn_from(shrinker: &Shrinker, from: usize) -> Option<Range<usize>> {
+    (from + 1..shrinker.len()).find(|&to| shrinker.are_alike(from, to)).map(|to| from..to)
 }
 
 /// Tries each attempt that `attempts` gives for a step, and stays at the step while one works.
 fn at_each_step(
-    search: &mut Search,
-    attempts: impl Fn(&Search, usize) -> Vec<[Range<usize>; 2]>,
+    shrinker: &mut Shrinker,
+    attempts: impl Fn(&Shrinker, usize) -> Vec<[Range<usize>; 2]>,
 ) -> Result<()> {
     let mut at = 0;
-    'steps: while at < search.len() && !search.is_spent() {
-        for runs in attempts(search, at) {
-            if search.drop_runs(&runs)? {
+    'steps: while at < shrinker.len() && !shrinker.is_spent() {
+        for runs in attempts(shrinker, at) {
+            if shrinker.drop_runs(&runs)? {
                 continue 'steps;
             }
         }
@@ -127,6 +153,6 @@ fn at_each_step(
     Ok(())
 }
 
-fn drop_run(search: &mut Search, run: Range<usize>) -> Result<bool> {
-    search.drop_runs(&[run])
+fn drop_run(shrinker: &mut Shrinker, run: Range<usize>) -> Result<bool> {
+    shrinker.drop_runs(&[run])
 }

@@ -2,6 +2,7 @@
 
 mod archive;
 mod reproduction;
+mod searching;
 mod tester_files;
 
 use std::path::Path;
@@ -15,6 +16,7 @@ use quiver_replay::words::shell_word;
 use quiver_replay::{Engine, Failure, Project, Verdict};
 use quiver_tracker::{Bug, Details, Ledger};
 pub use reproduction::{Entry, Reproduction, Skipped};
+pub use searching::{Aim, Search, Searched};
 use tester_files::{Item, Sort, TesterFiles};
 
 use crate::filing::{Filing, Unreproduced};
@@ -30,6 +32,8 @@ pub struct Repro<'a> {
     pub bug: Option<&'a str>,
     /// For shrinking each play.
     pub budget: Budget,
+    /// What to search for, if the files alone do not show the bug.
+    pub search: Option<Search<'a>>,
     /// The engine for a play, given the one that its header names.
     pub engine_for: &'a dyn Fn(Option<&str>) -> Result<Arc<Engine>>,
     /// Hears of each piece of work as it is begun.
@@ -54,6 +58,7 @@ impl Repro<'_> {
         let bug = bug.map(|bug| ledger.original_of(bug).id);
         let filing = Filing { project, details: self.details.clone(), bug };
         match corpus::case_at(project, self.file) {
+            Some(file) if self.search.is_some() => self.search_from_case(filing, &file),
             Some(file) => self.reproduce_case(&filing, &ledger, &file),
             None => self.reproduce_files(filing),
         }
@@ -107,7 +112,7 @@ impl Repro<'_> {
         details.reporter = details.reporter.take().or_else(|| sent.header("reporter"));
         details.found_in = details.found_in.take().or_else(|| sent.header("version"));
         let mut reproduction = Reproduction::default();
-        let (plays, notes) = self.judge(sent, &mut reproduction)?;
+        let (mut plays, notes) = self.judge(sent, &mut reproduction)?;
         if plays.is_empty() {
             bail!(
                 "{} holds no journal, and no save that the engine loads. Check that it is the right file{}",
@@ -118,6 +123,7 @@ impl Repro<'_> {
         if filing.details.description.is_none() && !notes.is_empty() {
             filing.details.description = Some(notes.join("\n\n"));
         }
+        self.search_on(&mut plays, &mut reproduction)?;
         self.file(filing, &plays, &mut reproduction)?;
         Ok(reproduction)
     }

@@ -4,15 +4,16 @@ use quiver_replay::corpus::CaseFile;
 use quiver_replay::{Failure, Project, Verdict};
 use serde::{Serialize, Serializer};
 
+use super::Searched;
 use crate::filing::{Filed, Tie, Unreproduced};
 
-/// It has at least one entry by the time that it is shown.
 #[derive(Default)]
 pub struct Reproduction {
     /// Those that are reproduced come first.
     pub entries: Vec<Entry>,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
+    pub search: Option<Searched>,
 }
 
 #[derive(Serialize)]
@@ -100,8 +101,11 @@ impl Serialize for Reproduction {
             first: Option<&'a Entry>,
             reports: &'a [Entry],
             skipped: &'a [Skipped],
+            #[serde(skip_serializing_if = "Option::is_none")]
+            search: Option<&'a Searched>,
         }
         let (reports, skipped) = (&self.entries, &self.skipped);
-        Output { first: reports.first(), reports, skipped }.serialize(serializer)
+        Output { first: reports.first(), reports, skipped, search: self.search.as_ref() }
+            .serialize(serializer)
     }
 }

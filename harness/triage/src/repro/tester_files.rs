@@ -61,7 +61,7 @@ impl TesterFiles {
         if let Some(sent) = sent.filter(has_journal) {
             return Ok(sent);
         }
-        let read = Play::read_file(path)?;
+        let read = Play::read_file_from(path, Origin::Tester)?;
         let sort = match &read.play.start {
             Start::Save(bytes) if read.play == Play::new(read.play.start.clone()) => {
                 ensure!(!bytes.is_empty(), "{} is empty. Ask for it again", path.display());
@@ -72,7 +72,7 @@ impl TesterFiles {
         Ok(Self {
             items: vec![Item { name, play: read.play, sort }],
             skipped: Vec::new(),
-            warnings: read.warning.into_iter().collect(),
+            warnings: read.warning,
         })
     }
 
@@ -89,7 +89,7 @@ impl TesterFiles {
                 starts_of_journals.borrow_mut().insert(save);
                 Ok(archive.files[save].clone())
             };
-            match Play::parse(Path::new(name), bytes, Origin::Journal, &read_save) {
+            match Play::parse(Path::new(name), bytes, Origin::Tester, &read_save) {
                 Ok(read) => {
                     sent.warnings.extend(read.warning);
                     let (name, play) = (name.clone(), read.play);

@@ -1,36 +1,40 @@
 //! `quiver explore`
 
 mod report;
+mod seek;
 
-use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use quiver_replay::audit::Check;
-use quiver_replay::coverage::Coverage;
-use quiver_replay::engine::Session;
-use quiver_replay::explore::{self, Explored, Explorer, Goal, Stage, Starts};
+use quiver_replay::coverage::{Coverage, declarations};
+use quiver_replay::explore::{Explored, Explorer, Finding, Goal, Starts, Wanted};
 use quiver_replay::observation::is_within;
 use quiver_replay::shrink::Budget;
 use quiver_replay::{Engine, Project};
 use quiver_tracker::Ledger;
 use quiver_triage::bug_with_signature;
 use report::{Exploration, Found};
+use seek::SeekArgs;
 
 use super::audit::{Row, check_parser, file_if_repeatable};
-use super::shrink::seconds;
 use crate::ci::OutputArgs;
-use crate::context::{Context, JobsArg};
+use crate::context::{Context, JobsArg, seconds};
 use crate::output::Exit;
 use crate::replaying::read_known;
-use crate::terminal::{Progress, plural, thousands, warn};
+use crate::searching::{new_seed, search_bar, show_progress};
+use crate::terminal::{plural, warn};
 
-/// Play to find failures, and add cases for the phases and marks that have none
+/// These are about the corpus's gaps, which a search from one position leaves alone.
+const GAP_FLAGS: [&str; 4] = ["target", "per_phase", "steps", "whole"];
+
+/// Play to find failures, the cases that the corpus lacks, or the way to a position
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  quiver explore --seconds 300 --audit --file-bugs\n  quiver explore --decisions 200000 --seed 1 --per-phase 3 --steps 40\n  quiver explore --target conquest/major-power --whole"
+    group(clap::ArgGroup::new("destination").conflicts_with_all(GAP_FLAGS)),
+    after_help = "Examples:\n  quiver explore --seconds 300 --audit --file-bugs\n  quiver explore --decisions 200000 --seed 1 --per-phase 3 --steps 40\n  quiver explore --target conquest/major-power --whole\n  quiver explore --from turn12.sav --until '/state/units/*/at=Athens' --out way.jsonl\n  quiver explore --from before.sav --reaches after.sav --out between.jsonl"
 )]
 pub struct Args {
     /// Search for this long, shared among the engines
@@ -70,22 +74,60 @@ pub struct Args {
     jobs: JobsArg,
     #[command(flatten)]
     outputs: OutputArgs,
+    #[command(flatten)]
+    seek: SeekArgs,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         self.outputs.remove_stale();
         let (began, project) = (Instant::now(), context.project()?);
-        let engines = self.engines_with_target(context.engines(&project)?)?;
-        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 33);
-        let budget = match self.decisions {
-            Some(decisions) => Budget::Decisions(decisions.get()),
-            None => Budget::Time(self.seconds / engines.len() as u32),
+        let seed = self.seed.unwrap_or_else(new_seed);
+        let mut checks = Check::AUDITS.to_vec();
+        checks.retain(|check| self.checks.contains(check) || self.audit && self.checks.is_empty());
+        let bar = search_bar("exploring");
+        let explorer = Explorer {
+            jobs: self.jobs.jobs(),
+            budget: self
+                .decisions
+                .map_or(Budget::Time(self.seconds), |it| Budget::Decisions(it.get())),
+            seed,
+            checks: &checks,
+            on_progress: &|progress| show_progress(&bar, progress),
         };
-        let (cases, known) = (context.select(&project, &[])?, read_known(&project)?.failures);
         let mut report = Exploration::new(seed);
+        if self.seek.is_asked_for() {
+            let start = self.seek.start(context, &project)?;
+            let findings = self.seek.run(&project, &start, &explorer, self.dry_run, &mut report)?;
+            self.keep_findings(&project, &start.engine, &findings, &mut report)?;
+        } else {
+            self.fill_gaps(context, &project, explorer, &mut report)?;
+        }
+        drop(bar);
+        report.seconds = began.elapsed().as_secs_f64();
+        self.outputs.finish(context, &report.as_run(&project, &report.results()), &report)
+    }
+
+    fn fill_gaps(
+        &self,
+        context: &Context,
+        project: &Project,
+        mut explorer: Explorer,
+        report: &mut Exploration,
+    ) -> Result<()> {
+        let engines = self.engines_with_target(context.engines(project)?)?;
+        if let Budget::Time(time) = &mut explorer.budget {
+            *time /= engines.len() as u32;
+        }
+        let wanted = Wanted {
+            target: self.target.as_deref(),
+            per_phase: self.per_phase.get(),
+            steps: self.steps,
+            starts: if self.whole { Starts::FromSetups } else { Starts::FromSaves },
+        };
+        let (cases, known) = (context.select(project, &[])?, read_known(project)?.failures);
         for engine in &engines {
-            let coverage = Coverage::measure(engine, &cases, &known, self.jobs.jobs())?;
+            let coverage = Coverage::measure(engine, &cases, &known, explorer.jobs)?;
             if !coverage.failing.is_empty() {
                 warn(format_args!(
                     "{} has {} failing, whose phases and marks count as gaps. `quiver run` says why",
@@ -93,15 +135,18 @@ impl Args {
                     plural(coverage.failing.len(), "case")
                 ));
             }
-            let explored = self.explore(&coverage, budget, seed)?;
-            self.keep(&project, &coverage, explored, &mut report)?;
+            if let Some(target) = wanted.target {
+                report.reached_by.extend(coverage.cases_where(|case| {
+                    case.marks.iter().chain(&case.phases).any(|name| is_within(name, target))
+                }));
+            }
+            self.keep(project, engine, explorer.explore(&coverage, wanted)?, report)?;
             if report.interrupted {
                 break;
             }
         }
         report.missed_the_target = self.target.is_some() && !report.missing.is_empty();
-        report.seconds = began.elapsed().as_secs_f64();
-        self.outputs.finish(context, &report.as_run(&project, &report.results()), &report)
+        Ok(())
     }
 
     /// Leaves out the engines whose declarations show that they do not have the target.
@@ -109,10 +154,12 @@ impl Args {
         let Some(target) = &self.target else { return Ok(engines) };
         let (mut declaring, mut silent) = (Vec::new(), Vec::new());
         for engine in engines {
-            let hello = Session::new(&engine).hello()?;
+            let hello = declarations(&engine)?;
             if Goal::declared_in(&hello).any(|goal| is_within(goal.name(), target)) {
                 declaring.push(engine);
-            } else if hello.phases.is_empty() || hello.marks.is_empty() {
+            } else if hello.phases.is_empty()
+                || hello.marks.iter().all(|it| engine.declared.marks.contains_key(it))
+            {
                 silent.push(engine);
             }
         }
@@ -122,40 +169,15 @@ impl Args {
         Ok(if declaring.is_empty() { silent } else { declaring })
     }
 
-    fn explore(&self, coverage: &Coverage, budget: Budget, seed: u64) -> Result<Explored> {
-        const PERCENT: usize = 100;
-        let bar = Progress::new("exploring", PERCENT);
-        let on_progress = |progress: &explore::Progress| {
-            bar.set((progress.spent * PERCENT as f64) as usize);
-            bar.say(&format!("{}: {}", coverage.engine.name, describe(progress)));
-        };
-        let mut checks = Check::AUDITS.to_vec();
-        checks.retain(|check| self.checks.contains(check) || self.audit && self.checks.is_empty());
-        let explorer = Explorer {
-            jobs: self.jobs.jobs(),
-            budget,
-            seed,
-            checks: &checks,
-            target: self.target.as_deref(),
-            per_phase: self.per_phase.get(),
-            steps: self.steps,
-            starts: if self.whole { Starts::FromSetups } else { Starts::FromSaves },
-            on_progress: &on_progress,
-        };
-        Ok(explorer.explore(coverage)?)
-    }
-
     fn keep(
         &self,
         project: &Project,
-        coverage: &Coverage,
+        engine: &Arc<Engine>,
         explored: Explored,
         report: &mut Exploration,
     ) -> Result<()> {
-        let engine = &coverage.engine;
-        report.count(coverage, &explored);
-        let written = explored.findings.iter().map(|found| Found::write(project, engine, found));
-        let written = written.collect::<Result<Vec<_>>>()?;
+        report.count(engine, explored.progress, explored.was_interrupted);
+        report.note_gaps(engine, &explored.missing);
         for addition in &explored.additions {
             if self.dry_run {
                 report.would_add.push(format!("{}: {}", engine.name, addition.goal));
@@ -168,8 +190,23 @@ impl Args {
             let stored = addition.recording.create_unnamed(project, stem)?;
             report.added.extend(stored.is_new.then_some(stored.name));
         }
+        let audits = explored.audits.iter();
+        report.tallies.extend(audits.map(|(&check, tally)| Row::new(&engine.name, check, tally)));
+        self.keep_findings(project, engine, &explored.findings, report)
+    }
+
+    /// All are written before any is filed, so that trouble with the ledger loses none.
+    fn keep_findings(
+        &self,
+        project: &Project,
+        engine: &Arc<Engine>,
+        findings: &[Finding],
+        report: &mut Exploration,
+    ) -> Result<()> {
+        let written = findings.iter().map(|found| Found::write(project, engine, found));
+        let written = written.collect::<Result<Vec<_>>>()?;
         let ledger = Ledger::read(&project.root)?;
-        for (mut found, finding) in written.into_iter().zip(&explored.findings) {
+        for (mut found, finding) in written.into_iter().zip(findings) {
             let bug = if self.file_bugs {
                 let filed = file_if_repeatable(project, engine, &finding.shrunk, &found.file)?;
                 filed.map(|filed| filed.bug)
@@ -180,23 +217,6 @@ impl Args {
             found.bug = bug.map(|bug| bug.to_string());
             report.findings.push(found);
         }
-        let audits = explored.audits.iter();
-        report.tallies.extend(audits.map(|(&check, tally)| Row::new(&engine.name, check, tally)));
         Ok(())
-    }
-}
-
-fn describe(progress: &explore::Progress) -> String {
-    match progress.stage {
-        Stage::ReadingCorpus => "reading the corpus".into(),
-        Stage::Recording => "recording new cases".into(),
-        Stage::Shrinking => format!("shrinking {}", plural(progress.failures, "failure")),
-        Stage::Searching => format!(
-            "{} decisions, {}, {}, {}",
-            thousands(progress.decisions),
-            plural(progress.phases, "phase"),
-            plural(progress.marks, "mark"),
-            plural(progress.failures, "failure")
-        ),
     }
 }

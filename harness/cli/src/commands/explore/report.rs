@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use quiver_replay::compare::Change;
-use quiver_replay::coverage::Coverage;
-use quiver_replay::explore::{Explored, Finding, Goal};
+use quiver_replay::explore::{Finding, Goal, Progress};
 use quiver_replay::run::Outcome;
 use quiver_replay::shrink::Failing;
 use quiver_replay::{Engine, Failure, Project, Verdict};
 use serde::Serialize;
 
+use super::seek::Trip;
 use crate::ci::Run;
 use crate::commands::audit::Row;
 use crate::output::{Exit, Report, write_file};
@@ -18,7 +18,7 @@ use crate::pages::{Source, Subject};
 use crate::results::Results;
 use crate::terminal::{Screen, Tone, plural, shell_word, show_failure};
 
-const FINDINGS_FOLDER: &str = "findings";
+pub(super) const FINDINGS_FOLDER: &str = "findings";
 const MOST_NAMED: usize = 20;
 
 #[derive(Default, Serialize)]
@@ -32,6 +32,11 @@ pub(super) struct Exploration {
     engines: Vec<Reach>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tallies: Vec<Row>,
+    /// The cases that were at the target already.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reached_by: Vec<String>,
+    #[serde(flatten)]
+    pub trip: Option<Trip>,
     seed: u64,
     pub interrupted: bool,
     #[serde(skip)]
@@ -127,13 +132,15 @@ impl Exploration {
         Self { seed, ..Self::default() }
     }
 
-    pub fn count(&mut self, coverage: &Coverage, explored: &Explored) {
-        let (engine, progress) = (&coverage.engine.name, explored.progress);
-        let gap = |goal: &Goal| Gap { engine: engine.clone(), goal: goal.clone() };
-        self.missing.extend(explored.missing.iter().map(gap));
-        self.interrupted |= explored.was_interrupted;
+    pub fn note_gaps(&mut self, engine: &Engine, missing: &[Goal]) {
+        let gap = |goal: &Goal| Gap { engine: engine.name.clone(), goal: goal.clone() };
+        self.missing.extend(missing.iter().map(gap));
+    }
+
+    pub fn count(&mut self, engine: &Engine, progress: Progress, was_interrupted: bool) {
+        self.interrupted |= was_interrupted;
         self.engines.push(Reach {
-            engine: engine.clone(),
+            engine: engine.name.clone(),
             decisions: progress.decisions,
             phases: progress.phases,
             marks: progress.marks,
@@ -175,6 +182,7 @@ impl Report for Exploration {
     fn show(&self, screen: &mut Screen) {
         let missing: Vec<_> =
             self.missing.iter().map(|gap| format!("{}: {}", gap.engine, gap.goal)).collect();
+        show_list(screen, "Already reached by:", &self.reached_by);
         show_list(screen, "Added:", &self.added);
         show_list(screen, "Would add a case for:", &self.would_add);
         show_list(screen, "Still short of a case:", &missing);
@@ -183,6 +191,13 @@ impl Report for Exploration {
             screen.blank();
         }
         self.findings.iter().for_each(|found| found.show(screen));
+        if let Some(trip) = &self.trip {
+            let searched = plural(self.engines.iter().map(|it| it.decisions).sum(), "decision");
+            return trip.show(
+                screen,
+                &format!("{searched} tried; seed {}, {:.1} s", self.seed, self.seconds),
+            );
+        }
         for Reach { engine, decisions, phases, marks } in &self.engines {
             screen.line(format_args!(
                 "{engine}: saw {} and {} in {}",
@@ -212,7 +227,8 @@ impl Report for Exploration {
         if self.interrupted {
             return Exit::Interrupted;
         }
-        Exit::failed_if(!self.findings.is_empty() || self.missed_the_target)
+        let has_failed = !self.findings.is_empty() || self.missed_the_target;
+        Exit::failed_if(self.trip.as_ref().map_or(has_failed, |trip| !trip.reached))
     }
 }
 

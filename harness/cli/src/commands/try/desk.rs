@@ -147,7 +147,9 @@ impl Desk<'_> {
 
     fn assert(&mut self, assertion: Assertion) -> Result<()> {
         match &assertion.demand {
-            Demand::Expect(_) => view::assertion(&mut self.screen, &self.game, &assertion),
+            Demand::Expect(_) | Demand::Assert(_) => {
+                view::assertion(&mut self.screen, &self.game, &assertion)
+            }
             Demand::Refuse { decision, because } => {
                 let because = because.as_deref().unwrap_or_default();
                 let (tone, mark, answer) =

@@ -1,6 +1,7 @@
 //! What `try` shows of a game.
 
 use anyhow::{Context as _, Result, bail};
+use quiver_replay::condition::Moment;
 use quiver_replay::play::Assertion;
 use quiver_replay::{Json, Observation};
 
@@ -41,15 +42,22 @@ pub fn position(screen: &mut Screen, game: &Game) {
     }
 }
 
-/// An `expect` line is judged here. A `refuse` line takes the engine, and is only listed.
+/// An `expect` or `assert` line is judged here. A `refuse` line takes the engine, and is only listed.
 pub fn assertion(screen: &mut Screen, game: &Game, assertion: &Assertion) {
     let (line, unmet) = (assertion.to_line(), assertion.unmet(game.now(), &game.engine().rules));
-    let (tone, mark) = match unmet.is_empty() {
+    let came = game.before().zip(game.play.action_at(game.step));
+    let breach = assertion.requirement().and_then(|requirement| {
+        let breach =
+            requirement.breach(&Moment::of(game.step, came, game.now()), &game.engine().rules);
+        breach.map_or_else(|error| Some(error.to_string()), |it| it.map(|it| it.to_string()))
+    });
+    let (tone, mark) = match unmet.is_empty() && breach.is_none() {
         false => (Tone::Bad, '✗'),
-        true if assertion.is_expect() => (Tone::Good, '✓'),
+        true if !assertion.is_refuse() => (Tone::Good, '✓'),
         true => (Tone::Plain, '·'),
     };
     screen.toned(tone, format_args!("  {mark} {line}"));
+    screen.block("    ", &breach.unwrap_or_default());
     for change in unmet {
         let actual = change.actual.map_or("not there".into(), |value| value.to_string());
         screen.line(format_args!("    {} is {}", change.path, clip(&actual, LONGEST_DECISION)));

@@ -10,7 +10,7 @@ use crate::{Json, Play, files, limits};
 
 /// Where a family of plays begins.
 #[derive(Debug)]
-pub(super) struct Origin {
+pub(super) struct Root {
     pub start: Start,
     /// The setup or case, as a note tells of it.
     pub name: String,
@@ -45,8 +45,8 @@ impl Move {
 
 /// A play that is cheap to clone and to extend.
 #[derive(Debug, Clone)]
-pub(super) struct Trail {
-    pub origin: Arc<Origin>,
+pub(super) struct SharedPlay {
+    pub root: Arc<Root>,
     pub length: usize,
     last: Option<Arc<Link>>,
 }
@@ -66,9 +66,9 @@ impl Drop for Link {
     }
 }
 
-impl Trail {
-    pub fn new(origin: Origin) -> Self {
-        Self { origin: Arc::new(origin), length: 0, last: None }
+impl SharedPlay {
+    pub fn new(root: Root) -> Self {
+        Self { root: Arc::new(root), length: 0, last: None }
     }
 
     pub fn push(&mut self, made: Move) {
@@ -86,22 +86,22 @@ impl Trail {
     }
 
     pub fn to_play(&self) -> Play {
-        Play { steps: self.steps_from(0), ..Play::new(self.origin.start.clone()) }
+        Play { steps: self.steps_from(0), ..Play::new(self.root.start.clone()) }
     }
 }
 
 /// A position: the way there, and the engine's save if it gave one.
 #[derive(Debug)]
 pub(super) struct Cell {
-    pub trail: Trail,
+    pub play: SharedPlay,
     packed_save: Option<Vec<u8>>,
 }
 
 impl Cell {
-    pub fn new(trail: Trail, save: Option<&[u8]>) -> Self {
+    pub fn new(play: SharedPlay, save: Option<&[u8]>) -> Self {
         const FASTEST: i32 = 1;
         let pack = |save| zstd::bulk::compress(save, FASTEST).ok().map(|packed| packed[..].into());
-        Self { trail, packed_save: save.and_then(pack) }
+        Self { play, packed_save: save.and_then(pack) }
     }
 
     pub fn has_save(&self) -> bool {
@@ -109,40 +109,49 @@ impl Cell {
     }
 
     pub fn bytes(&self) -> usize {
-        /// A share of the trail, most of which other cells hold too.
-        const TRAIL_BYTES: usize = 8 * 1024;
-        TRAIL_BYTES + self.packed_save.as_ref().map_or(0, Vec::len)
+        /// A share of the play, most of which other cells hold too.
+        const PLAY_BYTES: usize = 8 * 1024;
+        PLAY_BYTES + self.save_bytes()
     }
 
-    /// The shortest play that ends as `trail` does, which must pass through this position.
-    pub fn shortcut_to(&self, trail: &Trail) -> Play {
+    pub fn save_bytes(&self) -> usize {
+        self.packed_save.as_ref().map_or(0, Vec::len)
+    }
+
+    /// The shortest play that ends as `play` does, which must pass through this position.
+    pub fn shortcut_to(&self, play: &SharedPlay) -> Play {
         let unpack = |packed: &Vec<u8>| files::unpack(&packed[..], limits::FILE_BYTES).ok();
         match self.packed_save.as_ref().and_then(unpack) {
             Some(save) => Play {
-                steps: trail.steps_from(self.trail.length),
+                steps: play.steps_from(self.play.length),
                 ..Play::new(Start::Save(save.into()))
             },
-            None => trail.to_play(),
+            None => play.to_play(),
         }
     }
 }
 
-/// A point on an outing: where the outing began, and the whole way to the point.
+/// A point on a rollout: the whole way to it, and a position on that way which can be returned to.
 #[derive(Debug, Clone)]
 pub(super) struct Route {
     pub base: Arc<Cell>,
-    pub trail: Trail,
+    pub play: SharedPlay,
 }
 
 impl Route {
+    /// The route that ends at a cell.
+    pub fn to(base: Arc<Cell>) -> Self {
+        Self { play: base.play.clone(), base }
+    }
+
     pub fn extended(&self, steps: &[Step]) -> Self {
         let mut route = self.clone();
-        steps.iter().for_each(|step| route.trail.push(step.into()));
+        steps.iter().for_each(|step| route.play.push(step.into()));
         route
     }
 
     pub fn shortcut(&self) -> Play {
-        self.base.shortcut_to(&self.trail)
+        self.base.shortcut_to(&self.play)
     }
 }
 
@@ -156,15 +165,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_very_long_trail_can_be_dropped_while_its_beginning_lives_on() {
+    fn a_very_long_play_can_be_dropped_while_its_beginning_lives_on() {
         let start = Start::Setup { setup: Json::Null, seed: 1 };
-        let mut trail = Trail::new(Origin { start, name: String::new(), setup: None });
+        let mut play = SharedPlay::new(Root { start, name: String::new(), setup: None });
         let made = |n| Move { action: Action::Decision(Json::Int(n)), rolls: vec![], bot: None };
-        trail.push(made(0));
-        let beginning = trail.clone();
-        (1..200_000).for_each(|n| trail.push(made(n)));
-        assert_eq!(trail.steps_from(199_999), [made(199_999).to_step()]);
-        drop(trail);
+        play.push(made(0));
+        let beginning = play.clone();
+        (1..200_000).for_each(|n| play.push(made(n)));
+        assert_eq!(play.steps_from(199_999), [made(199_999).to_step()]);
+        drop(play);
         assert_eq!(beginning.to_play().steps, [made(0).to_step()]);
     }
 }

@@ -1,12 +1,14 @@
 //! The shortest failing play so far, and attempts to better it.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
+use std::mem::{replace, take};
 use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Judge;
 use super::budget::Meter;
+use super::{SameFailure, lists};
 use crate::audit::{Auditor, Check, Trace};
 use crate::engine::{Capability, Stop};
 use crate::play::{Action, Step};
@@ -19,8 +21,8 @@ pub(super) enum Processes {
     Fresh,
 }
 
-pub(super) struct Search<'a> {
-    judge: Judge<'a>,
+pub(super) struct Shrinker<'a> {
+    same: SameFailure<'a>,
     auditor: Auditor,
     processes: Processes,
     meter: &'a mut Meter,
@@ -29,19 +31,23 @@ pub(super) struct Search<'a> {
     situations: Vec<usize>,
     /// The original steps that remain.
     kept: Vec<usize>,
-    /// Digests of the attempts made.
+    /// For each original step, the decisions that were legal if its own was listed among them.
+    listed: Vec<Option<Vec<Json>>>,
+    /// How many times a decision has been replaced by a shorter one.
+    replacements: usize,
+    /// Digests of the attempts made since then.
     tried: HashSet<u64>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Shrinker<'a> {
     pub fn new(
-        judge: Judge<'a>,
+        same: SameFailure<'a>,
         play: Play,
         processes: Processes,
         meter: &'a mut Meter,
     ) -> Result<Self> {
-        let mut auditor = Auditor::new(judge.engine);
-        let waits = usize::from(judge.failure.verdict() == Verdict::TimedOut);
+        let mut auditor = Auditor::new(same.engine);
+        let waits = usize::from(same.failure.verdict() == Verdict::TimedOut);
         let trace =
             Trace::of(auditor.session(), &play.up_to(play.steps.len().saturating_sub(waits)))?;
         let mut numbers = HashMap::new();
@@ -50,8 +56,15 @@ impl<'a> Search<'a> {
             let next = numbers.len();
             *numbers.entry(situation).or_insert(next)
         };
-        let mut search = Self {
-            judge,
+        let listed = |(at, step): (usize, &Step)| {
+            let legal = trace.seen.get(at)?.legal()?;
+            let has_list = lists::length(&step.action.to_json(), 0).is_some();
+            (has_list && !is_unlisted(step, legal)).then(|| legal.to_vec())
+        };
+        let mut shrinker = Self {
+            listed: play.steps.iter().enumerate().map(listed).collect(),
+            replacements: 0,
+            same,
             auditor,
             processes,
             meter,
@@ -60,8 +73,8 @@ impl<'a> Search<'a> {
             original: play,
             tried: HashSet::new(),
         };
-        search.pin_rolls(&trace)?;
-        Ok(search)
+        shrinker.pin_rolls(&trace)?;
+        Ok(shrinker)
     }
 
     pub fn best(&self) -> Play {
@@ -70,6 +83,35 @@ impl<'a> Search<'a> {
 
     pub fn len(&self) -> usize {
         self.kept.len()
+    }
+
+    /// It falls with every improvement.
+    pub fn size(&self) -> (usize, Reverse<usize>) {
+        (self.len(), Reverse(self.replacements))
+    }
+
+    pub fn decision(&self, at: usize) -> Option<&Json> {
+        match &self.original.steps[*self.kept.get(at)?].action {
+            Action::Decision(decision) => Some(decision),
+            Action::Undo => None,
+        }
+    }
+
+    /// Puts another decision in a step's place if the failure survives, and says whether it did.
+    pub fn replace(&mut self, at: usize, decision: Json) -> Result<bool> {
+        let (step, kept) = (self.kept[at], self.kept.clone());
+        // An engine that lists its decisions may fail on any other, which would be another bug.
+        if self.listed[step].as_ref().is_some_and(|legal| !legal.contains(&decision)) {
+            return Ok(false);
+        }
+        let was = replace(&mut self.original.steps[step].action, Action::Decision(decision));
+        let tried = take(&mut self.tried);
+        let Some(failure) = self.attempt(&kept)?.filter(|it| self.same.is(it)) else {
+            (self.original.steps[step].action, self.tried) = (was, tried);
+            return Ok(false);
+        };
+        self.replacements += 1;
+        self.keep(kept, &failure).map(|()| true)
     }
 
     pub fn is_spent(&self) -> bool {
@@ -121,7 +163,7 @@ impl<'a> Search<'a> {
 
     fn reduce_to(&mut self, kept: Vec<usize>) -> Result<bool> {
         let Some(failure) = self.attempt(&kept)? else { return Ok(false) };
-        if self.judge.is_same(&failure) {
+        if self.same.is(&failure) {
             self.keep(kept, &failure)?;
             return Ok(true);
         }
@@ -129,7 +171,7 @@ impl<'a> Search<'a> {
             return Ok(false);
         }
         let Some(kept) = self.without_refused(&kept, failure.step)? else { return Ok(false) };
-        let same = self.attempt(&kept)?.filter(|failure| self.judge.is_same(failure));
+        let same = self.attempt(&kept)?.filter(|failure| self.same.is(failure));
         same.map_or(Ok(false), |failure| self.keep(kept, &failure).map(|()| true))
     }
 
@@ -153,7 +195,7 @@ impl<'a> Search<'a> {
                 Err(_) => {}
             }
         }
-        if pinned != self.original && self.judge.confirm(&pinned)?.is_some() {
+        if pinned != self.original && self.same.confirm(&pinned)?.is_some() {
             self.original = pinned;
         }
         Ok(())
@@ -166,14 +208,14 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         if self.processes == Processes::Fresh {
-            self.auditor = Auditor::new(self.judge.engine);
+            self.auditor = Auditor::new(self.same.engine);
         }
         let play = self.play_of(kept);
-        let failure = self.auditor.failure(self.judge.check, &play)?;
+        let failure = self.auditor.failure(self.same.check, &play)?;
         let played = failure.as_ref().map_or(kept.len(), |failure| failure.step);
-        self.meter.charge((played + 1) * cost_of_a_step(self.judge.check));
+        self.meter.charge((played + 1) * cost_of_a_step(self.same.check));
         if failure.as_ref().is_some_and(|failure| failure.verdict() == Verdict::TimedOut) {
-            self.meter.charge_timeout(self.judge.engine.step_timeout);
+            self.meter.charge_timeout(self.same.engine.step_timeout);
         }
         Ok(failure)
     }
@@ -182,7 +224,7 @@ impl<'a> Search<'a> {
         self.kept = kept;
         if failure.step < self.len() {
             let cut = self.kept[..failure.step].to_vec();
-            if self.attempt(&cut)?.is_some_and(|failure| self.judge.is_same(&failure)) {
+            if self.attempt(&cut)?.is_some_and(|failure| self.same.is(&failure)) {
                 self.kept = cut;
             }
         }

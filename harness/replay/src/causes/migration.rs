@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Cause;
 use super::headline::item_of_legal;
 use crate::compare::Change;
-use crate::json::{Json, pointer_segments};
+use crate::json::{Json, escape_segment, pointer_segments};
 use crate::{Failure, Verdict};
 
 /// What to give to the flag of `migrate` that has the same name.
@@ -22,15 +22,29 @@ pub enum Migration {
 pub(super) fn of(cause: &Cause) -> Vec<Migration> {
     let diverged = cause.cases().filter(|(outcome, _)| outcome.verdict == Verdict::Diverged);
     let failures: Vec<_> = diverged.map(|(_, failure)| failure).collect();
-    let mut migrations: Vec<_> =
-        members(cause, &failures).into_iter().map(Migration::Rename).collect();
-    migrations.extend(phases(&failures).into_iter().flatten().map(Migration::Phase));
-    migrations.extend(decisions(&failures).map(|it| Migration::Decision(it.expression())));
+    // A new name shows in every case that meets it. In a few, it is a coincidence.
+    let is_usual = |shows: &dyn Fn(&Change) -> bool| {
+        let showing = failures.iter().filter(|failure| failure.changes.iter().any(shows));
+        10 * showing.count() >= 9 * cause.cases().count()
+    };
+    let mut renames = members(cause, &failures);
+    renames.retain(|(old, _)| {
+        is_usual(&|change| Member::of(cause, change).is_some_and(|member| member.path() == *old))
+    });
+    let rename = |(old, new)| Migration::Rename(format!("{old}={new}"));
+    let mut migrations: Vec<_> = renames.into_iter().map(rename).collect();
+    if is_usual(&|change| change.path == "/phase") {
+        migrations.extend(phases(&failures).into_iter().flatten().map(Migration::Phase));
+    }
+    if is_usual(&|change| item_of_legal(change).is_some()) {
+        migrations.extend(decisions(&failures).map(|it| Migration::Decision(it.expression())));
+    }
     migrations
 }
 
-/// A member went and another came beside it, mostly with the same value.
-fn members(cause: &Cause, failures: &[&Failure]) -> Vec<String> {
+/// A member went and another came beside it, mostly with the same value. Gives the pattern of each
+/// that went, and its new name.
+fn members(cause: &Cause, failures: &[&Failure]) -> Vec<(String, String)> {
     // By the pattern of the object and the old name: how often it went, and for each new name how
     // often that had its value.
     let mut went: BTreeMap<(String, String), (usize, BTreeMap<String, usize>)> = BTreeMap::new();
@@ -59,7 +73,7 @@ fn members(cause: &Cause, failures: &[&Failure]) -> Vec<String> {
     for (_, _, object, old, new) in pairs {
         if !taken.contains(&(object, old)) && !taken.contains(&(object, new)) {
             taken.extend([(object, old), (object, new)]);
-            renames.push(format!("{object}/{}={new}", crate::json::escape_segment(old)));
+            renames.push((format!("{object}/{}", escape_segment(old)), new.clone()));
         }
     }
     renames.sort();
@@ -75,6 +89,10 @@ struct Member<'a> {
 }
 
 impl<'a> Member<'a> {
+    fn path(&self) -> String {
+        format!("{}/{}", self.pattern, escape_segment(&self.name))
+    }
+
     fn of(cause: &Cause, change: &'a Change) -> Option<Self> {
         let (object, _) = change.path.rsplit_once('/')?;
         let is_in_a_set = matches!(object, "" | "/legal" | "/to_act");
@@ -133,6 +151,9 @@ fn decisions(failures: &[&Failure]) -> Option<Respelling> {
     let sets = failures.iter().filter(is_comparable).map(sides);
     let sets: Vec<_> =
         sets.filter(|(went, came)| went.len() + came.len() > 0).take(MOST_TRIED).collect();
+    if 2 * sets.len() < failures.len().min(MOST_TRIED) {
+        return None;
+    }
     let (went, came) = sets.iter().find(|(went, came)| went.len() == came.len())?;
     let explains_most = |respelling: &Respelling| {
         let explains = |(went, came): &&(BTreeSet<_>, _)| {

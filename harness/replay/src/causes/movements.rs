@@ -16,7 +16,7 @@ use crate::{Failure, Json};
 const RARE: usize = 4;
 /// With more ways of moving than this, only their direction is told.
 const MOST_USUAL: usize = 3;
-const LONGEST_VALUE: usize = 60;
+const LONGEST_VALUE: usize = 40;
 
 /// The changes at one path, with `*` for its ids.
 #[derive(Debug)]
@@ -53,7 +53,12 @@ pub(super) fn of<'a>(cause: &Cause<'a>) -> Vec<Moved<'a>> {
     }
     let most = by_path.values().map(|seen| count_cases(seen)).max().unwrap_or_default();
     let moved = |(pattern, seen): (String, Vec<Seen>)| {
-        let ways = ways(&seen, &cause.ids);
+        let is_rare = RARE * count_cases(&seen) <= most;
+        let mut ways = ways(&seen, &cause.ids);
+        // A rare path is one thing to look at, in however many ways it moves.
+        if is_rare && ways.len() > 1 {
+            ways = vec![(format!("{}, and otherwise", ways[0].0), seen.clone())];
+        }
         let commonest = count_cases(&ways[0].1);
         let movement = |(text, seen): (String, Vec<Seen>)| Movement {
             text,
@@ -62,7 +67,7 @@ pub(super) fn of<'a>(cause: &Cause<'a>) -> Vec<Moved<'a>> {
             example: cases[seen[0].0],
         };
         let (cases, movements) = (count_cases(&seen), ways.into_iter().map(movement).collect());
-        Moved { pattern: reveal(&pattern), cases, is_rare: RARE * cases <= most, movements }
+        Moved { pattern: reveal(&pattern), cases, is_rare, movements }
     };
     let mut paths: Vec<_> = by_path.into_iter().map(moved).collect();
     // Among the common paths, a cause comes before its consequences.

@@ -62,6 +62,15 @@ fn a_renamed_member_is_told_from_a_new_one() {
 }
 
 #[test]
+fn what_looks_like_a_new_name_in_one_case_of_many_is_not_offered() {
+    let old = r#"{"state":{"hp":3,"won":1}}"#;
+    let mut outcomes = vec![diverged("a", old, r#"{"state":{"hp":2,"won":1}}"#); 5];
+    outcomes.push(diverged("b", old, r#"{"state":{"hp":2,"lost":1}}"#));
+    let causes = causes(&outcomes, &[]);
+    assert_eq!((causes.len(), causes[0].migrations()), (1, vec![]));
+}
+
+#[test]
 fn a_renamed_phase_is_told_from_another_phase() {
     let renamed = migrations(r#"{"phase":"naval/search"}"#, r#"{"phase":"sea/search"}"#);
     assert_eq!(renamed, [Migration::Phase("naval=sea".into())]);

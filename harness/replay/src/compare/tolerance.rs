@@ -48,6 +48,13 @@ impl TryFrom<Written> for Tolerance {
 }
 
 impl Tolerance {
+    /// As a play spells it, which is as `quiver.toml` does.
+    pub fn of(written: &Json) -> Result<Self, String> {
+        let value: serde_json::Value =
+            written.to_string().parse().map_err(|_| "the tolerance is too large")?;
+        Self::deserialize(value).map_err(|error| error.to_string())
+    }
+
     pub fn allows(self, a: &Json, b: &Json) -> bool {
         let (Some(x), Some(y)) = (a.as_f64(), b.as_f64()) else { return false };
         let size = x.abs().max(y.abs());

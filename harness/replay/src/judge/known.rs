@@ -170,6 +170,9 @@ impl KnownFailure {
 
 fn without_notes(assertion: &Assertion) -> Json {
     let mut bare = assertion.clone();
-    bare.notes = Default::default();
+    // A wider tolerance would make it another check.
+    let tolerance =
+        assertion.notes.get("tolerance").filter(|_| matches!(assertion.tolerance(), Ok(Some(_))));
+    bare.notes = tolerance.map(|it| ("tolerance", it.clone())).into_iter().collect();
     bare.to_line()
 }

@@ -1,6 +1,6 @@
 //! `expect`, `assert` and `refuse` lines: what people say the rules demand.
 
-use crate::compare::{Change, Rules};
+use crate::compare::{Change, Rules, Tolerance};
 use crate::condition::Requirement;
 use crate::json::{Json, Object};
 use crate::observation::{COMPARED, Observation, SETS, sorted_set};
@@ -37,11 +37,19 @@ impl Assertion {
         if let Demand::Assert(requirement) = &self.demand { Some(requirement) } else { None }
     }
 
+    /// How far the numbers of an `expect` line may be off. Text under that name is only a note.
+    pub fn tolerance(&self) -> Result<Option<Tolerance>, String> {
+        let is_meant = |it: &&Json| it.as_f64().is_some() || it.as_object().is_some();
+        let written = self.notes.get("tolerance").filter(is_meant);
+        written.filter(|_| matches!(self.demand, Demand::Expect(_))).map(Tolerance::of).transpose()
+    }
+
     /// Where an observation falls short of an `expect` line. The rules only serve to find items of
     /// keyed lists: they never excuse a value.
     pub fn unmet(&self, observation: &Observation, rules: &Rules) -> Vec<Change> {
         let Demand::Expect(values) = &self.demand else { return Vec::new() };
         let marks = Json::array(observation.marks.iter().map(|mark| mark.as_str().into()));
+        let tolerance = self.tolerance().ok().flatten();
         let unmet = values.iter().filter_map(|(pointer, expected)| {
             let member = pointer.strip_prefix('/').unwrap_or(pointer);
             let actual = match member {
@@ -52,7 +60,9 @@ impl Assertion {
                 Some(actual) if SETS.contains(&member) || member == "marks" => {
                     sorted_set(actual) == sorted_set(expected)
                 }
-                Some(actual) => actual == expected,
+                Some(actual) => {
+                    actual == expected || tolerance.is_some_and(|it| it.covers(expected, actual))
+                }
                 // Only here does null mean absent. Within the state, a misspelt path must fail.
                 None if matches!(member, "to_act" | "rolls")
                     && expected.as_array() == Some(&[]) =>

@@ -280,10 +280,9 @@ pub(super) fn read_assertion(kind: &str, value: &Json, line: &Object) -> Result<
         });
         let values =
             values.ok_or(r#"`expect` must give values by path, such as {"/state/turn":2}"#)?;
-        return Ok(Assertion {
-            demand: Demand::Expect(values.clone()),
-            notes: other_members(line, &[kind]),
-        });
+        let (demand, notes) = (Demand::Expect(values.clone()), other_members(line, &[kind]));
+        let assertion = Assertion { demand, notes };
+        return assertion.tolerance().map(|_| assertion);
     }
     let because = match line.get("because") {
         None | Some(Json::Null) => None,

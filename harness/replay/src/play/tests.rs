@@ -67,6 +67,34 @@ fn a_journal_cut_anywhere_is_read_up_to_the_cut() {
 }
 
 #[test]
+fn an_expect_line_may_have_a_tolerance() {
+    let seen = crate::Observation::stored(r#"{"state":{"odds":[1005,"x"]}}"#.parse().unwrap());
+    let text = |tolerance| {
+        format!(
+            "{{\"quiver\":1}}\n{{\"expect\":{{\"/state/odds\":[1000,\"x\"]}},\"tolerance\":{tolerance}}}\n"
+        )
+    };
+    for (tolerance, unmet) in [
+        (r#"{"relative":0.01}"#, 0),
+        (r#"{"relative":0.001}"#, 1),
+        ("5", 0),
+        ("4", 1),
+        (r#""a note""#, 1),
+    ] {
+        let play = play(&text(tolerance));
+        assert_eq!(
+            play.assertions_at(0)[0].unmet(&seen, &Default::default()).len(),
+            unmet,
+            "{tolerance}"
+        );
+    }
+    for bad in ["-1", r#"{"relative":5}"#, r#"{"relativ":0.1}"#] {
+        let error = parse(text(bad), Origin::Corpus).unwrap_err().to_string();
+        assert!(error.starts_with("p.jsonl:2: a ") && error.contains("tolerance"), "{error}");
+    }
+}
+
+#[test]
 fn a_bad_line_is_named() {
     let header = "{\"quiver\":1}\n";
     for (text, message) in [

@@ -12,8 +12,7 @@ use quiver_replay::Project;
 use crate::context::Context;
 use crate::output::{Exit, Report, write_file};
 use crate::pages::run_page;
-use crate::results::Results;
-pub use crate::results::Run;
+use crate::results::{Results, Run};
 use crate::terminal::warn;
 
 /// The `--junit` and `--html` flags.

@@ -15,12 +15,12 @@ use serde::Serialize;
 
 use crate::audits::{AuditRow, CheckChoice, word};
 pub(super) use crate::audits::{AuditRow as Row, check_parser, file_if_repeatable};
-use crate::ci::{OutputArgs, Run};
+use crate::ci::OutputArgs;
 use crate::context::{Context, JobsArg};
 use crate::output::{Exit, Report};
 use crate::replaying::read_known;
-use crate::results::Results;
-use crate::terminal::{Progress, Screen, Tone, plural, show_groups};
+use crate::results::{Results, Run, show_causes};
+use crate::terminal::{Progress, Screen, Tone, plural};
 
 /// Check an engine against itself: after a reload, an undo or a refusal, on another machine
 #[derive(clap::Args)]
@@ -135,7 +135,7 @@ impl Report for Audits {
         }
         AuditRow::show_all(screen, &self.tallies);
         screen.blank();
-        show_groups(screen, results);
+        show_causes(screen, results);
         self.bugs.iter().for_each(|filed| crate::terminal::show_filed(screen, filed));
         let count = |word| self.checks.values().filter(|&&other| other == word).count();
         let (tone, verdict) = match self.exit() {

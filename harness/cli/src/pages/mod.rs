@@ -10,7 +10,6 @@ mod replay;
 mod run;
 mod sides;
 
-pub use crate::results::{Source, Subject};
 pub use frame::Page;
 pub use replay::replay_page;
 pub use run::run_page;

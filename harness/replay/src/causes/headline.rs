@@ -81,10 +81,10 @@ pub(super) fn shared(
         group.clues.iter().for_each(|clue| *cases.entry(clue).or_default() += group.cases);
     }
     let all: usize = members.iter().map(|&at| evidence[at].cases).sum();
-    // What went wrong says more than where, if most of the cases have it.
+    // What went wrong says more than where, if nearly all the cases have it.
     let is_fault = |clue: &Clue| !clue.is_setting() && clue.sort != Sort::Under;
     let rank = |&(clue, count): &(&Clue, usize)| {
-        (is_fault(clue) && 3 * count >= 2 * all, (count * count) as f64 * clue.weight(sample))
+        (is_fault(clue) && 10 * count >= 9 * all, (count * count) as f64 * clue.weight(sample))
     };
     let clues = cases.iter().rev().map(|(clue, count)| (*clue, *count));
     let best = clues.max_by(|a, b| rank(a).partial_cmp(&rank(b)).expect("weights are finite"));

@@ -1,5 +1,6 @@
 //! Bounds what a run keeps of each failure, so that thousands of them fit in memory and in a file.
 
+use crate::compare::Change;
 use crate::words::clip;
 use crate::{Failure, limits};
 
@@ -28,12 +29,22 @@ impl Budget {
 
     /// `review --full` shows what is cut here, by replaying the case.
     pub fn apply(self, failure: &mut Failure) {
+        self.trim(&mut failure.changes, &mut failure.more_changes);
+        if let Some(aligned) = &mut failure.aligned {
+            self.trim(&mut aligned.changes, &mut aligned.more_changes);
+        }
+        let start =
+            failure.log.ceil_char_boundary(failure.log.len().saturating_sub(self.log_bytes));
+        failure.log = failure.log[start..].to_owned();
+    }
+
+    fn trim(self, changes: &mut Vec<Change>, more: &mut usize) {
         const QUOTED: usize = 200;
-        failure.more_changes += failure.changes.len().saturating_sub(self.changes);
-        failure.changes.truncate(self.changes);
-        failure.changes.shrink_to_fit();
+        *more += changes.len().saturating_sub(self.changes);
+        changes.truncate(self.changes);
+        changes.shrink_to_fit();
         let mut left = self.value_bytes;
-        let values = failure.changes.iter_mut().flat_map(|it| [&mut it.expected, &mut it.actual]);
+        let values = changes.iter_mut().flat_map(|it| [&mut it.expected, &mut it.actual]);
         for value in values.flatten() {
             let text = value.canonical();
             match left.checked_sub(text.len()) {
@@ -45,8 +56,5 @@ impl Budget {
                 }
             }
         }
-        let start =
-            failure.log.ceil_char_boundary(failure.log.len().saturating_sub(self.log_bytes));
-        failure.log = failure.log[start..].to_owned();
     }
 }

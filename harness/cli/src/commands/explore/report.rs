@@ -11,11 +11,9 @@ use quiver_replay::{Engine, Failure, Project, Verdict};
 use serde::Serialize;
 
 use super::seek::Trip;
-use crate::ci::Run;
 use crate::commands::audit::Row;
 use crate::output::{Exit, Report, write_file};
-use crate::pages::{Source, Subject};
-use crate::results::Results;
+use crate::results::{Results, Run, Source, Subject};
 use crate::terminal::{Screen, Tone, plural, shell_word, show_failure};
 
 pub(super) const FINDINGS_FOLDER: &str = "findings";

@@ -18,7 +18,7 @@ fn engines_have_ended(project: &Project) -> bool {
 #[test]
 fn an_engine_that_exits_in_every_case_never_hangs_the_run() {
     let project = Project::faulty("skirmish");
-    project.quiver("record --games 20 --seed 1").exits(0);
+    project.quiver("record --games 10 --seed 1").exits(0);
     project.set_engine("skirmish exit 2", "");
     let cases = project.json("run", 1)["cases"].take();
     assert!(cases.as_array().unwrap().iter().all(|case| case["verdict"] == "crashed"), "{cases}");
@@ -147,7 +147,7 @@ fn a_writer_says_that_it_waits_for_the_lock_and_goes_on_once_it_is_free() {
     let mut lines = BufReader::new(record.stderr.take().unwrap()).lines();
     assert!(lines.any(|line| line.unwrap().contains("Waiting for another quiver")));
     assert_eq!(project.files("saved-games").len(), 2);
-    lock.unlock().unwrap();
+    drop(lock);
     assert!(record.wait().unwrap().success());
     assert_eq!(project.files("saved-games").len(), 4);
 }

@@ -17,6 +17,8 @@ use crate::{Engine, interrupt, limits};
 const GLANCE: Duration = Duration::from_millis(20);
 /// How long an engine whose input or output has closed gets to exit by itself.
 const GRACE: Duration = Duration::from_secs(1);
+/// How long to wait for what a dead engine wrote. A thread that reads for us may be behind.
+const LAST_READ: Duration = if cfg!(unix) { GLANCE } else { GRACE };
 
 /// Less than any engine takes over a request, so a pause of this for each leaves none idle.
 const QUICKEST_REPLY: Duration = Duration::from_micros(4);
@@ -84,7 +86,7 @@ impl Process {
             let patience = deadline.saturating_duration_since(Instant::now()).min(GLANCE);
             match self.exchange(patience) {
                 Flow::Moved => {}
-                Flow::Idle if !self.has_exited() || self.exchange(GLANCE) == Flow::Moved => {}
+                Flow::Idle if !self.has_exited() || self.exchange(LAST_READ) == Flow::Moved => {}
                 Flow::Idle | Flow::Closed => return Err(Stop::Crashed(self.describe_death())),
             }
             interrupt::check()?;

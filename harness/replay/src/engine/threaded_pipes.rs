@@ -15,13 +15,14 @@ const CHUNK_BYTES: usize = 64 * 1024;
 /// Bounds what a flooding engine can make quiver hold.
 const CHUNKS_WAITING: usize = 16;
 /// Standard error has its own thread, which may be behind. It has caught up once it has been quiet
-/// for the first of these, and a flood is read for the second.
+/// for the first of these. A flood, or the end of a dead engine's log, is awaited for the second.
 const LOG_QUIET: Duration = Duration::from_millis(25);
-const LOG_PATIENCE: Duration = Duration::from_millis(250);
+const LOG_PATIENCE: Duration = Duration::from_secs(1);
 
 pub(super) struct Pipes {
     input: Option<Sender<Vec<u8>>>,
     output: Receiver<Vec<u8>>,
+    output_has_ended: bool,
     /// The end of standard error, which is never made to wait.
     errors: Arc<Mutex<Vec<u8>>>,
     /// Has a message when there is more in `errors`, and is closed when that has ended.
@@ -52,7 +53,13 @@ impl Pipes {
             let _ = tell.try_send(());
             true
         })?;
-        Ok(Self { input: Some(sender), output: chunks, errors: kept, errors_grew })
+        Ok(Self {
+            input: Some(sender),
+            output: chunks,
+            output_has_ended: false,
+            errors: kept,
+            errors_grew,
+        })
     }
 
     /// Never blocks, even if the engine has stopped reading.
@@ -77,13 +84,17 @@ impl Pipes {
                 Flow::Moved
             }
             Err(RecvTimeoutError::Timeout) => Flow::Idle,
-            Err(RecvTimeoutError::Disconnected) => Flow::Closed,
+            Err(RecvTimeoutError::Disconnected) => {
+                self.output_has_ended = true;
+                Flow::Closed
+            }
         }
     }
 
     pub fn read_errors(&mut self, log: &mut Log) {
         let began = Instant::now();
-        while self.errors_grew.recv_timeout(LOG_QUIET).is_ok() && began.elapsed() < LOG_PATIENCE {}
+        let quiet = if self.output_has_ended { LOG_PATIENCE } else { LOG_QUIET };
+        while self.errors_grew.recv_timeout(quiet).is_ok() && began.elapsed() < LOG_PATIENCE {}
         self.move_errors(log);
     }
 

@@ -141,3 +141,45 @@ fn what_is_not_kept_is_left_as_a_draft() {
         project.read("saved-games/game/movement/resumed.jsonl").ends_with("{\"/state/step\":1}}\n")
     );
 }
+
+#[test]
+fn export_writes_the_games_own_save_and_save_points_to_it() {
+    let project = skirmish();
+    pipe(&project, "duel", "step 3; export turn3.sav; 1; quit").exits(0).says("step 4 of 12");
+    let loaded = pipe(&project, "turn3.sav --json", "").exits(0).json();
+    assert_eq!(loaded["observation"]["state"]["step"], 3);
+    pipe(&project, "turn3.sav", "1; export turn3.sav").exits(2).says("Choose another name");
+    pipe(&project, "duel", "step 3; cut; save out.json").says("out-json").says("`export FILE`");
+}
+
+#[test]
+fn decisions_are_inserted_and_dropped_with_the_rest_kept() {
+    let project = skirmish();
+    let decisions = |play: String| play.lines().skip(1).map(str::to_owned).collect::<Vec<_>>();
+    let before = decisions(project.read(PLAY_FILE));
+    let lines = r#"step 2; drop; insert {"move":"u3"}; keep"#;
+    let ran = pipe(&project, "duel", lines).exits(0).says("The play now stops at step 3");
+    ran.says("still goes to its end").says("/state/units/");
+    let after = decisions(project.read(PLAY_FILE));
+    assert_eq!(after[2], r#"{"decision":{"move":"u3"}}"#);
+    assert_eq!((&after[..2], &after[3..]), (&before[..2], &before[3..]));
+    assert_eq!(verdicts(&project, 0), ["passed"]);
+}
+
+#[test]
+fn a_decision_that_an_edit_made_illegal_is_no_bug() {
+    let project = skirmish();
+    let files = project.files("saved-games");
+    pipe(&project, "duel", "drop; keep").exits(2).says("since the edit");
+    pipe(&project, "duel", "end; drop").exits(2).says("the play ends at step 12");
+    assert!(bugs(&project).is_empty() && project.files("saved-games") == files);
+}
+
+#[test]
+fn a_decision_that_changes_hands_is_announced() {
+    let project = Project::faulty("frontier");
+    let lines = "do rest; do advance; start; insert rest";
+    pipe(&project, "", lines)
+        .exits(0)
+        .says("now makes 2 decisions, first at step 2: blue, not red");
+}

@@ -11,7 +11,7 @@ fn failure_of(project: &Project, fault: &str, config: &str) -> Value {
 
 #[track_caller]
 fn check(fault: &str, verdict: &str, step: u32, phase: &str, evidence: &str) {
-    let config = if fault.starts_with("hang") { "step_timeout = 2" } else { "" };
+    let config = if fault.starts_with("hang") { "step_timeout = 1" } else { "" };
     let case = failure_of(&skirmish(), fault, config);
     assert_eq!(
         (&case["name"], &case["verdict"], &case["step"], &case["phase"]),
@@ -39,7 +39,7 @@ fn failures_of_the_engine() {
     check("panic 5", "crashed", 5, "movement", "skirmish.rs:");
     check("panic 0", "crashed", 0, "movement", "no route for u0");
     check("exit 6", "crashed", 6, "combat/roll", "3");
-    check("hang 7", "timed-out", 7, "movement", "no reply within 2s");
+    check("hang 7", "timed-out", 7, "movement", "no reply within 1s");
     check("garbage 8", "crashed", 8, "combat/roll", "not JSON");
     check("no-state 2", "crashed", 2, "combat/roll", "no `state`");
     check("violation 9", "violated", 9, "movement", "u2 is in the sea");

@@ -92,6 +92,9 @@ impl Skirmish {
                 .expect("a writable folder");
             std::thread::sleep(Duration::from_secs(600));
         }
+        if self.strikes("slow") {
+            std::thread::sleep(Duration::from_millis(1500));
+        }
         // Only the first game to get here, in any process, can make the file.
         if self.strikes("once") && std::fs::File::create_new("struck").is_ok() {
             panic!("a race was lost");
@@ -186,7 +189,8 @@ impl Engine for Skirmish {
 
     fn load(save: &[u8]) -> Result<Self> {
         GAMES_PLAYED.fetch_add(1, Ordering::Relaxed);
-        serde_json::from_slice(save).map_err(Rejection::refused)
+        let reject = if has("fragile-load") { Rejection::error } else { Rejection::refused };
+        serde_json::from_slice(save).map_err(reject)
     }
 
     fn undo(&mut self) -> Result<()> {

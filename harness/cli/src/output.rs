@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::Result;
-use quiver_replay::Error;
+use anyhow::{Result, ensure};
+use quiver_replay::{Error, Project};
 use serde::Serialize;
 
 use crate::context::Context;
@@ -82,4 +82,17 @@ pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
         quiver_system::file::replace(path, content.as_ref())
     };
     Ok(written.map_err(Error::io("write", path))?)
+}
+
+/// A slip of the hand must not replace a case, or the tester's file that is being exported.
+pub fn check_export(project: &Project, source: Option<&str>, destination: &Path) -> Result<()> {
+    let Ok(existing) = destination.canonicalize() else { return Ok(()) };
+    let is_within = |kept: &Path| kept.canonicalize().is_ok_and(|it| existing.starts_with(it));
+    let is_source = source.map(Path::new).is_some_and(|file| file.is_file() && is_within(file));
+    ensure!(
+        !is_source && !is_within(&project.corpus_folder()),
+        "{} is part of a case, or the file to export. Choose another name",
+        destination.display()
+    );
+    Ok(())
 }

@@ -20,7 +20,12 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
 
 /// Unpacks zstd, or says what is wrong with it.
 pub fn unpack(packed: impl Read, limit: usize) -> Result<Vec<u8>, String> {
-    let bytes = zstd::Decoder::new(packed).and_then(|decoder| read_up_to(decoder, limit));
+    /// As `zstd --long=31` asks for. No more of the window is used than is unpacked.
+    const LARGEST_WINDOW: u32 = if cfg!(target_pointer_width = "64") { 31 } else { 30 };
+    let bytes = zstd::Decoder::new(packed).and_then(|mut decoder| {
+        decoder.window_log_max(LARGEST_WINDOW)?;
+        read_up_to(decoder, limit)
+    });
     let damaged = |error| format!("is damaged or cut short ({error}). Restore it from git");
     bytes.map_err(damaged)?.ok_or_else(|| too_large(limit))
 }

@@ -42,6 +42,7 @@ pub mod run;
 pub mod shrink;
 pub mod spelling;
 pub mod split;
+pub mod walkthrough;
 pub mod words;
 
 pub use error::{Error, Result};

@@ -44,6 +44,8 @@ pub struct Keeper<'a> {
     pub engine: &'a Arc<Engine>,
     /// The case that the play came from.
     pub origin: Option<&'a Case>,
+    /// The origin's step that a step of the play stands for, unless it is new.
+    pub stored_step: &'a dyn Fn(usize) -> Option<usize>,
     /// The bug that `--bug` names.
     pub bug: Option<BugId>,
 }
@@ -62,7 +64,10 @@ impl Keeper<'_> {
         let (play, expected) = self.expectations(in_place, play, failure.as_ref(), bug)?;
         let (file, changes) = match in_place {
             Some(Case { file, play: was, .. }) => {
-                (file.clone(), Some(corpus::replace(self.project, file, was, &play, &expected)?))
+                let moved = self.stored_step;
+                let changes =
+                    corpus::replace_moved(self.project, file, was, &play, &expected, moved)?;
+                (file.clone(), Some(changes))
             }
             None => (self.create(&play, &expected, name, failure.as_ref())?, None),
         };

@@ -8,7 +8,7 @@ use quiver_replay::{Project, Verdict};
 use serde::Serialize;
 
 use crate::context::{Context, NamedPlay};
-use crate::output::{Exit, Report, write_file};
+use crate::output::{Exit, Report, check_export, write_file};
 use crate::terminal::Screen;
 
 /// Write the game's own save at a step of a case, or the requests that lead there
@@ -42,7 +42,7 @@ impl Args {
         );
         let project = context.project()?;
         for path in self.save.iter().chain(&self.requests) {
-            self.protect(&project, path)?;
+            check_export(&project, Some(&self.case), path)?;
         }
         let named = NamedPlay::open(context, &project, &self.case)?;
         let (step, can_be_saved) = self.step(&project, &named)?;
@@ -65,19 +65,6 @@ impl Args {
         }
         let written = files.into_iter().map(|(written, _)| written).collect();
         context.finish(&Exported { name: named.name, step, written, dry_run: self.dry_run })
-    }
-
-    /// A slip of the hand must not replace a case, or the tester's file that is being exported.
-    fn protect(&self, project: &Project, destination: &Path) -> Result<()> {
-        let Ok(existing) = destination.canonicalize() else { return Ok(()) };
-        let is_within = |kept: &Path| kept.canonicalize().is_ok_and(|it| existing.starts_with(it));
-        let is_source = Path::new(&self.case).is_file() && is_within(self.case.as_ref());
-        ensure!(
-            !is_source && !is_within(&project.corpus_folder()),
-            "{} is part of a case, or the file to export. Choose another name",
-            destination.display()
-        );
-        Ok(())
     }
 
     /// The step, and whether the engine may get to its end.

@@ -135,8 +135,11 @@ impl Report for Reproduction {
     fn show(&self, screen: &mut Screen) {
         self.search.iter().for_each(|search| show_search(screen, search));
         for Skipped { file, reason } in &self.skipped {
-            let reason = reason.lines().next().unwrap_or_default();
-            screen.toned(Tone::Faint, format_args!("Not filed, {file}: {reason}"));
+            let mut lines = reason.lines();
+            let first = lines.next().unwrap_or_default();
+            screen.toned(Tone::Faint, format_args!("Not filed, {file}: {first}"));
+            // An engine's long message ends with its cause, and ours with what to do.
+            lines.next_back().inspect(|last| screen.toned(Tone::Faint, format_args!("  {last}")));
         }
         for (at, entry) in self.entries.iter().enumerate() {
             if at > 0 || !self.skipped.is_empty() {
@@ -161,12 +164,18 @@ fn show_entry(screen: &mut Screen, entry: &Entry) {
         screen.line(format_args!("Shrunk to {}.", plural(decisions, "decision")));
     }
     show_filed(screen, &entry.filed);
+    if entry.files.len() > 1 {
+        screen.toned(Tone::Faint, format_args!("Filed from {}", entry.files.join(", ")));
+    }
     let case = entry.filed.cases.first().map(|case| shell_word(case));
     let (tone, advice) = match (entry.reproduced, case) {
         (true, _) => (
             Tone::Good,
             format!("Reproduced. Once it is fixed: quiver bug close {}", entry.filed.bug),
         ),
+        (false, _) if entry.failure.as_ref().is_some_and(|it| it.whole.is_slow()) => {
+            (Tone::Warning, "Not reproduced: the step is slow, but it does not hang.".into())
+        }
         (false, Some(case)) if entry.failure.is_some() => (
             Tone::Warning,
             format!("Not reproduced every time. To find what varies: quiver audit {case}"),

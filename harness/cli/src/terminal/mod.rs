@@ -11,7 +11,6 @@ mod rewritten;
 mod screen;
 mod words;
 
-pub use crate::results::show_causes as show_groups;
 pub use bugs::{BugsCase, show_filed, show_kept, tell_filed, tell_inspection};
 pub use changes::{Length, show_changes};
 pub use edits::show_edits;

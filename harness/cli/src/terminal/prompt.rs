@@ -4,22 +4,33 @@ use std::io::{self, BufRead, IsTerminal};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use quiver_replay::{Result, interrupt};
+use quiver_replay::{Error, Result, interrupt};
+use rustyline::error::ReadlineError;
+use rustyline::{Behavior, Config, DefaultEditor};
 
 use super::inert;
 
-pub struct Prompt {
-    lines: Receiver<String>,
+pub enum Prompt {
+    /// With line editing, and a history of what was typed.
+    Typed(Box<DefaultEditor>),
+    Piped(Receiver<String>),
 }
 
 impl Prompt {
     pub fn new() -> Self {
+        // The editor draws on the terminal itself, since standard output may be taken by JSON.
+        let config = Config::builder().auto_add_history(true).behavior(Behavior::PreferTerm);
+        if io::stdin().is_terminal()
+            && let Ok(editor) = DefaultEditor::with_config(config.build())
+        {
+            return Self::Typed(editor.into());
+        }
         let (sender, lines) = mpsc::sync_channel(0);
         std::thread::spawn(move || {
             let mut lines = io::stdin().lock().split(b'\n').map_while(io::Result::ok);
             lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).into_owned()))
         });
-        Self { lines }
+        Self::Piped(lines)
     }
 
     /// Whether a person is at both ends.
@@ -29,17 +40,28 @@ impl Prompt {
 
     /// The next line, trimmed, or `None` at the end of the input.
     pub fn ask(&mut self, question: &str) -> Result<Option<String>> {
-        const GLANCE: Duration = Duration::from_millis(50);
-        if io::stdin().is_terminal() {
-            eprint!("{} ", inert(question));
-        }
-        loop {
-            interrupt::check()?;
-            match self.lines.recv_timeout(GLANCE) {
-                Ok(line) => return Ok(Some(line.trim_start_matches('\u{feff}').trim().to_owned())),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Ok(None),
-            }
+        interrupt::check()?;
+        let line = match self {
+            Self::Typed(editor) => match editor.readline(&format!("{} ", inert(question))) {
+                Err(ReadlineError::Interrupted) => {
+                    interrupt::request();
+                    return Err(Error::Interrupted);
+                }
+                line => line.ok(),
+            },
+            Self::Piped(lines) => receive(lines)?,
+        };
+        interrupt::check()?;
+        Ok(line.map(|line| line.trim_start_matches('\u{feff}').trim().to_owned()))
+    }
+}
+
+fn receive(lines: &Receiver<String>) -> Result<Option<String>> {
+    const GLANCE: Duration = Duration::from_millis(50);
+    loop {
+        match lines.recv_timeout(GLANCE) {
+            Err(RecvTimeoutError::Timeout) => interrupt::check()?,
+            line => return Ok(line.ok()),
         }
     }
 }

@@ -30,7 +30,8 @@ enum Way {
 }
 
 pub(super) fn check(trace: &Trace, session: &mut Session, counts: &mut Counts) -> Checking {
-    for way in [Way::ToTheStart, Way::Rewinds, Way::Detours, Way::Both] {
+    // The short ways come first, since what they find shrinks to a few steps.
+    for way in [Way::Rewinds, Way::Detours, Way::Both, Way::ToTheStart] {
         let mut irreversible = BTreeSet::new();
         counts.despite_refusals(|counts, refusals| {
             let (irreversible, history) = (&mut irreversible, Vec::new());

@@ -7,6 +7,7 @@
 //! | An open bug's | Its expectations before the recorded failure, and then that failure |
 
 mod known;
+mod slow;
 
 use std::sync::Arc;
 
@@ -102,7 +103,8 @@ impl<'a> Criteria<'a> {
         }
     }
 
-    /// Plays it again in fresh processes. If one of them disagrees with `first`, it is flaky.
+    /// Plays it again in fresh processes. If one of them disagrees with `first`, it is flaky. So
+    /// is a timeout that a much longer wait does not repeat.
     pub fn confirm(
         self,
         engine: &Arc<Engine>,
@@ -113,6 +115,8 @@ impl<'a> Criteria<'a> {
             if first.verdict == Verdict::Flaky {
                 break;
             }
+            let is_timeout = first.verdict == Verdict::TimedOut;
+            let engine = if is_timeout { &slow::patient(engine) } else { engine };
             first = first.joined_with(self.judge(&mut Session::new(engine), Pace::InTurn)?);
         }
         Ok(first)
@@ -194,6 +198,12 @@ impl Judgement {
                 // Only a play made in turn has a log that ends at the failing step.
                 let failure = self.failure.map(|first| first.with_log(again.log.clone()));
                 return Self { failure, ..self };
+            }
+            (Some(first), later)
+                if self.verdict == Verdict::TimedOut
+                    && later.is_none_or(|it| it.step > first.step) =>
+            {
+                first.clone().into_slow(later)
             }
             (Some(first), again) => first.clone().into_flaky(again),
             (None, Some(only)) => only.clone().into_flaky(None),

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use quiver_replay::{files, limits};
+use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
 /// Bytes in a zip, and in all that it unpacks to.
@@ -20,7 +22,9 @@ const MEDIA: [&str; 16] = [
 #[derive(Default)]
 pub struct Archive {
     /// By their names in the zip, with `/` between folders. A `.zst` is unpacked.
-    pub files: BTreeMap<String, Vec<u8>>,
+    pub files: BTreeMap<String, Arc<[u8]>>,
+    /// The names that are in some code page. The zip does not say which, so they may read wrongly.
+    garbled: Vec<String>,
     /// Names, each with the reason why it was not read.
     pub skipped: Vec<(String, String)>,
 }
@@ -40,9 +44,14 @@ impl Archive {
         );
         let (mut archive, mut total) = (Self::default(), 0);
         for index in 0..zip.len() {
-            let name =
-                zip.name_for_index(index).transpose()?.unwrap_or_default().replace('\\', "/");
+            let written = zip.name_for_index(index).transpose()?.unwrap_or_default();
+            let is_garbled = zip.index_for_name_raw(written.as_bytes()) != Some(index);
+            let name = with_slashes(&written, is_garbled);
+            if name.ends_with('/') {
+                continue;
+            }
             if is_clutter(&name) {
+                archive.skipped.push((name, "was added by the tester's system".into()));
                 continue;
             }
             if MEDIA.contains(&ending(&name).as_str()) {
@@ -63,30 +72,59 @@ impl Archive {
                 "it unpacks to more than the limit of {}. Unpack it, and give the files that matter",
                 limits::in_mib(MOST_BYTES)
             );
-            archive.files.insert(name, content);
+            archive.garbled.extend(is_garbled.then(|| name.clone()));
+            ensure!(
+                archive.files.insert(name, content.into()).is_none(),
+                "it has two files of one name. Unpack it, and give each"
+            );
         }
         Ok(archive)
     }
 
-    /// The whole name of the file that a journal calls `bare`. Testers' systems may ignore case.
-    pub fn beside(&self, journal: &str, bare: &str) -> Option<&String> {
+    /// The whole name of the file that a journal calls `bare`, or why there is none. Testers'
+    /// systems ignore case, and macOS takes accents apart.
+    pub fn beside(&self, journal: &str, bare: &str) -> Result<&String, String> {
         let wanted = format!("{}{bare}", &journal[..journal.rfind('/').map_or(0, |at| at + 1)]);
-        let exact = self.files.get_key_value(&wanted).map(|(name, _)| name);
-        exact.or_else(|| self.files.keys().find(|name| name.eq_ignore_ascii_case(&wanted)))
+        if let Some((name, _)) = self.files.get_key_value(&wanted) {
+            return Ok(name);
+        }
+        let fold = |name: &str| name.to_lowercase().nfc().collect::<String>();
+        let alike: Vec<_> = self.files.keys().filter(|name| fold(name) == fold(&wanted)).collect();
+        let problem = match alike[..] {
+            [only] => return Ok(only),
+            [] if self.garbled.is_empty() => "is not beside it in the zip. Ask for it".into(),
+            [] => format!(
+                "cannot be found by that name. The zip spells {} in a code page that it does not name. Unpack it, rename the save, and give the journal",
+                self.garbled.join(", ")
+            ),
+            _ => "could be any of several files. Unpack the zip, keep the right one, and give the journal".into(),
+        };
+        Err(format!("starts from {bare}, which {problem}"))
     }
+}
+
+/// In Japanese and Chinese code pages, the second byte of a character may be that of `\`.
+fn with_slashes(name: &str, is_garbled: bool) -> String {
+    let before = std::iter::once('/').chain(name.chars());
+    let slash = |(before, c): (char, char)| match c {
+        '\\' if before.is_ascii() || !is_garbled => '/',
+        _ => c,
+    };
+    before.zip(name.chars()).map(slash).collect()
 }
 
 /// In lower case, without the dot.
 pub fn ending(name: &str) -> String {
-    name.rsplit_once('.').map(|(_, ending)| ending.to_lowercase()).unwrap_or_default()
+    let bare = name.rsplit('/').next().unwrap_or(name);
+    bare.rsplit_once('.').map(|(_, ending)| ending.to_lowercase()).unwrap_or_default()
 }
 
-/// Folders, and what macOS and Windows add unasked.
+/// What macOS and Windows add unasked.
 fn is_clutter(name: &str) -> bool {
     let bare = name.rsplit('/').next().unwrap_or(name).to_lowercase();
     name.split('/').any(|folder| folder == "__MACOSX")
         || bare.starts_with("._")
-        || matches!(bare.as_str(), "" | ".ds_store" | "thumbs.db" | "desktop.ini")
+        || matches!(bare.as_str(), ".ds_store" | "thumbs.db" | "desktop.ini")
 }
 
 /// Counts the bytes as they come, since a zip can understate its sizes.

@@ -3,6 +3,7 @@
 mod archive;
 mod reproduction;
 mod searching;
+mod sorting;
 mod tester_files;
 
 use std::path::Path;
@@ -10,14 +11,15 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use quiver_replay::corpus::{self, CaseFile};
-use quiver_replay::judge::{Criteria, Judgement};
+use quiver_replay::judge::Criteria;
 use quiver_replay::shrink::Budget;
 use quiver_replay::words::shell_word;
-use quiver_replay::{Engine, Failure, Project, Verdict};
+use quiver_replay::{Engine, Project, Verdict};
 use quiver_tracker::{Bug, Details, Ledger};
 pub use reproduction::{Entry, Reproduction, Skipped};
 pub use searching::{Aim, Search, Searched};
-use tester_files::{Item, Sort, TesterFiles};
+use sorting::{Judged, Use};
+use tester_files::{Item, TesterFiles};
 
 use crate::filing::{Filing, Unreproduced};
 use crate::finder::CaseFinder;
@@ -40,12 +42,8 @@ pub struct Repro<'a> {
     pub on_work: &'a dyn Fn(&str),
 }
 
-/// One of the tester's plays, judged.
-struct Judged {
-    item: Item,
-    engine: Arc<Engine>,
-    judgement: Judgement,
-}
+/// A file's name, and the tester's words in it.
+type Note = (String, String);
 
 impl Repro<'_> {
     pub fn run(&self) -> Result<Reproduction> {
@@ -120,53 +118,49 @@ impl Repro<'_> {
                 reproduction.reasons_for_skipping()
             );
         }
-        if filing.details.description.is_none() && !notes.is_empty() {
-            filing.details.description = Some(notes.join("\n\n"));
+        let (notes, words): (Vec<_>, Vec<_>) = notes.into_iter().unzip();
+        if !words.is_empty() {
+            filing.details.description = Some(words.join("\n\n"));
         }
         self.search_on(&mut plays, &mut reproduction)?;
         self.file(filing, &plays, &mut reproduction)?;
+        reproduction.account_for(plays.iter().map(|play| &play.item), &notes);
         Ok(reproduction)
     }
 
-    /// Gives the tester's plays, and the texts of the notes among the other files.
+    /// Gives the tester's plays, and the notes among the other files.
     fn judge(
         &self,
         sent: TesterFiles,
         reproduction: &mut Reproduction,
-    ) -> Result<(Vec<Judged>, Vec<String>)> {
+    ) -> Result<(Vec<Judged>, Vec<Note>)> {
         let first_engine = sent.header("engine");
-        let (mut plays, mut notes) = (Vec::new(), Vec::new());
+        let (mut judged, mut plays, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         sent.skipped.iter().for_each(|(name, reason)| reproduction.skip(name, reason));
         reproduction.warnings = sent.warnings;
         for item in sent.items {
             (self.on_work)(&format!("replaying {}", item.name));
             let engine = (self.engine_for)(item.play.note("engine").or(first_engine.as_deref()))?;
             let judgement = Criteria::of_play(&item.play)?.judge_afresh(&engine)?;
-            let steady = judgement.failure.as_ref().filter(|_| judgement.verdict != Verdict::Flaky);
-            match (steady, item.text()) {
-                (Some(_), Some(text)) => notes.push(text),
-                (Some(failure), _) if self.shows_no_save(&item, failure) => {
-                    let mut reason = format!("the engine does not load it: {}", failure.message);
-                    if item.sort == Sort::Save {
-                        reason += "\nIf that is the bug, give it a --title";
-                    }
-                    reproduction.skip(&item.name, &reason);
+            judged.push(Judged { item, engine, judgement });
+        }
+        let is_blamed = self.details.title.is_some() || self.bug.is_some();
+        let uses: Vec<_> = judged.iter().map(|file| file.use_among(&judged, is_blamed)).collect();
+        for (file, its_use) in judged.into_iter().zip(uses) {
+            match its_use {
+                Use::Play => plays.push(file),
+                Use::Note { .. } if self.details.description.is_some() => {
+                    reproduction
+                        .skip(&file.item.name, "is a note, and --description takes its place");
                 }
-                _ => plays.push(Judged { item, engine, judgement }),
+                Use::Note { words, warning } => {
+                    reproduction.warnings.extend(warning);
+                    notes.push((file.item.name, words));
+                }
+                Use::Skip(reason) => reproduction.skip(&file.item.name, &reason),
             }
         }
         Ok((plays, notes))
-    }
-
-    /// Whether a failure only shows that the file is not one of the game's.
-    fn shows_no_save(&self, item: &Item, failure: &Failure) -> bool {
-        let is_refused = failure.verdict() == Verdict::Refused;
-        match item.sort {
-            Sort::Journal => false,
-            Sort::Save => is_refused && self.details.title.is_none() && self.bug.is_none(),
-            Sort::LikelySave => is_refused,
-            Sort::LikelyNote | Sort::LikelyClutter => true,
-        }
     }
 
     /// Each failing play goes to the bug of its signature. If none fails, all go to one bug.

@@ -5,6 +5,7 @@ use quiver_replay::{Failure, Project, Verdict};
 use serde::{Serialize, Serializer};
 
 use super::Searched;
+use super::tester_files::Item;
 use crate::filing::{Filed, Tie, Unreproduced};
 
 #[derive(Default)]
@@ -23,6 +24,8 @@ pub struct Entry {
     #[serde(flatten)]
     pub filed: Filed,
     pub file: String,
+    /// All that went into it: that file, the save that it starts from, other saves, and notes.
+    pub files: Vec<String>,
     #[serde(flatten)]
     pub failure: Option<Brief>,
     /// The length of its first case's play.
@@ -72,6 +75,33 @@ impl Reproduction {
         self.skipped.push(Skipped { file: file.to_owned(), reason: reason.to_owned() });
     }
 
+    /// Names each file that was played or read, under its report or among those skipped.
+    pub(super) fn account_for<'a>(
+        &mut self,
+        plays: impl Iterator<Item = &'a Item>,
+        notes: &[String],
+    ) {
+        let mut spare_saves = Vec::new();
+        for Item { name, save_file, .. } in plays {
+            if self.skipped.iter().any(|skipped| skipped.file == *name) {
+                spare_saves.extend(save_file.iter().map(|save| (save, name)));
+                continue;
+            }
+            // The plays in which nothing fails share the last report.
+            let own = self.entries.iter().position(|entry| entry.file == *name);
+            let at = own.unwrap_or(self.entries.len() - 1);
+            let names = own.is_none().then_some(name).into_iter().chain(save_file);
+            self.entries[at].files.extend(names.cloned());
+        }
+        self.entries.iter_mut().for_each(|entry| entry.files.extend_from_slice(notes));
+        for (save, journal) in spare_saves {
+            let is_filed = self.entries.iter().any(|entry| entry.files.contains(save));
+            if !is_filed && !self.skipped.iter().any(|skipped| skipped.file == *save) {
+                self.skip(save, &format!("is the start of {journal}, in which nothing fails"));
+            }
+        }
+    }
+
     /// A line for each file, to end an error with.
     pub(super) fn reasons_for_skipping(&self) -> String {
         self.skipped.iter().map(|Skipped { file, reason }| format!("\n{file}: {reason}")).collect()
@@ -88,7 +118,15 @@ impl Entry {
             whole: failure.clone(),
         });
         let (duplicate, file) = (filed.tie != Tie::Opened, file.to_owned());
-        Self { reproduced: false, duplicate, filed, file, failure, decisions: None }
+        Self {
+            reproduced: false,
+            duplicate,
+            filed,
+            files: vec![file.clone()],
+            file,
+            failure,
+            decisions: None,
+        }
     }
 }
 

@@ -91,7 +91,7 @@ impl Repro<'_> {
         filing.bug = filing.bug.or(own.map(|bug| bug.id));
         let play = Play { notes: Default::default(), ..play.without_assertions() };
         let judgement = Criteria::of_play(&play)?.judge_afresh(&engine)?;
-        let item = Item { name: file.name.clone(), play, sort: Sort::Journal };
+        let item = Item { name: file.name.clone(), play, sort: Sort::Journal, save_file: None };
         let (mut plays, mut reproduction) =
             ([Judged { item, engine, judgement }], Reproduction::default());
         self.search_on(&mut plays, &mut reproduction)?;

@@ -1,13 +1,14 @@
 //! What a tester sent: a journal, a bare save, or a zip of them.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read as _;
 use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
-use quiver_replay::play::{Origin, Start};
+use quiver_replay::audit::Check;
+use quiver_replay::play::{Origin, Read, Start};
 use quiver_replay::{Error, Json, Play, files};
 
 use super::archive::{self, Archive, ending};
@@ -25,6 +26,8 @@ pub struct Item {
     pub name: String,
     pub play: Play,
     pub sort: Sort,
+    /// The file in the zip that a journal starts from.
+    pub save_file: Option<String>,
 }
 
 /// Only the engine can tell a save from any other file. This says how far to trust one that it
@@ -34,7 +37,7 @@ pub enum Sort {
     Journal,
     /// Given by itself.
     Save,
-    /// Found in a zip. If loading it crashes the game, that is the bug.
+    /// Found in a zip. If loading it crashes the game, that may be the bug.
     LikelySave,
     /// Named like a tester's words. It counts as a save only if it loads.
     LikelyNote,
@@ -70,7 +73,7 @@ impl TesterFiles {
             _ => Sort::Journal,
         };
         Ok(Self {
-            items: vec![Item { name, play: read.play, sort }],
+            items: vec![Item { name, play: read.play, sort, save_file: None }],
             skipped: Vec::new(),
             warnings: read.warning,
         })
@@ -78,39 +81,50 @@ impl TesterFiles {
 
     fn of(archive: Archive) -> Self {
         let mut sent = Self { skipped: archive.skipped.clone(), ..Self::default() };
-        let starts_of_journals = RefCell::new(BTreeSet::new());
+        let mut starts_of_journals = BTreeSet::new();
         let (journals, others): (Vec<_>, Vec<_>) =
             archive.files.iter().partition(|(name, bytes)| Play::is_play(Path::new(name), bytes));
         for (name, bytes) in journals {
-            let read_save = |bare: &str| {
-                let missing = format!("starts from {bare}, which is not beside it in the zip");
-                let save = archive.beside(name, bare);
-                let save = save.ok_or_else(|| Error::bad_file(Path::new(name), None, missing))?;
-                starts_of_journals.borrow_mut().insert(save);
-                Ok(archive.files[save].clone())
+            // Many journals may start from one large save, so it is put in afterwards, and shared.
+            let save_file = Cell::new(None);
+            let find_save = |bare: &str| {
+                let missing = |problem| Error::bad_file(Path::new(name), None, problem);
+                save_file.set(Some(archive.beside(name, bare).map_err(missing)?));
+                Ok(Vec::new())
             };
-            match Play::parse(Path::new(name), bytes, Origin::Tester, &read_save) {
-                Ok(read) => {
-                    sent.warnings.extend(read.warning);
-                    let (name, play) = (name.clone(), read.play);
-                    sent.items.push(Item { name, play, sort: Sort::Journal });
+            let read = Play::parse(Path::new(name), bytes, Origin::Tester, &find_save);
+            match read.and_then(|read| Check::noted_in(&read.play).map(|_| read)) {
+                Ok(Read { mut play, warning }) => {
+                    if let Some(save) = save_file.get() {
+                        play.start = Start::Save(archive.files[save].clone());
+                        starts_of_journals.insert(save);
+                    }
+                    sent.warnings.extend(warning);
+                    let (name, save_file) = (name.clone(), save_file.get().cloned());
+                    sent.items.push(Item { name, play, sort: Sort::Journal, save_file });
                 }
-                Err(Error::BadFile { line: Some(line), problem, .. }) => {
-                    sent.skipped.push((name.clone(), format!("line {line} {problem}")));
-                }
-                Err(Error::BadFile { problem, .. }) => sent.skipped.push((name.clone(), problem)),
-                Err(error) => sent.skipped.push((name.clone(), error.to_string())),
+                Err(error) => sent.leave_out_journal(name, error),
             }
         }
-        for (name, bytes) in others {
+        for (name, bytes) in others.into_iter().filter(|it| !starts_of_journals.contains(it.0)) {
             if bytes.is_empty() {
                 sent.skipped.push((name.clone(), "is empty".into()));
-            } else if !starts_of_journals.borrow().contains(name) {
-                let play = Play::new(Start::Save(bytes.as_slice().into()));
-                sent.items.push(Item { name: name.clone(), play, sort: sort_by_name(name) });
+            } else {
+                let (play, sort) = (Play::new(Start::Save(bytes.clone())), sort_by_name(name));
+                sent.items.push(Item { name: name.clone(), play, sort, save_file: None });
             }
         }
         sent
+    }
+
+    fn leave_out_journal(&mut self, name: &str, error: Error) {
+        let reason = match error {
+            Error::BadFile { line: Some(line), problem, .. } => format!("line {line} {problem}"),
+            Error::BadFile { problem, .. } => problem,
+            error => error.to_string(),
+        };
+        self.warnings.push(format!("the journal {name} was not replayed, and may show the bug"));
+        self.skipped.push((name.to_owned(), reason));
     }
 
     /// A member of the first journal's header that has it.
@@ -121,21 +135,20 @@ impl TesterFiles {
 }
 
 impl Item {
-    /// The file as a tester's words, if it can be read as such.
-    pub fn text(&self) -> Option<String> {
-        const LONGEST_NOTE: usize = 8 * 1024;
-        let Start::Save(bytes) = &self.play.start else { return None };
-        let is_note = self.sort == Sort::LikelyNote && bytes.len() <= LONGEST_NOTE;
-        let text = is_note.then(|| files::plain_text(bytes))?;
-        Some(String::from_utf8_lossy(&text).replace("\r\n", "\n").trim().to_owned())
+    /// The name of the save that it is, or starts from.
+    pub fn save_name(&self) -> Option<&str> {
+        if self.sort == Sort::Journal { self.save_file.as_deref() } else { Some(&self.name) }
     }
 }
 
 fn sort_by_name(name: &str) -> Sort {
-    let is_readme = name.rsplit('/').next().is_some_and(|bare| bare.eq_ignore_ascii_case("readme"));
+    const SETTINGS: [&str; 6] = ["options", "settings", "config", "prefs", "preferences", "keys"];
+    let bare = name.rsplit('/').next().unwrap_or(name).to_lowercase();
+    let is_settings = bare.split('.').next().is_some_and(|stem| SETTINGS.contains(&stem));
     match ending(name).as_str() {
         "txt" | "md" => Sort::LikelyNote,
-        _ if is_readme => Sort::LikelyNote,
+        _ if bare == "readme" => Sort::LikelyNote,
+        _ if is_settings => Sort::LikelyClutter,
         "log" | "ini" | "cfg" | "toml" | "csv" | "html" | "rtf" | "doc" | "svg" | "zip" | "exe"
         | "dll" | "sh" | "bat" | "url" | "lnk" => Sort::LikelyClutter,
         _ => Sort::LikelySave,

@@ -14,6 +14,8 @@ Look     where                    the step, the phase and who decides
          play                     the play around this step
          picture                  the engine's drawing
 Decide   N, or do DECISION        by its number in `legal`, or as JSON; later steps are dropped
+         insert DECISION          make it here, and keep the later steps
+         drop [N]                 take out the next decision, and keep those after it
          undo                     add the game's own undo as a step
          force DECISION           add one that the engine wrongly refuses
          cut                      end the play here
@@ -22,6 +24,7 @@ Assert   expect POINTER [VALUE]   what must hold here; without a value, what hol
          remove                   take away this step's expect and refuse lines
 Finish   keep                     store the case in place; a new play becomes a new case
          keep NAME                store it as a new case
+         export FILE              write the game's own save of this step
          quit                     what is not kept is left as a draft under .quiver/
 
 A line of a play file, such as {\"expect\":{\"/state/turn\":2}}, is a command too.";
@@ -44,6 +47,8 @@ pub enum Line {
     Picture,
     Decide(Choice),
     Force(Choice),
+    Insert(Choice),
+    Drop(usize),
     Cut,
     Expect {
         pointer: String,
@@ -59,6 +64,9 @@ pub enum Line {
     /// Any later line of a play file.
     OfPlay(Object),
     Keep(Option<String>),
+    /// `keep` by another name, which people also type when they want `export`.
+    Save(Option<String>),
+    Export(String),
     Quit,
 }
 
@@ -76,6 +84,7 @@ impl Line {
     pub fn parse(text: &str) -> Result<Self> {
         let (word, rest) = first_word(text);
         let count = || if rest.is_empty() { Ok(1) } else { number(rest) };
+        let name = || (!rest.is_empty()).then(|| rest.trim_matches('"').to_owned());
         let bare = |line| match rest {
             "" => Ok(line),
             _ => bail!("`{word}` takes nothing after it"),
@@ -98,11 +107,15 @@ impl Line {
             "do" | "decide" => Ok(Self::Decide(Choice::parse(rest)?)),
             "undo" => bare(Self::OfPlay([("undo", Json::Bool(true))].into_iter().collect())),
             "force" => Ok(Self::Force(Choice::parse(rest)?)),
+            "insert" => Ok(Self::Insert(Choice::parse(rest)?)),
+            "drop" => Ok(Self::Drop(count()?)),
             "cut" => bare(Self::Cut),
             "expect" => expect(rest),
             "refuse" => refuse(rest),
             "remove" => bare(Self::Remove),
-            "keep" | "save" => Ok(Self::Keep(Some(rest.into()).filter(|_| !rest.is_empty()))),
+            "keep" => Ok(Self::Keep(name())),
+            "save" => Ok(Self::Save(name())),
+            "export" => name().map(Self::Export).context("give a file, as in: export turn12.sav"),
             "quit" | "q" | "exit" => bare(Self::Quit),
             _ => without_a_command(text),
         }

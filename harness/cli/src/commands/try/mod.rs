@@ -1,8 +1,7 @@
 //! `quiver try`
 
-mod desk;
-mod game;
 mod line;
+mod session;
 mod view;
 
 use std::io::IsTerminal;
@@ -12,6 +11,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, ensure};
 use quiver_replay::corpus::{self, Case};
 use quiver_replay::play::Start;
+use quiver_replay::walkthrough::Walkthrough;
 use quiver_replay::{Engine, Error, Json, Play, Project};
 use quiver_tracker::Ledger;
 use quiver_triage::{Kept, is_fixed};
@@ -20,9 +20,8 @@ use serde::Serialize;
 use crate::context::Context;
 use crate::output::{Exit, Report};
 use crate::terminal::{Prompt, Screen, Tone, shell_word, warn};
-use desk::Desk;
-use game::Game;
 use line::{HELP, Line};
+use session::TrySession;
 
 /// Step through a game by hand, make decisions, add assertions, and keep the result as a case
 #[derive(clap::Args)]
@@ -60,30 +59,31 @@ impl Args {
             ensure!(!is_fixed(bug), "bug {0} is fixed. Run `quiver bug reopen {0}` first", bug.id);
         }
         let (engine, play, origin) = self.source(context, &project)?;
-        let mut desk = Desk {
+        let mut session = TrySession {
             project: &project,
+            source: self.case.as_deref(),
             screen: if context.json { Screen::stderr() } else { Screen::stdout() },
-            game: Game::open(&engine, play.clone())?,
+            game: Walkthrough::open(&engine, play.clone())?,
             origin,
             bug: bug.map(|bug| bug.id),
             stored: play,
             kept: Vec::new(),
         };
-        desk.obey(Line::Step(self.step))?;
-        let ending = converse(&mut desk);
+        session.obey(Line::Step(self.step))?;
+        let ending = converse(&mut session);
 
         // However it ended, nobody's work is lost.
-        let draft = desk.has_unkept_changes().then(|| desk.write_draft()).transpose()?;
+        let draft = session.has_unkept_changes().then(|| session.write_draft()).transpose()?;
         if let Some(draft) = &draft {
-            let bug = desk.bug.map(|id| format!(" --bug {id}")).unwrap_or_default();
+            let bug = session.bug.map(|id| format!(" --bug {id}")).unwrap_or_default();
             warn(format_args!(
                 "the changes were not kept. To go on with them: quiver try {}{bug}",
                 shell_word(draft)
             ));
         }
         ending?;
-        let (step, observation) = (desk.game.step, desk.game.now().compared.clone());
-        context.finish(&Tried { step, observation, kept: desk.kept, draft })
+        let (step, observation) = (session.game.step(), session.game.now().compared.clone());
+        context.finish(&Tried { step, observation, kept: session.kept, draft })
     }
 
     fn source(
@@ -117,23 +117,23 @@ impl Args {
 }
 
 /// Obeys lines until the input ends. A person may correct a bad one; a script has gone astray.
-fn converse(desk: &mut Desk) -> Result<()> {
+fn converse(session: &mut TrySession) -> Result<()> {
     let (mut prompt, is_typed) = (Prompt::new(), std::io::stdin().is_terminal());
     if is_typed {
-        desk.screen.toned(Tone::Faint, "Enter steps forward; `help` lists the commands.");
+        session.screen.toned(Tone::Faint, "Enter steps forward; `help` lists the commands.");
     }
     for number in 1.. {
-        let Some(text) = prompt.ask(&format!("{}>", desk.game.step))? else { break };
+        let Some(text) = prompt.ask(&format!("{}>", session.game.step()))? else { break };
         let obeyed = match Line::parse(&text) {
             Ok(Line::Quit) => break,
-            Ok(Line::Blank) if is_typed => desk.obey(Line::Next(1)),
-            line => line.and_then(|line| desk.obey(line)),
+            Ok(Line::Blank) if is_typed => session.obey(Line::Next(1)),
+            line => line.and_then(|line| session.obey(line)),
         };
         match obeyed {
             Err(error) if matches!(error.downcast_ref(), Some(Error::Interrupted)) => {
                 return Err(error);
             }
-            Err(error) if is_typed => desk.screen.toned(Tone::Bad, format_args!("{error:#}")),
+            Err(error) if is_typed => session.screen.toned(Tone::Bad, format_args!("{error:#}")),
             obeyed => obeyed.with_context(|| format!("line {number}"))?,
         }
     }

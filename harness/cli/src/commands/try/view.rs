@@ -2,17 +2,17 @@
 
 use anyhow::{Context as _, Result, bail};
 use quiver_replay::condition::Moment;
-use quiver_replay::play::Assertion;
+use quiver_replay::play::{Assertion, Step};
+use quiver_replay::walkthrough::{Handover, Walkthrough};
 use quiver_replay::{Json, Observation};
 
-use super::game::Game;
 use crate::terminal::{Length, Screen, Tone, clip, plural, show_changes};
 
 const LONGEST_DECISION: usize = 200;
 
 /// The present step: how it was reached, what is wrong with it, and who is to decide.
-pub fn position(screen: &mut Screen, game: &Game) {
-    let (now, step) = (game.now(), game.step);
+pub fn position(screen: &mut Screen, game: &Walkthrough) {
+    let (now, step) = (game.now(), game.step());
     let whose = match (now.result(), now.to_act().join(", ")) {
         (Some(result), _) => format!(", over: {}", result.label()),
         (None, names) if names.is_empty() => names,
@@ -36,19 +36,19 @@ pub fn position(screen: &mut Screen, game: &Game) {
     if step < game.play.steps.len() {
         screen.toned(Tone::Faint, format_args!("  next  {}", decision_to(game, step + 1)));
     }
-    if let Some(obstacle) = game.obstacle.as_ref().filter(|_| step == game.last_step()) {
+    if let Some(obstacle) = game.obstacle().filter(|_| step == game.last_step()) {
         screen.toned(Tone::Bad, "  ✗ the game stops there:");
-        screen.block("    │ ", obstacle);
+        screen.block("    │ ", &obstacle.to_string());
     }
 }
 
 /// An `expect` or `assert` line is judged here. A `refuse` line takes the engine, and is only listed.
-pub fn assertion(screen: &mut Screen, game: &Game, assertion: &Assertion) {
+pub fn assertion(screen: &mut Screen, game: &Walkthrough, assertion: &Assertion) {
     let (line, unmet) = (assertion.to_line(), assertion.unmet(game.now(), &game.engine().rules));
-    let came = game.before().zip(game.play.action_at(game.step));
+    let came = game.before().zip(game.play.action_at(game.step()));
     let breach = assertion.requirement().and_then(|requirement| {
         let breach =
-            requirement.breach(&Moment::of(game.step, came, game.now()), &game.engine().rules);
+            requirement.breach(&Moment::of(game.step(), came, game.now()), &game.engine().rules);
         breach.map_or_else(|error| Some(error.to_string()), |it| it.map(|it| it.to_string()))
     });
     let (tone, mark) = match unmet.is_empty() && breach.is_none() {
@@ -65,7 +65,7 @@ pub fn assertion(screen: &mut Screen, game: &Game, assertion: &Assertion) {
 }
 
 /// What the last decision changed in the state.
-pub fn changes(screen: &mut Screen, game: &Game, length: Length) {
+pub fn changes(screen: &mut Screen, game: &Walkthrough, length: Length) {
     let Some(before) = game.before() else { return screen.line("This is the start.") };
     let state = |observation: &Observation| Json::object([("state", observation.state().clone())]);
     let changes = game.engine().rules.compare(&state(before), &state(game.now())).changes;
@@ -75,7 +75,7 @@ pub fn changes(screen: &mut Screen, game: &Game, length: Length) {
     show_changes(screen, &changes, 0, length);
 }
 
-pub fn legal(screen: &mut Screen, game: &Game, wanted: &str) {
+pub fn legal(screen: &mut Screen, game: &Walkthrough, wanted: &str) {
     let Some(legal) = game.now().legal() else {
         return screen.line("The engine does not list them here. Give a decision as JSON.");
     };
@@ -91,7 +91,7 @@ pub fn legal(screen: &mut Screen, game: &Game, wanted: &str) {
 }
 
 /// A value too long for a screen is shown as one line for each of its parts.
-pub fn state(screen: &mut Screen, game: &Game, pointer: &str) -> Result<()> {
+pub fn state(screen: &mut Screen, game: &Walkthrough, pointer: &str) -> Result<()> {
     const MOST_LINES: usize = 50;
     const LONGEST_PART: usize = 110;
     let value = value_at(game, pointer)?;
@@ -117,7 +117,7 @@ pub fn state(screen: &mut Screen, game: &Game, pointer: &str) -> Result<()> {
 }
 
 /// The error names what the nearest part does hold, since a pointer is easily misspelt.
-pub fn value_at(game: &Game, pointer: &str) -> Result<Json> {
+pub fn value_at(game: &Walkthrough, pointer: &str) -> Result<Json> {
     const LONGEST_LIST: usize = 300;
     let (now, rules) = (game.now(), &game.engine().rules);
     let find = |pointer: &str| match pointer.trim_end_matches('/') {
@@ -142,11 +142,12 @@ pub fn value_at(game: &Game, pointer: &str) -> Result<Json> {
 }
 
 /// The steps around the present one.
-pub fn play(screen: &mut Screen, game: &Game) {
+pub fn play(screen: &mut Screen, game: &Walkthrough) {
     const EACH_WAY: usize = 10;
-    let last = game.play.steps.len().min(game.step + EACH_WAY);
-    for step in game.step.saturating_sub(EACH_WAY)..=last {
-        let (tone, mark) = if step == game.step { (Tone::Strong, '>') } else { (Tone::Plain, ' ') };
+    let last = game.play.steps.len().min(game.step() + EACH_WAY);
+    for step in game.step().saturating_sub(EACH_WAY)..=last {
+        let (tone, mark) =
+            if step == game.step() { (Tone::Strong, '>') } else { (Tone::Plain, ' ') };
         let phase = step.checked_sub(1).and_then(|before| game.seen().get(before));
         screen.spans(&[
             (tone, &format_args!("{mark}{step:>5}  {}", decision_to(game, step))),
@@ -158,7 +159,7 @@ pub fn play(screen: &mut Screen, game: &Game) {
     }
 }
 
-fn decision_to(game: &Game, step: usize) -> String {
+fn decision_to(game: &Walkthrough, step: usize) -> String {
     let Some(made) = step.checked_sub(1).map(|at| &game.play.steps[at]) else {
         return "the start".into();
     };
@@ -166,5 +167,37 @@ fn decision_to(game: &Game, step: usize) -> String {
     match made.rolls.is_empty() {
         true => decision,
         false => format!("{decision}, rolling {}", Json::array(made.rolls.clone())),
+    }
+}
+
+/// Says what an edit took out of the play.
+pub fn dropped(screen: &mut Screen, steps: &[Step], what: &str) {
+    let lines = match steps.iter().map(|step| step.assertions.len()).sum() {
+        0 => String::new(),
+        count => format!(" and {}", plural(count, "assertion")),
+    };
+    if !steps.is_empty() {
+        screen.toned(Tone::Warning, format_args!("Dropped {}{lines}.", plural(steps.len(), what)));
+    }
+}
+
+/// How the rest of the play goes after an insertion or a drop.
+pub fn rest(screen: &mut Screen, game: &Walkthrough) {
+    if let [Handover { step, from, to }, others @ ..] = &game.handovers()[..] {
+        let (count, from, to) =
+            (plural(others.len() + 1, "decision"), from.join(", "), to.join(", "));
+        screen.toned(
+            Tone::Warning,
+            format_args!(
+                "Another player now makes {count}, first at step {step}: {to}, not {from}."
+            ),
+        );
+    }
+    match game.obstacle() {
+        Some(stop) => {
+            let step = game.last_step() + 1;
+            screen.toned(Tone::Warning, format_args!("The play now stops at step {step}: {stop}"));
+        }
+        None => screen.line("The rest of the play still goes to its end."),
     }
 }

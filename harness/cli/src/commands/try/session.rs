@@ -6,24 +6,25 @@ use anyhow::{Context as _, Result, bail, ensure};
 use quiver_replay::corpus::{Case, CaseFile};
 use quiver_replay::engine::{Picture, Stop};
 use quiver_replay::json::Object;
-use quiver_replay::observation::is_within;
 use quiver_replay::play::{Assertion, Demand, Origin, Step};
+use quiver_replay::walkthrough::{OnRefusal, Walkthrough};
 use quiver_replay::{Json, Play, Project, files, limits};
 use quiver_tracker::BugId;
 use quiver_triage::{Keeper, Kept};
 
-use super::game::{Game, OnRefusal};
 use super::line::{HELP, Line};
 use super::view;
-use crate::output::write_file;
-use crate::terminal::{Length, Screen, Tone, plural};
+use crate::output::{check_export, write_file};
+use crate::terminal::{Length, Screen, Tone, plural, show_kept, warn};
 
 const SCRATCH: &str = "try";
 
-pub struct Desk<'a> {
+pub struct TrySession<'a> {
     pub project: &'a Project,
+    /// The case or file that was opened, as it was typed.
+    pub source: Option<&'a str>,
     pub screen: Screen,
-    pub game: Game,
+    pub game: Walkthrough,
     /// The case that `keep` replaces.
     pub origin: Option<Case>,
     pub bug: Option<BugId>,
@@ -32,7 +33,7 @@ pub struct Desk<'a> {
     pub kept: Vec<Kept>,
 }
 
-impl Desk<'_> {
+impl TrySession<'_> {
     pub fn obey(&mut self, line: Line) -> Result<()> {
         let (screen, game) = (&mut self.screen, &mut self.game);
         match line {
@@ -44,14 +45,17 @@ impl Desk<'_> {
             Line::Changes => view::changes(screen, game, Length::Full),
             Line::Play => view::play(screen, game),
             Line::Picture => self.picture()?,
-            Line::Next(count) => self.go_to(self.game.step.saturating_add(count))?,
+            Line::Next(count) => self.go_to(self.game.step().saturating_add(count))?,
             Line::Back(count) => {
-                let step = game.step.checked_sub(count).context("that is before the start")?;
+                let step = game.step().checked_sub(count).context("that is before the start")?;
                 self.go_to(step)?;
             }
             Line::Step(step) => self.go_to(step)?,
             Line::End => self.go_to(self.game.last_step())?,
-            Line::Phase(phase) => self.go_to(self.next_step_in(&phase)?)?,
+            Line::Phase(phase) => {
+                game.go_to_phase(&phase)?;
+                view::position(screen, game);
+            }
             Line::Decide(choice) => {
                 let decision = choice.resolve(game.now().legal())?;
                 self.decide(Step::decision(decision), OnRefusal::Reject)?;
@@ -60,24 +64,42 @@ impl Desk<'_> {
                 let decision = choice.resolve(game.now().legal())?;
                 self.decide(Step::decision(decision), OnRefusal::Keep)?;
             }
-            Line::Cut => {
-                let before = game.play.clone();
-                game.cut();
-                self.tell_dropped(&before, self.game.step);
+            Line::Insert(choice) => {
+                game.insert(Step::decision(choice.resolve(game.now().legal())?))?;
+                view::position(screen, game);
+                view::rest(screen, game);
             }
+            Line::Drop(count) => {
+                view::dropped(screen, &game.drop_next(count)?, "step");
+                view::position(screen, game);
+                view::rest(screen, game);
+            }
+            Line::Cut => view::dropped(screen, &game.cut(), "later step"),
             Line::Expect { pointer, value } => self.expect(&pointer, value)?,
             Line::Refuse { choice, because } => {
                 let decision = choice.resolve(game.now().legal())?;
                 self.assert(Assertion::new(Demand::Refuse { decision, because }))?;
             }
             Line::Remove => {
-                let removed = std::mem::take(game.play.assertions_at_mut(game.step));
-                ensure!(!removed.is_empty(), "step {} has no expect or refuse line", game.step);
+                let removed = std::mem::take(game.play.assertions_at_mut(game.step()));
+                ensure!(!removed.is_empty(), "step {} has no expect or refuse line", game.step());
                 screen.line(format_args!("Removed {}.", plural(removed.len(), "line")));
             }
             Line::Header(text) => self.begin(&text)?,
             Line::OfPlay(line) => self.follow(&line)?,
             Line::Keep(name) => self.keep(name.as_deref())?,
+            Line::Save(name) => {
+                self.keep(name.as_deref())?;
+                warn(
+                    "`save` is `keep`, which makes a case. For the game's own save, use `export FILE`",
+                );
+            }
+            Line::Export(path) => {
+                check_export(self.project, self.source, Path::new(&path))?;
+                write_file(Path::new(&path), game.save()?)?;
+                screen
+                    .line(format_args!("The game's own save of step {} is in {path}", game.step()));
+            }
         }
         Ok(())
     }
@@ -103,35 +125,10 @@ impl Desk<'_> {
         Ok(())
     }
 
-    /// Where play next enters a phase.
-    fn next_step_in(&self, phase: &str) -> Result<usize> {
-        let is_in = |step: usize| is_within(self.game.seen()[step].phase(), phase);
-        let mut later = self.game.step + 1..=self.game.last_step();
-        later
-            .find(|&step| is_in(step) && !is_in(step - 1))
-            .with_context(|| format!("no later step enters the phase {phase}"))
-    }
-
     fn decide(&mut self, step: Step, on_refusal: OnRefusal) -> Result<()> {
-        let (before, from) = (self.game.play.clone(), self.game.step);
-        self.game.decide(step, on_refusal)?;
-        if self.game.play != before {
-            self.tell_dropped(&before, from);
-        }
+        view::dropped(&mut self.screen, &self.game.decide(step, on_refusal)?, "later step");
         view::position(&mut self.screen, &self.game);
         Ok(())
-    }
-
-    fn tell_dropped(&mut self, before: &Play, from: usize) {
-        let dropped = &before.steps[from..];
-        let lines = match dropped.iter().map(|step| step.assertions.len()).sum() {
-            0 => String::new(),
-            count => format!(" and {}", plural(count, "assertion")),
-        };
-        if !dropped.is_empty() {
-            let steps = plural(dropped.len(), "later step");
-            self.screen.toned(Tone::Warning, format_args!("Dropped {steps}{lines}."));
-        }
     }
 
     /// A value may be expected where there is none yet, but not within a part that is missing: that
@@ -164,10 +161,7 @@ impl Desk<'_> {
                 self.screen.block("    ", &answer);
             }
         }
-        let assertions = self.game.play.assertions_at_mut(self.game.step);
-        if !assertions.contains(&assertion) {
-            assertions.push(assertion);
-        }
+        self.game.assert(assertion);
         Ok(())
     }
 
@@ -187,7 +181,7 @@ impl Desk<'_> {
         let read_save = |name: &str| files::read(Path::new(name), limits::FILE_BYTES);
         let read = Play::parse(Path::new("header"), header.as_bytes(), Origin::Corpus, &read_save)?;
         self.stored = read.play.clone();
-        self.game = Game::open(self.game.engine(), read.play)?;
+        self.game = Walkthrough::open(self.game.engine(), read.play)?;
         self.go_to(0)
     }
 
@@ -206,12 +200,15 @@ impl Desk<'_> {
 
     /// From then on, the case that was kept is the one being worked on.
     fn keep(&mut self, name: Option<&str>) -> Result<()> {
+        self.game.check_edits_fit()?;
         let (project, engine, origin) = (self.project, self.game.engine(), self.origin.as_ref());
-        let keeper = Keeper { project, engine, origin, bug: self.bug };
+        let stored_step = &|step| self.game.stored_step(step);
+        let keeper = Keeper { project, engine, origin, stored_step, bug: self.bug };
         let kept = keeper.keep(&self.game.play, name)?;
-        crate::terminal::show_kept(&mut self.screen, &kept);
+        show_kept(&mut self.screen, &kept);
         let case = CaseFile::new(project, kept.case.clone()).load()?;
         (self.stored, self.game.play) = (case.play.clone(), case.play.clone());
+        self.game.take_as_stored();
         self.origin = Some(case);
         self.kept.retain(|earlier| earlier.case != kept.case);
         self.kept.push(kept);

@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import os
+import re
 import subprocess
 import sys
 import tarfile
@@ -16,6 +17,7 @@ TEMPLATES, QUIVER, SCRATCH = map(Path, sys.argv[1:])
 # There only if something was found.
 FINDINGS = ".quiver/findings/"
 UNSET = dict.fromkeys(["QUIVER_ARCHIVE", "QUIVER_SHA256", "QUIVER_GIT", "QUIVER_REV"], "")
+FIRST_ON_NODE_24 = {"cache": 5, "checkout": 5, "download-artifact": 7, "upload-artifact": 6}
 # Stands in for a build of minutes. It fails where the game's toolchain would be used.
 CARGO = f"""#!/bin/sh
 [ ! -e quiver.toml ] || exit 1
@@ -43,7 +45,6 @@ def github_install() -> str:
 
 def github_jobs() -> Iterator[Job]:
     for path in sorted(TEMPLATES.glob("github/workflows/*.yml")):
-        assert "vars." not in path.read_text(), f"a fork's pull request would break {path.name}"
         for job in read(path)["jobs"].values():
             steps = job["steps"]
             uploads = [step["with"]["path"] for step in steps if "upload" in step.get("uses", "")]
@@ -122,6 +123,21 @@ def rehearse(install: str, jobs: list[Job], project: Path) -> None:
     print(f"{project.name}: {len(jobs)} jobs ran")
 
 
+def check_what_only_the_services_would_show() -> None:
+    for path in TEMPLATES.glob("github/**/*.yml"):
+        text = path.read_text()
+        assert "vars." not in text, f"a fork's pull request would break {path.name}"
+        for action, version in re.findall(r"uses: actions/([\w-]+)\S*@v(\d+)", text):
+            assert int(version) >= FIRST_ON_NODE_24[action], f"{action} is old in {path.name}"
+        assert "actions/cache@" not in text, f"a failing job would cache nothing in {path.name}"
+    pipeline = read(TEMPLATES / "gitlab-ci.yml")
+    assert pipeline[".quiver"]["cache"].get("when") == "always", "a failing job would cache nothing"
+    first = pipeline["workflow"]["rules"][0]
+    is_refused = "$CI_OPEN_MERGE_REQUESTS" in first.get("if", "") and first["when"] == "never"
+    assert is_refused, "a push to a merge request would start two pipelines"
+
+
+check_what_only_the_services_would_show()
 (SCRATCH / "bin").mkdir()
 (SCRATCH / "bin/cargo").write_text(CARGO)
 (SCRATCH / "bin/cargo").chmod(0o755)

@@ -6,6 +6,7 @@ mod changes;
 mod edits;
 mod failures;
 mod progress;
+#[cfg(feature = "command")]
 mod prompt;
 mod rewritten;
 mod screen;
@@ -16,6 +17,7 @@ pub use changes::{Length, show_changes};
 pub use edits::show_edits;
 pub use failures::{show_details, show_failure, show_field};
 pub use progress::Progress;
+#[cfg(feature = "command")]
 pub use prompt::Prompt;
 pub use quiver_replay::words::{clip, shell_word};
 pub use rewritten::{Declined, as_kinds, code, show_rewritten, show_some_rewritten};

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use crate::corpus::CaseFile;
 use crate::engine::{Hello, Session};
+use crate::judge::KnownFailures;
 use crate::observation::is_within;
+use crate::outcome::Outcome;
 use crate::play::Start;
 use crate::pool::{Jobs, Sessions};
 use crate::replay::Seen;
-use crate::run::{KnownFailures, Outcome, outcome_of};
+use crate::run::outcome_of;
 use crate::{Engine, Observation, Play, Result};
 
 /// What the corpus covers of one engine.

@@ -8,13 +8,12 @@ use anyhow::Result;
 use quiver_replay::Project;
 use quiver_replay::audit::{self, Audit, Standing};
 use quiver_replay::corpus::{Case, CaseFile};
-use quiver_replay::run::Outcome;
+use quiver_replay::outcome::Outcome;
 use quiver_replay::shrink::{Budget, shrink};
 use quiver_triage::Filed;
 use serde::Serialize;
 
-use crate::audits::{AuditRow, CheckChoice, word};
-pub(super) use crate::audits::{AuditRow as Row, check_parser, file_if_repeatable};
+use crate::audits::{AuditRow, CheckChoice, file_if_repeatable, word};
 use crate::ci::OutputArgs;
 use crate::context::{Context, JobsArg};
 use crate::output::{Exit, Report};

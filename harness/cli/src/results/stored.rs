@@ -6,7 +6,7 @@ use quiver_replay::causes::{Attribution, Cause, headline};
 use quiver_replay::compare::{Aligned, Change, even_null};
 use quiver_replay::corpus::Shard;
 use quiver_replay::failure::{Sequel, Signature};
-use quiver_replay::run::Outcome;
+use quiver_replay::outcome::Outcome;
 use quiver_replay::{Failure, Json, Verdict};
 use quiver_triage::{FixedBug, MissingCase};
 use serde::{Deserialize, Serialize};

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use quiver_replay::run::Outcome;
+use quiver_replay::outcome::Outcome;
 
 use super::inert;
 use super::screen::wants_plain;

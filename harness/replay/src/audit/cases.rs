@@ -11,8 +11,9 @@ use super::{Audited, Auditor, Check, Decisions};
 use crate::Result;
 use crate::corpus::{Case, CaseFile};
 use crate::failure::{Failure, Verdict};
+use crate::judge::KnownFailures;
+use crate::outcome::Outcome;
 use crate::pool::Jobs;
-use crate::run::{KnownFailures, Outcome};
 
 pub struct Audit<'a> {
     pub jobs: Jobs,

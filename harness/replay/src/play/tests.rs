@@ -81,7 +81,7 @@ fn an_expect_line_may_have_a_tolerance() {
         ("4", 1),
         (r#""a note""#, 1),
     ] {
-        let play = play(&text(tolerance));
+        let play = play(text(tolerance));
         assert_eq!(
             play.assertions_at(0)[0].unmet(&seen, &Default::default()).len(),
             unmet,

@@ -13,9 +13,8 @@ use budget::Budget;
 
 use crate::corpus::{Case, CaseFile};
 use crate::engine::Pace;
-pub use crate::judge::KnownFailures;
-use crate::judge::{Criteria, Judgement};
-pub use crate::outcome::{Group, Outcome, groups};
+use crate::judge::{Criteria, Judgement, KnownFailures};
+use crate::outcome::Outcome;
 use crate::pool::{Jobs, Sessions};
 use crate::{Error, Result, interrupt};
 

@@ -19,7 +19,7 @@ use quiver_triage::bug_with_signature;
 use report::{Exploration, Found};
 use seek::SeekArgs;
 
-use super::audit::{Row, check_parser, file_if_repeatable};
+use crate::audits::{AuditRow, check_parser, file_if_repeatable};
 use crate::ci::OutputArgs;
 use crate::context::{Context, JobsArg, seconds};
 use crate::output::Exit;
@@ -191,7 +191,9 @@ impl Args {
             report.added.extend(stored.is_new.then_some(stored.name));
         }
         let audits = explored.audits.iter();
-        report.tallies.extend(audits.map(|(&check, tally)| Row::new(&engine.name, check, tally)));
+        report
+            .tallies
+            .extend(audits.map(|(&check, tally)| AuditRow::new(&engine.name, check, tally)));
         self.keep_findings(project, engine, &explored.findings, report)
     }
 

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use quiver_replay::compare::Change;
 use quiver_replay::explore::{Finding, Goal, Progress};
-use quiver_replay::run::Outcome;
+use quiver_replay::outcome::Outcome;
 use quiver_replay::shrink::Failing;
 use quiver_replay::{Engine, Failure, Project, Verdict};
 use serde::Serialize;
 
 use super::seek::Trip;
-use crate::commands::audit::Row;
+use crate::audits::AuditRow;
 use crate::output::{Exit, Report, write_file};
 use crate::results::{Results, Run, Source, Subject};
 use crate::terminal::{Screen, Tone, plural, shell_word, show_failure};
@@ -29,7 +29,7 @@ pub(super) struct Exploration {
     pub missing: Vec<Gap>,
     engines: Vec<Reach>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub tallies: Vec<Row>,
+    pub tallies: Vec<AuditRow>,
     /// The cases that were at the target already.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub reached_by: Vec<String>,
@@ -169,7 +169,7 @@ impl Exploration {
         Run {
             // After Ctrl-C no engine may be launched.
             source: if self.interrupted { Source::Expectations } else { Source::Engine },
-            remarks: [vec![figures], Row::by_engine(&self.tallies)].concat(),
+            remarks: [vec![figures], AuditRow::by_engine(&self.tallies)].concat(),
             findings: findings.collect(),
             ..Run::new("explore", Some(project), results, self.exit())
         }
@@ -185,7 +185,7 @@ impl Report for Exploration {
         show_list(screen, "Would add a case for:", &self.would_add);
         show_list(screen, "Still short of a case:", &missing);
         if !self.tallies.is_empty() {
-            Row::show_all(screen, &self.tallies);
+            AuditRow::show_all(screen, &self.tallies);
             screen.blank();
         }
         self.findings.iter().for_each(|found| found.show(screen));

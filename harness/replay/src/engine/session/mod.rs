@@ -1,22 +1,24 @@
 //! A conversation with an engine, over as many processes as it takes.
 
+mod extras;
+mod requests;
+
 use std::sync::Arc;
 use std::time::Duration;
 
-use base64::Engine as _;
-use base64::prelude::BASE64_STANDARD;
-use quiver_protocol::PROTOCOL;
+pub use extras::Picture;
+pub(super) use requests::{hello_request, request};
 use tempfile::TempDir;
 
 use super::feed::Opening;
 use super::near_miss::{self, Reply};
 use super::process::Process;
-use super::{Answer, Capability, Hello, Mirror, Stop};
+use super::{Answer, Capability, Hello, Stop};
 use crate::condition::Watcher;
 use crate::json::{Json, Reader};
 use crate::observation::{Arrival, Observation};
 use crate::play::{Action, Start, Step};
-use crate::{Engine, Error, Result, files, limits};
+use crate::{Engine, Error, Result};
 
 /// Launches its engine when first needed, reuses it from game to game, and replaces it if it dies.
 /// A new session is a fresh process.
@@ -48,12 +50,6 @@ enum History {
     Played,
     /// It reported an error, and may be about to exit.
     Failed,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Picture {
-    Svg(String),
-    Text(String),
 }
 
 impl Session {
@@ -104,60 +100,6 @@ impl Session {
         self.send(&request, 1)?;
         self.receive(self.engine.step_timeout)?;
         self.observation(step.action.arrival(), Some(&step.action))
-    }
-
-    pub fn save(&mut self) -> Answer<Arc<[u8]>> {
-        self.require(Capability::Save)?;
-        if self.hello.can(Capability::Files) {
-            let path = self.save_path()?;
-            self.ask(Reply::Save, "save", [("file", path.to_string_lossy().as_ref().into())])?;
-            let bytes = files::read(&path, limits::FILE_BYTES);
-            return Ok(bytes
-                .map_err(|_| breach("save left no readable file at the path given"))?
-                .into());
-        }
-        let reply = self.ask(Reply::Save, "save", [])?;
-        let text = |name| reply.present(name).and_then(Json::as_str);
-        match (text("save"), text("save_base64")) {
-            (Some(text), None | Some("")) => Ok(text.as_bytes().into()),
-            (_, Some(text)) => Ok(BASE64_STANDARD
-                .decode(text)
-                .map_err(|_| breach("`save_base64` is not base64"))?
-                .into()),
-            _ => Err(breach("the reply to save needs `save` or `save_base64`, as text")),
-        }
-    }
-
-    pub fn suggest(&mut self, seed: i128) -> Answer<Option<Json>> {
-        self.require(Capability::Suggest)?;
-        Ok(self
-            .ask(Reply::Suggestion, "suggest", [("seed", seed.into())])?
-            .present("decision")
-            .cloned())
-    }
-
-    pub fn picture(&mut self) -> Answer<Picture> {
-        self.require(Capability::Picture)?;
-        let reply = self.ask(Reply::Picture, "picture", [])?;
-        let text =
-            |name| reply.get(name)?.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
-        let picture = text("svg").map(Picture::Svg).or_else(|| text("text").map(Picture::Text));
-        picture.ok_or_else(|| breach("the reply to picture needs `svg` or `text`"))
-    }
-
-    pub fn mirror(&mut self, what: Mirror, value: &Json) -> Answer<Json> {
-        self.require(Capability::Mirror)?;
-        let member = match what {
-            Mirror::Setup => "setup",
-            Mirror::Save => "save",
-            Mirror::Decision => "decision",
-            Mirror::Observation => "observation",
-        };
-        let reply = self.ask(Reply::Mirror, "mirror", [(member, value.clone())])?;
-        reply
-            .get(member)
-            .cloned()
-            .ok_or_else(|| breach(&format!("the reply to mirror needs `{member}`")))
     }
 
     /// The end of what the engine has printed during this game.
@@ -217,29 +159,6 @@ impl Session {
         Err(stop)
     }
 
-    pub(super) fn start_request(&mut self, start: &Start, seat: Option<&str>) -> Answer<String> {
-        let (op, mut members) = match start {
-            Start::Setup { .. } => ("start", start.members()),
-            Start::Save(bytes) if self.hello.can(Capability::Files) => {
-                let path = self.save_path()?;
-                std::fs::write(&path, bytes).map_err(Error::io("write", &path))?;
-                ("load", vec![("file", path.to_string_lossy().as_ref().into())])
-            }
-            Start::Save(_) => self.require(Capability::Save).map(|()| ("load", start.members()))?,
-        };
-        members.extend(seat.map(|seat| ("seat", seat.into())));
-        Ok(request(op, members))
-    }
-
-    pub(super) fn step_request(&mut self, step: &Step) -> Answer<String> {
-        let Action::Decision(decision) = &step.action else {
-            return self.require(Capability::Undo).map(|()| request("undo", []));
-        };
-        let has_rolls = !step.rolls.is_empty() && self.hello.can(Capability::Rolls);
-        let rolls = has_rolls.then(|| ("rolls", Json::array(step.rolls.clone())));
-        Ok(request("apply", [("decision", decision.clone())].into_iter().chain(rolls)))
-    }
-
     pub(super) fn send(&mut self, requests: &str, count: usize) -> Answer<()> {
         self.process.as_mut().ok_or_else(ended)?.send(requests, count);
         Ok(())
@@ -276,21 +195,6 @@ impl Session {
             Observation::from_reply(&reply, arrival).map_err(|problem| self.broke(&problem))?;
         self.watcher.watch(&self.engine.declared, &self.engine.rules, action, &mut seen)?;
         Ok(seen)
-    }
-
-    fn ask<const N: usize>(
-        &mut self,
-        kind: Reply,
-        op: &str,
-        members: [(&str, Json); N],
-    ) -> Answer<Json> {
-        self.send(&request(op, members), 1)?;
-        self.receive(self.engine.step_timeout)?;
-        // A save or a picture would push the last observation out of the reader.
-        let observations = std::mem::take(&mut self.reader);
-        let reply = self.reply(kind);
-        self.reader = observations;
-        reply
     }
 
     fn reply(&mut self, kind: Reply) -> Answer<Json> {
@@ -384,22 +288,6 @@ impl Session {
             greeted => Ok(greeted.is_ok()),
         }
     }
-
-    fn require(&mut self, capability: Capability) -> Answer<()> {
-        if self.hello()?.can(capability) {
-            return Ok(());
-        }
-        Err(Stop::Refused(format!("the engine does not list `{}` in `can`", capability.name())))
-    }
-
-    /// A path with no file at it, so that an old save cannot be taken for a new one.
-    fn save_path(&mut self) -> Result<std::path::PathBuf> {
-        let scratch = self.engine.folder.join(crate::project::SCRATCH_FOLDER);
-        let folder = TempDir::new_in(&scratch)
-            .or_else(|_| TempDir::new())
-            .map_err(Error::io("write in", &scratch))?;
-        Ok(self.save_folder.insert(folder).path().join("game.save"))
-    }
 }
 
 impl Drop for Session {
@@ -419,20 +307,6 @@ impl Action {
     pub(super) fn arrival(&self) -> Arrival {
         if *self == Self::Undo { Arrival::Restored } else { Arrival::Played }
     }
-}
-
-pub(super) fn hello_request() -> String {
-    request("hello", [("protocol", Json::Int(PROTOCOL.into()))])
-}
-
-pub(super) fn request<'a>(op: &str, members: impl IntoIterator<Item = (&'a str, Json)>) -> String {
-    let mut line = format!("{{\"op\":\"{op}\"");
-    for (name, value) in members {
-        line.extend([",\"", name, "\":"]);
-        value.push_to(&mut line);
-    }
-    line + "}
-"
 }
 
 fn breach(problem: &str) -> Stop {

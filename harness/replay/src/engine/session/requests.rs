@@ -1,0 +1,70 @@
+//! The text of requests, for an engine that can do what they ask.
+
+use quiver_protocol::PROTOCOL;
+use tempfile::TempDir;
+
+use super::Session;
+use crate::engine::{Answer, Capability, Stop};
+use crate::play::{Action, Start, Step};
+use crate::{Error, Json, Result};
+
+impl Session {
+    pub(in crate::engine) fn start_request(
+        &mut self,
+        start: &Start,
+        seat: Option<&str>,
+    ) -> Answer<String> {
+        let (op, mut members) = match start {
+            Start::Setup { .. } => ("start", start.members()),
+            Start::Save(bytes) if self.hello.can(Capability::Files) => {
+                let path = self.save_path()?;
+                std::fs::write(&path, bytes).map_err(Error::io("write", &path))?;
+                ("load", vec![("file", path.to_string_lossy().as_ref().into())])
+            }
+            Start::Save(_) => self.require(Capability::Save).map(|()| ("load", start.members()))?,
+        };
+        members.extend(seat.map(|seat| ("seat", seat.into())));
+        Ok(request(op, members))
+    }
+
+    pub(in crate::engine) fn step_request(&mut self, step: &Step) -> Answer<String> {
+        let Action::Decision(decision) = &step.action else {
+            return self.require(Capability::Undo).map(|()| request("undo", []));
+        };
+        let has_rolls = !step.rolls.is_empty() && self.hello.can(Capability::Rolls);
+        let rolls = has_rolls.then(|| ("rolls", Json::array(step.rolls.clone())));
+        Ok(request("apply", [("decision", decision.clone())].into_iter().chain(rolls)))
+    }
+
+    pub(super) fn require(&mut self, capability: Capability) -> Answer<()> {
+        if self.hello()?.can(capability) {
+            return Ok(());
+        }
+        Err(Stop::Refused(format!("the engine does not list `{}` in `can`", capability.name())))
+    }
+
+    /// A path with no file at it, so that an old save cannot be taken for a new one.
+    pub(super) fn save_path(&mut self) -> Result<std::path::PathBuf> {
+        let scratch = self.engine.folder.join(crate::project::SCRATCH_FOLDER);
+        let folder = TempDir::new_in(&scratch)
+            .or_else(|_| TempDir::new())
+            .map_err(Error::io("write in", &scratch))?;
+        Ok(self.save_folder.insert(folder).path().join("game.save"))
+    }
+}
+
+pub(in crate::engine) fn hello_request() -> String {
+    request("hello", [("protocol", Json::Int(PROTOCOL.into()))])
+}
+
+pub(in crate::engine) fn request<'a>(
+    op: &str,
+    members: impl IntoIterator<Item = (&'a str, Json)>,
+) -> String {
+    let mut line = format!("{{\"op\":\"{op}\"");
+    for (name, value) in members {
+        line.extend([",\"", name, "\":"]);
+        value.push_to(&mut line);
+    }
+    line + "}\n"
+}

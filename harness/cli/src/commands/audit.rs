@@ -100,7 +100,7 @@ impl Args {
 
 /// A play that fails by itself is left to `run` and `repro`.
 fn file_bugs(project: &Project, results: &Results) -> Result<Vec<Filed>> {
-    const TIME_TO_SHRINK: Budget = Budget::Time(Duration::from_secs(10));
+    const TIME_TO_SHRINK: Budget = Budget::Time(Duration::from_secs(60));
     let mut filed = Vec::new();
     for group in results.groups() {
         let (outcome, failure) = group.cases[0];

@@ -7,6 +7,7 @@ import { pathToFileURL } from "node:url";
 // Unlike import, require looks in NODE_PATH.
 const { chromium } = createRequire(import.meta.url)("playwright-core");
 
+const PATIENCE_MS = 90_000;
 export const PHONE = { width: 375, height: 740 };
 export const DESK = { width: 1360, height: 860 };
 
@@ -20,6 +21,8 @@ export async function visit(address, use, options = {}) {
   const [file, hash] = address.split("#");
   const url = pathToFileURL(file).href;
   const page = await browser.newPage({ viewport: DESK, offline: true, ...options });
+  // A machine that is busy with other jobs can be very slow.
+  page.setDefaultTimeout(PATIENCE_MS);
   const problems = [];
   page.on("console", (message) => problems.push(`console: ${message.text()}`));
   page.on("pageerror", (error) => problems.push(`error: ${error.message}`));

@@ -29,7 +29,7 @@ async function until(page, holds) {
 function inView(page, selector) {
   const isInView = (element) => {
     const { top, bottom } = element.getBoundingClientRect();
-    return top >= -1 && bottom <= innerHeight && bottom > top;
+    return top >= -1 && bottom <= globalThis.innerHeight && bottom > top;
   };
   return until(page, () => page.locator(selector).first().evaluate(isInView));
 }
@@ -55,7 +55,7 @@ test("each verdict has one colour", () =>
   visit("tally-run.html", async (page) => {
     await counts(page, "6 of 6");
     const colour = (selector, hasText) =>
-      page.locator(selector, { hasText }).first().evaluate((it) => getComputedStyle(it).color);
+      page.locator(selector, { hasText }).first().evaluate((it) => globalThis.getComputedStyle(it).color);
     const colours = [];
     for (const verdict of ["passed", "known", "diverged", "crashed", "flaky"]) {
       colours.push(await colour("#cases .verdict", verdict));
@@ -112,7 +112,7 @@ test("a link that matches nothing says so", async () => {
 test("a row leads to its own replay, or gives the command that makes it", () =>
   visit("tally-run.html", async (page) => {
     const row = (text) => page.locator("#cases tbody tr", { hasText: text });
-    for (const [text, name] of [["beacon.png onerror=ran=1>,", "'tally/.*img"], ["known", ".*violation"]]) {
+    for (const [text, name] of [["beacon.png onerror=ran=1>,", "'tally/.*img"], ["known", "tally/.*bug-"]]) {
       await row(text).getByText("Make its replay").click();
       await sees(page, "#cases code", new RegExp(`^quiver show ${name}.* --html`));
     }
@@ -134,7 +134,7 @@ test("a replay opens by keyboard at its wrong step, and Back finds the same plac
     await page.keyboard.press("ArrowLeft");
     await atStep(page, 2);
     await page.goBack();
-    const link = page.locator("#cases tr", { hasText: "crashed" }).getByText("Replay this case");
+    const link = page.locator("#cases tr", { hasText: "even/crash" }).getByText("Replay this case");
     for (const back of [() => page.goBack(), () => page.locator(".back:visible").click()]) {
       await link.scrollIntoViewIfNeeded();
       const place = await page.evaluate("scrollY");

@@ -59,13 +59,16 @@ export class Picture {
   }
 
   /**
-   * Outlines the parts whose tooltips have all these words.
+   * Outlines the parts whose tooltips have all these words, leaving aside any that none has.
    * @param {string[]} words
    */
   pickOut(words) {
-    for (const title of this.#frame.querySelectorAll("title")) {
-      const text = title.textContent?.toLowerCase() ?? "";
-      const isFound = words.length > 0 && words.every((word) => text.includes(word));
+    const titles = [...this.#frame.querySelectorAll("title")];
+    /** @type {(title: Element, word: string) => boolean} */
+    const has = (title, word) => (title.textContent ?? "").toLowerCase().includes(word);
+    const known = words.filter((word) => titles.some((title) => has(title, word)));
+    for (const title of titles) {
+      const isFound = known.length > 0 && known.every((word) => has(title, word));
       title.parentElement?.classList.toggle("found", isFound);
     }
   }

@@ -18,8 +18,8 @@ const DEEPEST = 32;
 export function tooltipLayer(svg) {
   if (!svg.includes("<title")) return null;
   // The page's policy would refuse these anyway, but with a complaint for each.
-  const unstyled = svg.replace(/<style[^]*?<\/style>|\sstyle\s*=\s*("[^"]*"|'[^']*')/g, "");
-  const source = new DOMParser().parseFromString(unstyled, "image/svg+xml");
+  const plain = svg.replace(/<style[^]*?<\/style>|\s(style|on\w+)\s*=\s*("[^"]*"|'[^']*')/g, "");
+  const source = new DOMParser().parseFromString(plain, "image/svg+xml");
   const root = source.documentElement;
   const titles = [...source.querySelectorAll("title")].filter((it) => it.parentElement !== root);
   if (root.localName !== "svg" || titles.length === 0) return null;

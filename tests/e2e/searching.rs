@@ -1,7 +1,9 @@
 //! `explore` and `repro` from one position, to a condition or a later save.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
+use crate::repro::bugs;
+use crate::repro_zips::zip;
 use crate::support::Project;
 
 const BUDGET: &str = "--decisions 3000 --seed 1";
@@ -123,4 +125,77 @@ fn repro_finds_a_failure_from_a_save_or_on_the_way_to_a_later_one() {
         let report = project.json(&format!("repro first.sav {search} {BUDGET}"), 0);
         assert_eq!((&report["verdict"], &report["decisions"]), (&json!("violated"), &json!(3)));
     }
+}
+
+/// A zip of the saves from before and after, a note and a picture.
+fn two_saves(project: &Project) {
+    let (before, after) = (lock_save(1, 0), lock_save(4, 3));
+    let files: [(&str, &[u8]); 4] = [
+        ("after.sav", after.as_bytes()),
+        ("before.sav", before.as_bytes()),
+        ("notes.txt", b"It opened"),
+        ("screen.png", b"\x89PNG"),
+    ];
+    project.write("report.zip", zip(&files));
+    project.write("last.sav", after);
+}
+
+/// Every name that is filed or skipped, as often as it is.
+fn accounted(report: &Value) -> Vec<&str> {
+    let list = |name: &str| report[name].as_array().unwrap().iter();
+    let filed = list("reports").flat_map(|entry| entry["files"].as_array().unwrap());
+    let names = filed.chain(list("skipped").map(|skipped| &skipped["file"]));
+    let mut names: Vec<_> = names.map(|name| name.as_str().unwrap()).collect();
+    names.sort_unstable();
+    names
+}
+
+fn decisions_of_first_case(project: &Project, report: &Value) -> usize {
+    let play = format!("saved-games/{}.jsonl", report["cases"][0].as_str().unwrap());
+    project.read(&play).matches("\"decision\"").count()
+}
+
+#[test]
+fn a_search_of_a_zip_starts_from_the_earlier_save_and_accounts_for_every_file() {
+    for (search, code, decisions) in [
+        ("--until /state/pins=4", 0, 3),
+        ("--reaches last.sav", 1, 3),
+        ("--until /state/pins=11", 1, 0),
+        ("--explore", 1, 0),
+    ] {
+        let project = lock("lock");
+        two_saves(&project);
+        let report =
+            project.json(&format!("repro report.zip {search} --decisions 500 --seed 1"), code);
+        assert_eq!(accounted(&report), ["after.sav", "before.sav", "notes.txt", "screen.png"]);
+        assert_eq!(decisions_of_first_case(&project, &report), decisions, "{search}");
+        assert_eq!(bugs(&project).len(), 1);
+    }
+}
+
+#[test]
+fn a_save_that_already_shows_the_damage_is_filed_with_a_warning() {
+    let project = lock("lock");
+    project.quiver("repro first.sav --until /state/pins=1").exits(0).says("an earlier save");
+}
+
+#[test]
+fn a_search_never_costs_the_tester_a_journal() {
+    let journal = "{\"quiver\":1}\n{\"decision\":0}\n{\"decision\":0}\n{\"decision\":0}\n";
+    let project = lock("lock");
+    project.write("game.jsonl", journal);
+    project.write("last.sav", lock_save(99, 1));
+    let report = project.json("repro game.jsonl --reaches last.sav --decisions 200 --seed 1", 1);
+    assert_eq!(report["cases"].as_array().unwrap().len(), 2, "{report}");
+
+    let project = lock("lock");
+    project.write("game.jsonl", journal);
+    let invariant = "invariants = { early = '/state/clock<3' }";
+    project.write("quiver.toml", project.read("quiver.toml") + invariant);
+    let line = format!("repro game.jsonl --until /state/pins=1 --title Loose {BUDGET}");
+    let report = project.json(&line, 0);
+    assert_eq!((&report["title"], &report["step"]), (&json!("Loose"), &json!(1)));
+    assert_eq!(report["reports"][1]["step"], 3, "{report}");
+    assert_eq!(report["search"]["other_failures"], json!([]));
+    assert_eq!(bugs(&project).len(), 2);
 }

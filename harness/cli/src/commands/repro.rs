@@ -195,13 +195,14 @@ fn show_search(screen: &mut Screen, search: &Searched) {
     let Searched { reached, seed, decisions, differences, other_failures, .. } = search;
     let (tone, verdict) =
         if *reached { (Tone::Plain, "Found") } else { (Tone::Warning, "Not found") };
-    screen.toned(
-        tone,
-        format_args!(
-            "{verdict} by a search of {}, with seed {seed}.",
-            plural(*decisions, "decision")
-        ),
-    );
+    if *decisions > 0 {
+        let decisions = plural(*decisions, "decision");
+        screen.toned(tone, format_args!("{verdict} by a search of {decisions}, with seed {seed}."));
+    } else if *reached {
+        screen.line("No search was needed.");
+    } else {
+        screen.toned(tone, "Not found: no decision could be tried.");
+    }
     if !differences.is_empty() {
         screen.line("From the nearest position to the later save:");
         show_changes(screen, differences, 0, Length::Brief);

@@ -21,7 +21,7 @@ use crate::compare::Change;
 use crate::condition::{Declared, PathCheck};
 use crate::engine::{Pace, Session};
 use crate::judge::Criteria;
-use crate::shrink::{self, Budget, Failing};
+use crate::shrink::{self, Budget, Ending, Failing};
 use crate::{Engine, Observation, Play, Result};
 
 /// Where a search begins.
@@ -50,6 +50,8 @@ pub struct Way {
     pub arrives: bool,
     /// From where it ends to the position that was sought.
     pub differences: Vec<Change>,
+    /// Whether shrinking ran out of budget.
+    is_cut_short: bool,
 }
 
 impl Explorer<'_> {
@@ -79,7 +81,17 @@ impl Explorer<'_> {
         }
 
         search.announce(Stage::Shrinking);
-        let way = patience.retry(|patience| search.purpose.way(self.budget_to_shrink(patience)))?;
+        let has_arrived = search.purpose.arrival.is_some();
+        let way = patience.retry(|patience| {
+            let budget = match (self.budget_to_shrink(patience), self.budget, patience) {
+                // The way is what was asked for, and a slow engine needs long to shorten it.
+                (Budget::Time(least), Budget::Time(time), Patience::Whole) if has_arrived => {
+                    Budget::Time(least.max(time))
+                }
+                (budget, ..) => budget,
+            };
+            search.purpose.way(budget)
+        })?;
         // Failures beside the way are not what was asked for, so they get little time.
         let hurry = if way.as_ref().is_some_and(|way| way.arrives) { 10 } else { 1 };
         let findings = patience.retry(|patience| {
@@ -91,7 +103,7 @@ impl Explorer<'_> {
         })?;
         Ok(Sought {
             progress: search.progress(Stage::Shrinking),
-            warnings: search.purpose.warnings(),
+            warnings: search.purpose.warnings(way.as_ref()),
             way,
             findings,
             was_interrupted: patience == Patience::Interrupted,
@@ -156,19 +168,21 @@ impl<'a> Pursuit<'a> {
             (None, None) => return Ok(None),
         };
         let Some(Failing { play, failure }) = tripped else { return Ok(None) };
-        let mut play = shrink::shrink(&engine, &play, &failure, budget)?.whole.play;
+        let shrunk = shrink::shrink(&engine, &play, &failure, budget)?;
+        let mut play = shrunk.whole.play;
         play.notes.edit([("engine", Some(engine.name.as_str().into()))]);
         let end = Session::new(self.engine).restore(&play.start, &play.steps);
         let end = end.map_err(|stop| unplayable("the play that was found", &play.start, stop))?;
         let differences = destination.differences(&end, &engine.rules);
         Ok(Some(Way {
+            is_cut_short: shrunk.ending == Ending::OutOfBudget && !play.steps.is_empty(),
             play,
             arrives: self.arrival.is_some() && differences.is_empty(),
             differences,
         }))
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self, way: Option<&Way>) -> Vec<String> {
         let paths = self.paths.iter().flat_map(|paths| paths.warnings(&self.engine.rules));
         let mut warnings: Vec<_> = paths.collect();
         if let Some(toward) = self.destination.and_then(Destination::steering)
@@ -181,6 +195,10 @@ impl<'a> Pursuit<'a> {
             warnings.push(
                 "the search arrived, but a fresh process did not by the same decisions. `quiver audit` may find what varies".into(),
             );
+        }
+        if way.is_some_and(|way| way.is_cut_short) {
+            warnings
+                .push("shrinking was cut short, so the play may hold more than it needs".into());
         }
         warnings
     }

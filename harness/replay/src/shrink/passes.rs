@@ -68,26 +68,34 @@ fn turns(shrinker: &mut Shrinker) -> Result<()> {
     })
 }
 
-/// Items of the lists in each decision, such as a turn's orders: all, then halves, down to one.
+/// Items of the lists in each decision, such as a turn's orders. The last decision goes first,
+/// since an early order cannot be dropped while later ones depend on it.
 fn items(shrinker: &mut Shrinker) -> Result<()> {
-    let (mut at, mut list) = (0, 0);
-    while at < shrinker.len() && !shrinker.is_spent() {
-        let Some(mut size) = shrinker.decision(at).and_then(|it| lists::length(it, list)) else {
-            (at, list) = (at + 1, 0);
-            continue;
-        };
-        while size > 0 {
-            let mut from = 0;
-            while let Some(shorter) =
-                shrinker.decision(at).and_then(|it| lists::without(it, list, from..from + size))
-            {
-                if !shrinker.replace(at, shorter)? {
-                    from += size;
-                }
+    for at in (0..shrinker.len()).rev() {
+        let mut list = 0;
+        while let Some(length) = shrinker.decision(at).and_then(|it| lists::length(it, list)) {
+            if shrinker.is_spent() {
+                return Ok(());
             }
-            size /= 2;
+            items_of(shrinker, at, list, length)?;
+            list += 1;
         }
-        list += 1;
+    }
+    Ok(())
+}
+
+/// All of them, then halves, down to one.
+fn items_of(shrinker: &mut Shrinker, at: usize, list: usize, mut size: usize) -> Result<()> {
+    while size > 0 {
+        let mut from = 0;
+        while let Some(shorter) =
+            shrinker.decision(at).and_then(|it| lists::without(it, list, from..from + size))
+        {
+            if !shrinker.replace(at, shorter)? {
+                from += size;
+            }
+        }
+        size /= 2;
     }
     Ok(())
 }

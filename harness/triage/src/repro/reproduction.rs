@@ -81,6 +81,7 @@ impl Reproduction {
         plays: impl Iterator<Item = &'a Item>,
         notes: &[String],
     ) {
+        let last = self.entries.len().checked_sub(1).expect("every set of plays makes a report");
         let mut spare_saves = Vec::new();
         for Item { name, save_file, .. } in plays {
             if self.skipped.iter().any(|skipped| skipped.file == *name) {
@@ -89,9 +90,12 @@ impl Reproduction {
             }
             // The plays in which nothing fails share the last report.
             let own = self.entries.iter().position(|entry| entry.file == *name);
-            let at = own.unwrap_or(self.entries.len() - 1);
-            let names = own.is_none().then_some(name).into_iter().chain(save_file);
-            self.entries[at].files.extend(names.cloned());
+            let files = &mut self.entries[own.unwrap_or(last)].files;
+            for file in std::iter::once(name).chain(save_file) {
+                if !files.contains(file) {
+                    files.push(file.clone());
+                }
+            }
         }
         self.entries.iter_mut().for_each(|entry| entry.files.extend_from_slice(notes));
         for (save, journal) in spare_saves {

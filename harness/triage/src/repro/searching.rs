@@ -8,7 +8,7 @@ use quiver_replay::compare::Change;
 use quiver_replay::condition::Condition;
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::engine::Session;
-use quiver_replay::explore::{Departure, Destination, Explorer, Sought};
+use quiver_replay::explore::{Departure, Destination, Explorer, Sought, Way};
 use quiver_replay::expression::Expression;
 use quiver_replay::judge::Criteria;
 use quiver_replay::play::{Assertion, Demand, Origin};
@@ -51,31 +51,93 @@ pub struct Searched {
     pub warnings: Vec<String>,
 }
 
+impl Searched {
+    /// Each once, however many files were searched from.
+    fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
+        for warning in warnings {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+    }
+}
+
+/// What a search made of one play.
+struct Found {
+    play: Play,
+    arrives: bool,
+    differences: Vec<Change>,
+}
+
+impl Found {
+    /// Lower is better. A save that is there already shows nothing of how it came about.
+    fn rank(&self) -> (bool, bool, usize) {
+        (self.arrives && self.play.steps.is_empty(), !self.arrives, self.differences.len())
+    }
+}
+
 impl Repro<'_> {
-    /// Puts what the search finds in the place of the first play from which it finds anything.
+    /// Adds what the search finds to the tester's plays. It goes first, and so takes the title.
     pub(super) fn search_on(
         &self,
-        plays: &mut [Judged],
+        plays: &mut Vec<Judged>,
         reproduction: &mut Reproduction,
     ) -> Result<()> {
-        let Some(search) = &self.search else { return Ok(()) };
-        let searched = reproduction.search.insert(Searched::default());
-        if matches!(search.aim, Aim::AnyFailure)
-            && plays.iter().any(|it| it.judgement.failure.is_some())
-        {
-            searched.reached = true;
-            return Ok(());
+        let Some((at, found)) = self.search_among(plays, reproduction)? else { return Ok(()) };
+        let source = &plays[at];
+        let is_news = match &found.judgement.failure {
+            Some(failure) => !source.fails_as(failure),
+            None => !plays.iter().any(Judged::is_reproduced),
+        };
+        if is_news {
+            let shows_more = source.judgement.failure.is_some()
+                || !(found.is_reproduced() || source.item.play.steps.is_empty());
+            if !shows_more {
+                plays.remove(at);
+            }
+            plays.insert(0, found);
         }
+        Ok(())
+    }
+
+    /// The best that can be found from any of the plays, and which of them it comes from.
+    fn search_among(
+        &self,
+        plays: &[Judged],
+        reproduction: &mut Reproduction,
+    ) -> Result<Option<(usize, Judged)>> {
+        let Some(search) = &self.search else { return Ok(None) };
+        let searched = Searched { seed: search.explorer.seed, ..Searched::default() };
+        let searched = reproduction.search.insert(searched);
+        if matches!(search.aim, Aim::AnyFailure) && plays.iter().any(Judged::is_reproduced) {
+            searched.reached = true;
+            return Ok(None);
+        }
+        let mut best: Option<(usize, Found)> = None;
         // Nothing can follow from a save that does not load, and that is filed as it is.
-        let starts = |it: &&mut Judged| it.judgement.failure.as_ref().is_none_or(|it| it.step > 0);
-        for Judged { item, engine, judgement } in plays.iter_mut().filter(starts) {
-            if let Some(found) = search.continue_from(engine, (&item.play, &item.name), searched)? {
-                *judgement = Criteria::of_play(&found)?.judge_afresh(engine)?;
-                item.play = found;
+        for (at, source) in plays.iter().enumerate().filter(|it| it.1.failure_to_load().is_none()) {
+            let Some(found) = search.continue_from(source, searched)? else { continue };
+            let is_enough = found.arrives && !found.play.steps.is_empty();
+            if best.as_ref().is_none_or(|(_, best)| found.rank() < best.rank()) {
+                best = Some((at, found));
+            }
+            if is_enough {
                 break;
             }
         }
-        Ok(())
+        let Some((at, Found { play, arrives, differences })) = best else { return Ok(None) };
+        let Judged { item, engine, .. } = &plays[at];
+        (searched.reached, searched.differences) = (arrives, differences);
+        if matches!(search.aim, Aim::Until(..)) && play.steps.is_empty() {
+            searched.warnings.push(format!(
+                "the condition is true in {} before any decision. Unless loading is at fault, no fix will make this case pass: ask for an earlier save",
+                item.name
+            ));
+        }
+        let judgement = Criteria::of_play(&play)?.judge_afresh(engine)?;
+        let (name, save_file) = (item.name.clone(), item.save_file.clone());
+        let item = Item { name, play, sort: item.sort, save_file };
+        Ok(Some((at, Judged { item, engine: engine.clone(), judgement })))
     }
 
     /// The case stays as it is. What is found is filed beside it, on its bug if it has an open one.
@@ -92,67 +154,60 @@ impl Repro<'_> {
         let play = Play { notes: Default::default(), ..play.without_assertions() };
         let judgement = Criteria::of_play(&play)?.judge_afresh(&engine)?;
         let item = Item { name: file.name.clone(), play, sort: Sort::Journal, save_file: None };
-        let (mut plays, mut reproduction) =
+        let (own, mut reproduction) =
             ([Judged { item, engine, judgement }], Reproduction::default());
-        self.search_on(&mut plays, &mut reproduction)?;
+        let found = self.search_among(&own, &mut reproduction)?;
         // The corpus has the play already, so a search that finds nothing leaves nothing to keep.
         if reproduction.search.as_ref().is_some_and(|search| search.reached) {
-            self.file(filing, &plays, &mut reproduction)?;
+            self.file(filing, &found.map_or(own, |(_, found)| [found]), &mut reproduction)?;
         }
         Ok(reproduction)
     }
 }
 
 impl Search<'_> {
-    /// The play to file in place of `play`, if the search finds one.
-    fn continue_from(
-        &self,
-        engine: &Arc<Engine>,
-        (play, name): (&Play, &str),
-        searched: &mut Searched,
-    ) -> Result<Option<Play>> {
+    fn continue_from(&self, source: &Judged, searched: &mut Searched) -> Result<Option<Found>> {
+        let Judged { item: Item { name, play, .. }, engine, .. } = source;
         let destination = self.destination(engine, searched)?;
         let Sought { progress, way, mut findings, warnings, was_interrupted } =
             self.explorer.seek(engine, Departure::Play(play, name), destination.as_ref())?;
         if was_interrupted {
             return Err(Error::Interrupted.into());
         }
-        let found = match (self.aim, way) {
+        let arrival = |play| Found { play, arrives: true, differences: Vec::new() };
+        let mut found = match (self.aim, way) {
             (Aim::Until(..), Some(way)) if way.play.steps.is_empty() && !warnings.is_empty() => {
                 bail!("the condition is true before any decision, but {}", warnings.join("\n"))
             }
             (Aim::Until(condition, _), Some(mut way)) => {
                 let denial = Assertion::new(Demand::Assert(condition.negated()?));
                 way.play.assertions_at_mut(way.play.steps.len()).push(denial);
-                searched.reached = true;
-                Some(way.play)
+                Some(arrival(way.play))
             }
-            (_, Some(way)) => {
-                (searched.reached, searched.differences) = (way.arrives, way.differences);
-                Some(way.play)
+            (_, Some(Way { play, arrives, differences, .. })) => {
+                Some(Found { play, arrives, differences })
             }
             (Aim::AnyFailure, None) if !findings.is_empty() => {
                 let steady =
                     findings.iter().position(|it| it.shrunk.ending != Ending::Unrepeatable);
-                searched.reached = true;
-                Some(findings.remove(steady.unwrap_or(0)).shrunk.whole.play)
+                Some(arrival(findings.remove(steady.unwrap_or(0)).shrunk.whole.play))
             }
             (_, None) => None,
         };
         let others = findings.into_iter().map(|finding| finding.shrunk.whole.failure);
+        let others = others.filter(|failure| !source.fails_as(failure));
         searched
             .other_failures
             .extend(others.map(|it| format!("{} in {}: {}", it.verdict(), it.phase, it.message)));
-        searched.warnings.extend(warnings);
-        (searched.seed, searched.decisions) =
-            (self.explorer.seed, searched.decisions + progress.decisions);
+        searched.warn(warnings);
+        searched.decisions += progress.decisions;
         // The header keeps who sent it, and on which version.
-        Ok(found.map(|mut found| {
-            let sent = play.notes.iter().filter(|(name, _)| found.notes.get(name).is_none());
+        if let Some(Found { play: Play { notes, .. }, .. }) = &mut found {
+            let sent = play.notes.iter().filter(|(name, _)| notes.get(name).is_none());
             let sent: Vec<_> = sent.map(|(name, value)| (name, Some(value.clone()))).collect();
-            found.notes.edit(sent);
-            found
-        }))
+            notes.edit(sent);
+        }
+        Ok(found)
     }
 
     fn destination(
@@ -166,7 +221,7 @@ impl Search<'_> {
             }
             Aim::Reaches(path) => {
                 let later = Play::read_file_from(path, Origin::Tester)?;
-                searched.warnings.extend(later.warning);
+                searched.warn(later.warning);
                 Some(Destination::end_of(
                     &mut Session::new(engine),
                     &later.play,

@@ -54,7 +54,16 @@ impl Judged {
         }
     }
 
-    fn failure_to_load(&self) -> Option<&Failure> {
+    /// Whether it fails, and in the same way each time.
+    pub fn is_reproduced(&self) -> bool {
+        self.judgement.failure.is_some() && self.judgement.verdict != Verdict::Flaky
+    }
+
+    pub fn fails_as(&self, other: &Failure) -> bool {
+        self.judgement.failure.as_ref().is_some_and(|own| own.signature == other.signature)
+    }
+
+    pub fn failure_to_load(&self) -> Option<&Failure> {
         self.judgement.failure.as_ref().filter(|failure| failure.step == 0)
     }
 

@@ -8,6 +8,7 @@ use crate::expression::{SyntaxError, gap};
 use crate::json::pointer_segments;
 
 pub(super) const NOT: &str = "not ";
+const OTHER_QUOTES: [char; 6] = ['\'', '‘', '’', '“', '”', '„'];
 
 /// The longer before the shorter, and each with its opposite.
 const OPERATORS: [(&str, &str); 7] =
@@ -52,6 +53,14 @@ impl Pattern {
             && value.as_f64().is_none()
         {
             return Err(SyntaxError::new(text, &text[*place..], "this needs a number after it"));
+        }
+        // As part of the text, they would match nothing, and a `not` would hold for ever.
+        if let Some(Test { written, place, .. }) = &test
+            && written.starts_with(OTHER_QUOTES)
+            && written.ends_with(OTHER_QUOTES)
+        {
+            let reason = "write this text with no quotes, or between straight double ones";
+            return Err(SyntaxError::new(text, &text[*place..], reason));
         }
         Ok(Self { text: text.into(), path, is_negated: positive != text, test })
     }

@@ -87,6 +87,8 @@ fn what_would_pass_by_mistake_is_refused() {
         ("any(.state.units[]; .hp = 0)", "Write `==`"),
         ("/gold=1", "Did you mean /state/gold?"),
         ("/state/gold/red>many", "needs a number"),
+        ("not /phase='sea'", "straight double ones"),
+        ("not /phase=“sea”", "straight double ones"),
     ] {
         let error = text.parse::<Requirement>().unwrap_err().to_string();
         assert!(error.contains(advice), "{error}");

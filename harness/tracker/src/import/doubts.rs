@@ -65,8 +65,9 @@ pub fn about_open_list(list: &List, options: &Options) -> Result<(), ImportError
     })
 }
 
-/// Refuses a sheet on which the same headings stand twice in one row.
+/// Refuses a sheet on which two lists seem to stand side by side.
 pub fn about_layout(list: &List) -> Result<(), ImportError> {
+    about_second_list(list)?;
     let named: Vec<&String> = list.table.headings.iter().filter(|text| !text.is_empty()).collect();
     let mut seen = HashSet::new();
     let repeated: HashSet<_> = named.iter().filter(|heading| !seen.insert(**heading)).collect();
@@ -76,6 +77,23 @@ pub fn about_layout(list: &List) -> Result<(), ImportError> {
     let problem = "its headings repeat, as if two tables stood side by side. Put one under the \
                    other, or on a sheet of its own";
     Err(ImportError::BadRow { place: list.table.place.clone(), problem: problem.to_owned() })
+}
+
+/// A column of sentences that goes on where the titles have stopped is hardly about them.
+fn about_second_list(List { table, columns, .. }: &List) -> Result<(), ImportError> {
+    let untitled = || table.rows.iter().filter(|row| columns.cell(row, Field::Title).is_none());
+    let stray = columns.unread(table).filter(|_| columns.fields() == 1).find_map(|at| {
+        let row = untitled().find(|row| words::is_sentence(row.cell(at)))?;
+        Contents::of(table, at).are_sentences().then_some((table.name_of(at), row))
+    });
+    let Some((name, row)) = stray else { return Ok(()) };
+    let problem = format!(
+        "the column {} has text beside no title, as if two lists stood side by side. If it holds \
+         more bugs, move them under the others. If not, give {}",
+        quoted(&name),
+        flag("column", &format!("ignore={name}"))
+    );
+    Err(ImportError::BadRow { place: row.place.clone(), problem })
 }
 
 /// Asks about a sheet of sentences that has neither headings nor a name to say what they are.

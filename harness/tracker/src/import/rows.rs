@@ -7,11 +7,10 @@ use super::error::quoted;
 use super::lists::List;
 use super::sections::{Role, Section};
 use super::table::{Layout, Row, usual_width};
-use super::{Field, ImportError, Notes, Options, Tool, Types, meaning, words};
+use super::{Field, ImportError, Notes, Options, Tool, Types, words};
 
 /// The fields of which a real row has at least one beside its title.
 const SIGNS_OF_A_BUG: [Field; 4] = [Field::Status, Field::Reported, Field::Phase, Field::Labels];
-const RULES: [&str; 4] = ["--", "==", "**", "##"];
 
 /// Leaves only the bugs in each list, and accounts for the other rows.
 pub fn keep_bugs(
@@ -85,7 +84,7 @@ fn keep_entries(list: &mut List, options: &Options, notes: &mut Notes) -> Result
         let is_title = columns.cell(&row, Field::Title).is_some();
         let section = lone.map(|(_, text)| Section::new(text, options));
         let is_divider = |section: &Section| {
-            is_divider(section) || heads_rows && (!is_title || words::count(&section.name) < 3)
+            section.is_divider() || heads_rows && (!is_title || words::count(&section.name) < 3)
         };
         if let Some(section) = section
             .filter(is_divider)
@@ -106,28 +105,13 @@ fn keep_entries(list: &mut List, options: &Options, notes: &mut Notes) -> Result
         if is_gathered && is_title || is_entry(&row, columns, follows_bug && !runs_on) {
             row.sections = under.clone().unwrap_or(row.sections);
             table.rows.push(row);
+        } else if !is_title && columns.value(&row, Field::Status).is_some() {
+            notes.leave_out(&row.place, "Rows with a status but no title were left out");
         } else {
             notes.leave_out(&row.place, "Rows that look like remarks or totals were left out");
         }
     }
     Ok(())
-}
-
-/// Whether a text alone in its row heads the rows below: "Fixed", "Planned for 1.3", "COMBAT:".
-fn is_divider(section: &Section) -> bool {
-    let Section { name, role } = section;
-    let is_short = words::count(name) <= 5;
-    let first = words::split(name).next().unwrap_or_default();
-    let is_version = meaning::is_version(name) && !name.contains(". ")
-        || words::means("version", first) && name.contains(char::is_numeric);
-    let is_shouted =
-        !name.contains(char::is_lowercase) && name.matches(char::is_uppercase).count() > 2;
-    RULES.iter().any(|rule| name.starts_with(rule) && name.ends_with(rule))
-        || is_short && name.ends_with(':')
-        || words::count(name) < 3 && (is_shouted || *role == Role::Unclear)
-        || is_version
-            && words::split(name).filter(|word| !word.contains(char::is_numeric)).count() < 3
-        || !matches!(role, Role::Topic | Role::Unclear) && !section.is_tagged_title()
 }
 
 /// The labels of a row. One cell may hold several.
@@ -155,6 +139,7 @@ fn is_entry(row: &Row, columns: &Columns, follows_bug: bool) -> bool {
                 || has(Field::Description) && SIGNS_OF_A_BUG.into_iter().any(has)
         }
         Some(title) if !title.contains(char::is_alphanumeric) && row.lone_cell().is_some() => false,
+        Some(title) if is_note(title) && row.lone_cell().is_some() => false,
         // A remark on the bug above.
         Some(title)
             if title.starts_with('(') && title.ends_with(')') && follows_bug && !has_number =>
@@ -170,6 +155,13 @@ fn is_entry(row: &Row, columns: &Columns, follows_bug: bool) -> bool {
             !has(Field::Id) || SIGNS_OF_A_BUG.into_iter().any(has) || row.filled().count() > 2
         }
     }
+}
+
+/// "Note: these are from the last build".
+fn is_note(text: &str) -> bool {
+    let name = text.split_once(": ").map_or("", |(name, _)| name);
+    words::count(name) < 3
+        && words::split(name).next_back().is_some_and(|w| words::means("note", w))
 }
 
 /// `for_bugs` has the names of the file's sections that are meant for bugs.

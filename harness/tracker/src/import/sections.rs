@@ -2,12 +2,17 @@
 
 use std::rc::Rc;
 
+use super::headings::field_of;
 use super::words::{self, STATUSES};
-use super::{Meaning, Options, classify, meaning, titles};
+use super::{Field, Meaning, Options, Tool, classify, meaning, titles};
 use crate::Severity;
 
 /// A longer text is no name, and is not searched for one.
 const LONGEST_NAME: usize = 200;
+/// With more words than this, a text that starts with a status is a bug and not a divider.
+const LONGEST_DIVIDER: usize = 8;
+const RULES: [&str; 4] = ["--", "==", "**", "##"];
+const SIGILS: [&str; 3] = ["@", "//", "["];
 
 #[derive(Clone, Debug)]
 pub struct Section {
@@ -21,7 +26,7 @@ pub enum Role {
     Bugs,
     /// "Fixed", "Open issues", or whatever `--status` explains.
     Status(Meaning),
-    /// "Archive", "What we fixed last week": its rows may be closed, or may not.
+    /// "Archive", "What we fixed last week": its rows may be closed, or may not be bugs.
     Unclear,
     /// "To do": open bugs, unless the bugs have a section of their own.
     Plans,
@@ -66,6 +71,30 @@ impl Section {
         tag.is_some() && words::split(title).any(|word| is_telling(&word))
     }
 
+    /// Whether, alone in its row, it heads the rows below: "Fixed", "Planned for 1.3", "COMBAT:".
+    pub fn is_divider(&self) -> bool {
+        let Section { name, role } = self;
+        let length = words::count(name);
+        let first = words::split(name).next().unwrap_or_default();
+        let is_version = meaning::is_version(name) && !name.contains(". ")
+            || words::means("version", first) && name.contains(char::is_numeric);
+        let is_shouted =
+            !name.contains(char::is_lowercase) && name.matches(char::is_uppercase).count() > 2;
+        let has_sigil = SIGILS.iter().any(|sigil| name.starts_with(sigil))
+            && name.starts_with('[') == name.ends_with(']');
+        let mut pairs = words::split(name).zip(words::split(name).skip(1));
+        let is_known_bugs = pairs.any(|(a, b)| words::means("known", a) && words::means("bugs", b));
+        let worded = words::split(name).filter(|word| !word.contains(char::is_numeric)).count();
+        RULES.iter().any(|rule| name.starts_with(rule) && name.ends_with(rule))
+            || length <= 5 && name.ends_with(':')
+            || length < 3 && (is_shouted || has_sigil || *role == Role::Unclear)
+            || is_version && worded < 3
+            || is_known_bugs && worded <= LONGEST_DIVIDER
+            || !matches!(role, Role::Topic | Role::Unclear)
+                && !self.is_tagged_title()
+                && worded <= LONGEST_DIVIDER
+    }
+
     /// Whether it is named as a place for bugs that are not closed.
     pub fn is_for_bugs(&self) -> bool {
         self.role == Role::Bugs
@@ -92,6 +121,16 @@ impl Sections {
             matches!(section.role, Role::Plans | Role::OtherWork | Role::Aside | Role::Overview)
                 || section.role == Role::Bugs
                 || words::mentions("bugs", &section.name)
+        })
+    }
+
+    /// Whether the innermost is named like "Priority levels".
+    pub fn is_about_terms(&self) -> bool {
+        let is_field =
+            |word| matches!(field_of(word, Tool::List), Some((Field::Status | Field::Severity, _)));
+        self.0.last().is_some_and(|last| {
+            let mut named = words::split(&last.name);
+            !words::mentions("bugs", &last.name) && named.any(is_field)
         })
     }
 
@@ -149,6 +188,11 @@ fn role_of(name: &str) -> Role {
             .find_map(start)
     };
 
+    // "Interface features" are wishes, but "Terrain features" are a part of the game.
+    let may_be_wishes = !has_bugs
+        && !words::is_sentence(bare)
+        && telling.last().is_some_and(|last| words::means("perhaps-wishes", last));
+
     if is("plans") && !has_bugs {
         Role::Plans
     } else if is("aside") || words::means("template", &ending) {
@@ -163,7 +207,10 @@ fn role_of(name: &str) -> Role {
         status(bare).or_else(|| status(&core)).or_else(agreed).or_else(remarked)
     {
         Role::Status(meaning)
-    } else if named.iter().any(is_closed) || unspaced().is_some_and(Meaning::is_fix) {
+    } else if named.iter().any(is_closed)
+        || may_be_wishes
+        || unspaced().is_some_and(Meaning::is_fix)
+    {
         Role::Unclear
     } else if telling.is_empty() && has_bugs {
         Role::Bugs

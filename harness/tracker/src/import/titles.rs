@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use super::{Meaning, meaning, words};
 
-const BRACKETS: [(char, char); 3] = [('[', ']'), ('(', ')'), ('【', '】')];
+const BRACKETS: [(char, char); 6] =
+    [('[', ']'), ('(', ')'), ('【', '】'), ('<', '>'), ('{', '}'), ('*', '*')];
 const AFTER_A_STATUS: [&str; 5] = [": ", " - ", " – ", " — ", "! "];
-const BEFORE_A_STATUS: [&str; 8] = [" - ", " – ", " — ", " -- ", " -> ", " => ", " → ", ". "];
+const BEFORE_A_STATUS: [&str; 9] = ["\n", " - ", " – ", " — ", " -- ", " -> ", " => ", " → ", ". "];
 const TICKS: [char; 4] = ['✅', '✔', '✓', '☑'];
 const SEPARATORS: [char; 9] = [':', '.', ')', ']', '-', '–', '—', '：', '、'];
 const LONGEST_PREFIX: usize = 12;
@@ -89,6 +90,14 @@ pub fn split_id(text: &str) -> Option<(&str, &str)> {
             && (is_parted || is_spaced && number.starts_with('0'))
     };
     is_id.then_some((id, title))
+}
+
+/// Whether a text is only a number such as `17` or `240613_02`, and no version, year or date.
+pub fn is_serial(text: &str) -> bool {
+    let is_year = text.len() == 4 && text.starts_with(['1', '2']);
+    text.starts_with(|c: char| c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_digit() || c == '_')
+        && !is_year
 }
 
 /// The share of the shorter title's words that are in the other, from 0 to 1.

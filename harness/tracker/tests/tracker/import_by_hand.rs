@@ -207,3 +207,27 @@ fn colours_that_may_be_the_only_status_are_asked_about() {
         Project::new().import_with(&file, &Options { columns, statuses, ..options() }).unwrap();
     assert_eq!((summary.open, summary.closed), (1, 1));
 }
+
+#[test]
+fn a_board_has_a_list_in_each_column() {
+    check(
+        "Open,Fixed,Ideas\nAbort hangs,Cargo is lost,Night map\n,Oil is free,\n",
+        "Abort hangs | +Cargo is lost | +Oil is free",
+    );
+    let bugs =
+        check("Our bugs,,\nMajor,,Minor\nAbort hangs,,Oil is free\n", "Abort hangs | Oil is free");
+    assert_eq!(bugs[1].severity, Some(Severity::Low));
+    check("Bugs,Fixed\nCargo is lost,Yes\nAbort hangs,No\n", "+Cargo is lost | Abort hangs");
+}
+
+#[test]
+fn naming_one_of_two_lists_does_not_lose_the_other() {
+    let file = "Sea,Land\nCargo is lost at sea,Rivers give no cover\n,Oil is free in winter\n";
+    let mut columns = vec![(Field::Title, "Sea".into())];
+    let import = |columns: &Vec<_>| {
+        Project::new().import_with(file, &Options { columns: columns.clone(), ..options() })
+    };
+    assert!(import(&columns).unwrap_err().contains("--column \"ignore=Land\""));
+    columns.push((Field::Ignored, "Land".into()));
+    assert_eq!(import(&columns).unwrap().open, 1);
+}

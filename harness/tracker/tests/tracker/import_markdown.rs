@@ -117,3 +117,57 @@ fn a_bug_that_is_ticked_or_moved_stays_one_bug() {
 fn deep_nesting_does_not_overflow_the_stack() {
     check(format!("- Cargo is lost\n  {}at sea\n", "- ".repeat(20_000)), "Cargo is lost");
 }
+
+#[test]
+fn legends_and_tables_of_contents_are_not_bugs() {
+    for list in [
+        "# Bugs\n## Priority levels\n- High: mend it today\n- Low: mend it some day\n## Sea\n- Cargo is lost\n",
+        "# Bugs\n## Key\n- 🔴 High priority: today\n- 🔵 Low priority: some day\n### Cargo is lost\nStatus: open\n",
+        "# Bugs\n## Parts of the game\n1. [Sea](#sea)\n2. [Others](#other)\n## Sea\n- Cargo is lost\n",
+    ] {
+        check(list, "Cargo is lost");
+    }
+    check("## Sea\n- High: Cargo\n- Low: Abort\n", "High: Cargo | Low: Abort");
+    check("## Sea\n- [Cargo](#cargo) is lost\n- [Abort](abort.md)\n", "Cargo is lost | Abort");
+}
+
+#[test]
+fn the_parts_of_a_report_need_not_be_indented() {
+    check(
+        "# Bugs\n## Cargo\n- Issue: it is lost at sea\n- Root cause: the hold is never saved\n",
+        "Cargo",
+    );
+    check(
+        "- Cargo is lost\n- Status: fixed\n- Abort hangs\n- Workaround: save the game first\n- Files: saves are far too large\n",
+        "+Cargo is lost | Abort hangs | Files: saves are far too large",
+    );
+}
+
+#[test]
+fn a_heading_may_be_only_a_number_or_start_like_a_status() {
+    let list = "## Open\n### 240613_02\nAbort hangs\n## Fixed\n### 240612_01\nCargo is lost\n- fixed at last\n";
+    let bugs = check(list, "Abort hangs | +Cargo is lost");
+    assert_eq!(bugs[0].source.as_ref().unwrap().id, "240613_02");
+    check("## 2024\nA bad year.\n- Cargo\n- Abort\n", "Cargo | Abort");
+
+    let list = "# Bugs\n## Fixed version text is cut off\nOn a phone.\n## Cargo is lost at sea\nAlways.\n## Abort hangs in port\nSeldom.\n";
+    check(list, "Fixed version text is cut off | Cargo is lost at sea | Abort hangs in port");
+}
+
+#[test]
+fn code_in_a_description_stays_as_it_was_typed() {
+    let bugs = check("# Bugs\n## B-1: Cargo\n```\n-old\n-- a comment\n```\n", "Cargo");
+    assert_eq!(bugs[0].description.as_deref(), Some("```\n-old\n-- a comment\n```"));
+}
+
+#[test]
+fn a_long_report_is_one_bug_and_an_empty_group_is_none() {
+    check(
+        "# Bugs\n## Cargo is lost\nStatus: open\n### What we tried\n- ✅ Saves\n### Likely cause\n- Rain\n### Ports seen\n- Brest\n",
+        "Cargo is lost",
+    );
+    check(
+        "# Bugs\n## Must go before the release\nAll gone.\n## Sea\n### B-1: Cargo\n## Air\n### B-2: Abort\n",
+        "Cargo | Abort",
+    );
+}

@@ -7,6 +7,7 @@ mod import_by_hand;
 mod import_dates;
 mod import_layouts;
 mod import_markdown;
+mod import_plain;
 mod import_refusals;
 mod ledger;
 mod merging;

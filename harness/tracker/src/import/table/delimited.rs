@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::layout::{self, ROWS_ABOVE_HEADINGS, find_headings};
 use super::limits::{Budget, check_delimiters};
-use super::{Layout, Row, Table, cards};
+use super::{Layout, Row, Table, cards, plain};
 use crate::import::{ImportError, Notes, Options};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -15,7 +15,7 @@ const SAMPLE_BYTES: usize = 1 << 18;
 
 pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Vec<Table>, ImportError> {
     let Some(delimiter) = best_delimiter(text, options) else {
-        return layout::tables(whole_lines(text)?, options, notes);
+        return layout::tables(plain::rows(text, options)?, options, notes);
     };
     check_delimiters(text, delimiter)?;
     let marked = format!("{text}\n{END_MARK}");
@@ -85,15 +85,6 @@ fn best_delimiter(text: &str, options: &Options) -> Option<u8> {
 fn top(text: &str, delimiter: u8) -> Vec<Row> {
     let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
     records(sample, delimiter).take(ROWS_ABOVE_HEADINGS).map(to_row).collect()
-}
-
-fn whole_lines(text: &str) -> Result<Vec<Row>, ImportError> {
-    let mut budget = Budget::default();
-    let lines = (1..).zip(text.split(if text.contains('\n') { '\n' } else { '\r' }));
-    let row = |(line, text): (usize, &str)| {
-        budget.spend_row(1).map(|()| Row::at(line, vec![text.to_owned()]))
-    };
-    lines.filter(|(_, text)| !text.trim().is_empty()).map(row).collect()
 }
 
 /// Each record with the line on which it starts.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::limits::Budget;
-use super::{COLOUR, Layout, Row, Table, cards};
+use super::{COLOUR, Layout, Row, Table, board, cards};
 use crate::import::headings::field_of;
 use crate::import::sections::Section;
 use crate::import::spelling::Spelling;
@@ -27,12 +27,15 @@ pub fn tables(
     }
     let mut tables = if options.no_headings {
         vec![headless(rows)]
+    } else if let Some(position) = board::find(&rows, options) {
+        leave_out_titles(&rows[..position], notes);
+        vec![board::gather(&rows[position], &rows[position + 1..], options)?]
     } else if cards::are_cards(&rows) {
         vec![cards::gather(&rows, notes)?]
     } else if let Some((_, position)) = find_headings(&rows, options) {
         headed(rows, position, options, notes)
     } else {
-        vec![without_known_headings(rows, notes)]
+        vec![without_known_headings(rows, options, notes)]
     };
     tables.iter_mut().try_for_each(add_colours)?;
     Ok(tables)
@@ -48,7 +51,8 @@ pub fn find_headings(rows: &[Row], options: &Options) -> Option<(usize, usize)> 
         let is_title_of_sheet = row
             .lone_cell()
             .is_some_and(|(_, text)| width > 2 || width > 1 && words::means("detail", text));
-        (is_given || !is_title_of_sheet).then_some((fields, position))
+        let is_within_list = fields == 1 && follows_bugs(top, position);
+        (is_given || !is_title_of_sheet && !is_within_list).then_some((fields, position))
     });
     let rank = |&(fields, at): &(usize, usize)| {
         (Reverse(fields), top[at].lone_cell().is_some() && width > 1, at)
@@ -57,6 +61,14 @@ pub fn find_headings(rows: &[Row], options: &Options) -> Option<(usize, usize)> 
     // The best may head a later table.
     let first = top[..best.1].iter().position(|row| starts_table(row, options));
     Some((best.0, first.unwrap_or(best.1)))
+}
+
+/// Whether the sentences above a row such as "Notes" are the list, and not a preface to it.
+fn follows_bugs(rows: &[Row], position: usize) -> bool {
+    let sentences = |rows: &[Row]| rows.iter().filter(|row| row.filled().any(is_statement)).count();
+    let (above, below) = (sentences(&rows[..position]), sentences(&rows[position + 1..]));
+    let is_remarks = rows[position].lone_cell().is_some_and(|(_, c)| words::means("remarks", c));
+    above > 2 && above > below || above > 0 && is_remarks
 }
 
 /// How many different fields a row names. `None` if it reads as a bug and not as headings.
@@ -81,7 +93,7 @@ fn is_figure(cell: &str) -> bool {
 
 /// A heading may be as long as a sentence if it asks something or explains itself.
 fn is_statement(cell: &str) -> bool {
-    let heading = cell.split('(').next().unwrap_or(cell);
+    let heading = cell.split('(').find(|part| !part.is_empty()).unwrap_or(cell);
     words::is_sentence(heading) && !cell.ends_with(['?', ':']) && !words::means("detail", heading)
 }
 
@@ -159,12 +171,13 @@ fn headless(rows: Vec<Row>) -> Table {
 }
 
 /// The first full row is a bug if it holds what no heading would.
-fn without_known_headings(mut rows: Vec<Row>, notes: &mut Notes) -> Table {
+fn without_known_headings(mut rows: Vec<Row>, options: &Options, notes: &mut Notes) -> Table {
     let width = usual_width(&rows);
     let is_full = |row: &Row| row.filled().count() * 2 > width;
     let first = rows.iter().position(is_full).unwrap_or(0);
-    let is_status = |cell| meaning::usual(cell).is_some();
-    let is_section = width == 1 && rows[first].filled().all(is_status);
+    let is_divider =
+        |cell| meaning::usual(cell).is_some() || Section::new(cell, options).is_divider();
+    let is_section = width == 1 && rows[first].filled().all(is_divider);
     if is_section || rows[first].filled().any(|cell| is_figure(cell) || is_statement(cell)) {
         return headless(rows);
     }

@@ -1,5 +1,6 @@
 //! Any file as tables of text, whatever its format, encoding or layout.
 
+mod board;
 mod cards;
 mod delimited;
 mod encoding;
@@ -7,6 +8,7 @@ mod json;
 mod layout;
 mod limits;
 mod markdown;
+mod plain;
 mod workbook;
 
 use std::path::Path;

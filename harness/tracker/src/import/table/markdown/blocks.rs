@@ -36,9 +36,16 @@ pub struct Text {
     pub bold_lead: usize,
     struck_lead: usize,
     struck: usize,
+    /// How much of it links to a heading of the document.
+    linked: usize,
 }
 
 impl Text {
+    /// Whether it is nothing but a link to a heading.
+    pub fn is_contents(&self) -> bool {
+        self.linked > 0 && self.linked >= self.words.trim().len() && self.struck == 0
+    }
+
     /// A word or two struck out of a sentence are a correction, and not a closing.
     pub fn is_struck(&self) -> bool {
         self.struck * 2 > self.words.trim().len()
@@ -59,6 +66,7 @@ struct Reader {
     is_open: bool,
     depth: usize,
     bold: usize,
+    is_linked: bool,
     struck: usize,
 }
 
@@ -121,6 +129,8 @@ impl Reader {
                     *ticked = Some(is_ticked);
                 }
             }
+            Event::Start(Tag::Link { dest_url, .. }) => self.is_linked = dest_url.starts_with('#'),
+            Event::End(TagEnd::Link) => self.is_linked = false,
             Event::Start(Tag::Strong) => self.bold += 1,
             Event::End(TagEnd::Strong) => self.bold -= 1,
             Event::Start(Tag::Strikethrough) => self.struck += 1,
@@ -153,6 +163,9 @@ impl Reader {
         text.words.push_str(words);
         if self.bold > 0 && text.bold_lead == before {
             text.bold_lead = text.words.len();
+        }
+        if self.is_linked {
+            text.linked += words.len();
         }
         if self.struck > 0 {
             text.struck += words.len();

@@ -66,7 +66,8 @@ pub fn card(blocks: &[Block], source: &str) -> Card {
     let bold = first.text.words[..first.text.bold_lead].trim_end_matches([':', '.', ' ']);
     let lead = first.text.struck_lead().or(Some(bold).filter(|bold| words::count(bold) > 2));
     let text = lead.map_or(text, |lead| titles::split_status(lead).0);
-    let (id, title) = titles::split_id(text).unwrap_or(("", text));
+    let unsplit = if titles::is_serial(text) && blocks.len() > 1 { (text, "") } else { ("", text) };
+    let (id, title) = titles::split_id(text).unwrap_or(unsplit);
     let (title, inner_tag) = titles::split_status(title);
     let title = shortened(title);
 

@@ -1,17 +1,17 @@
 //! Markdown, in which a bug may be a row of a table, a bullet, or a heading with its section.
 
 mod blocks;
+mod bullets;
 mod facts;
 mod index;
 mod outline;
-
-use std::borrow::Cow;
+mod typed;
 
 use super::cards::{self, Card};
 use super::limits::{MEGABYTE, too_many_bytes};
 use super::{Row, Table, layout};
 use crate::import::sections::{Role, Section, Sections};
-use crate::import::{ImportError, Meaning, Notes, Options, Place, titles, words};
+use crate::import::{ImportError, Meaning, Notes, Options, Place, words};
 use blocks::{Block, Kind};
 use facts::fact_in;
 use outline::{Node, Reading};
@@ -19,8 +19,6 @@ use outline::{Node, Reading};
 /// The parser takes some fifty bytes for each piece of markup.
 const MAX_BYTES: u64 = 8 * MEGABYTE;
 const LINES_SAMPLED: usize = 200;
-/// Bullets group others only this far in.
-const DEEPEST_GROUP: usize = 3;
 const PROSE: &str = "Text that is no bullet, table or bug's section was left out";
 
 /// For a file whose name does not say.
@@ -30,7 +28,7 @@ pub fn is_markdown(text: &str) -> bool {
         line.contains('|') && line.contains("--") && line.chars().all(|c| "|-: ".contains(c))
     };
     let is_marked = |line: &&str| {
-        let line = as_meant(line);
+        let line = typed::as_meant(line);
         let (mark, _) = line.split_once(' ').unwrap_or_default();
         ["-", "*", "+"].contains(&mark) || !mark.is_empty() && mark.chars().all(|c| c == '#')
     };
@@ -42,7 +40,7 @@ pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Vec<Tabl
         return Err(too_many_bytes("its size as Markdown", MAX_BYTES));
     }
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
-    let source: String = text.split_inclusive('\n').map(as_meant).collect();
+    let source = typed::as_markdown(&text);
     let mut blocks = blocks::parse(&source);
     outline::settle_headings(&mut blocks, options);
     let (before, mut nodes) = outline::nodes(&blocks, options);
@@ -72,20 +70,6 @@ pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Vec<Tabl
     if tables.is_empty() { Err(ImportError::NoBugs) } else { Ok(tables) }
 }
 
-/// People type `-Cargo`, `• Cargo`, `1: Cargo` and `##Bugs`, which Markdown takes for prose.
-fn as_meant(line: &str) -> Cow<'_, str> {
-    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit() || "#-•".contains(c));
-    let is_word = rest.starts_with(char::is_alphabetic);
-    match &line[..line.len() - rest.len()] {
-        "•" => format!("- {rest}").into(),
-        mark @ ("-" | "##" | "###" | "####") if is_word => format!("{mark} {rest}").into(),
-        number if number.parse::<u16>().is_ok() && rest.starts_with(": ") => {
-            format!("{number}.{}", &rest[1..]).into()
-        }
-        _ => line.into(),
-    }
-}
-
 struct Reader<'a> {
     source: &'a str,
     blocks: &'a [Block],
@@ -109,7 +93,11 @@ impl Reader<'_> {
             let is_filled = node.has_bullets() || node.has_table() || !node.children.is_empty();
             is_for_bugs && is_filled && node.reading == Reading::Group && !node.is_label()
         });
-        let is_preface = sections.len() <= 1 && children.iter().any(Node::has_bugs);
+        let is_filled_group = |node: &&Node| node.reading == Reading::Group && node.has_bugs();
+        let are_groups = sure == 0 && children.iter().filter(is_filled_group).count() > likely;
+        let is_over_bugs = children.iter().any(Node::has_bugs);
+        let is_preface = sections.len() <= 1 && is_over_bugs
+            || bullets::are_legend(own) && (is_over_bugs || sections.is_about_terms());
         self.own_blocks(own, sections, is_preface);
 
         for node in children {
@@ -123,11 +111,17 @@ impl Reader<'_> {
             let is_outvoted = is_topic && node.children.is_empty() && (sure + likely) * 2 > topics;
             let is_bug = match node.reading {
                 Reading::Bug => true,
+                // Among groups of bugs, a heading over prose is a group that has none.
+                Reading::LikelyBug if are_groups && node.has_only_prose() => false,
                 // A long heading over bullets may be a bug or a subject, so its neighbours decide.
                 Reading::LikelyBug if !node.own.is_empty() && !node.opens_with_prose() => {
                     node.is_numbered() || sure + likely > 1 && (sure + likely) * 2 > topics
                 }
                 Reading::LikelyBug => is_like_others || (sure + likely) * 2 > topics,
+                // "Fixed path of the saves", over nothing but prose, is a bug like its neighbours.
+                Reading::Group if node.is_sentence() && node.has_only_prose() => {
+                    is_outvoted || (sure + likely) * 2 > children.len()
+                }
                 Reading::Group => is_outvoted && !node.has_table(),
             };
             if is_beside_bugs && !is_among_reports && node.has_bullets() {
@@ -147,8 +141,7 @@ impl Reader<'_> {
     }
 
     fn own_blocks(&mut self, blocks: &[Block], sections: &Sections, is_preface: bool) {
-        let depth = blocks.first().map_or(0, |block| block.depth).max(1);
-        for part in blocks.chunk_by(|_, next| is_within_bullet(next, depth)) {
+        for part in bullets::parts(blocks) {
             let (first, place) = (&part[0], Place::line(part[0].line));
             match &first.kind {
                 Kind::Table(rows) => {
@@ -160,6 +153,9 @@ impl Reader<'_> {
                     self.grids.push(rows.iter().map(copy).collect());
                 }
                 Kind::Bullet(None) if is_preface => self.notes.leave_out(&place, PROSE),
+                Kind::Bullet(None) if part.iter().all(|block| block.text.is_contents()) => {
+                    self.notes.leave_out(&place, "A table of contents was left out")
+                }
                 Kind::Bullet(_) => self.bullet(part, sections),
                 _ => self.notes.leave_out(&place, PROSE),
             }
@@ -170,7 +166,7 @@ impl Reader<'_> {
         let (first, inner) = (&blocks[0], &blocks[1..]);
         let text = first.text.words.trim();
         let is_remark = sections.is_prose()
-            || says_none(text)
+            || bullets::says_none(text)
             || fact_in(text).is_some() && inner.is_empty() && !words::is_sentence(text);
         if is_remark {
             let reason = "Bullets that look like remarks were left out";
@@ -178,20 +174,7 @@ impl Reader<'_> {
         }
 
         let section = Section::new(text, self.options);
-        let is_inner = |block: &&Block| block.depth == first.depth + 1;
-        let bullets =
-            || inner.iter().filter(is_inner).filter(|b| matches!(b.kind, Kind::Bullet(_)));
-        let has_boxes = bullets().any(|block| matches!(block.kind, Kind::Bullet(Some(_))));
-        // "Naval combat" over several bullets groups them. "Game crashes" over one is a bug.
-        let is_name = words::count(text) <= bullets().count().min(2)
-            || section.role != Role::Topic && !words::is_sentence(text);
-        let is_group = matches!(first.kind, Kind::Bullet(None))
-            && first.depth < DEEPEST_GROUP
-            && bullets().next().is_some()
-            && (has_boxes
-                || is_name && titles::split_id(text).is_none() && !first.text.is_struck())
-            && bullets().all(|block| fact_in(&block.text.words).is_none());
-        match is_group {
+        match bullets::is_group(blocks, &section) {
             true => self.own_blocks(inner, &sections.with(section), false),
             false => self.add(blocks, sections, false),
         }
@@ -204,17 +187,4 @@ impl Reader<'_> {
         let card = facts::card(blocks, &self.source[first.start..end]);
         self.cards.push((Card { sections: sections.clone(), ..card }, has_section));
     }
-}
-
-/// "None at the moment", "No known bugs".
-fn says_none(text: &str) -> bool {
-    let is_empty = |word: &str| {
-        ["nothing", "filler", "no", "bugs"].iter().any(|kind| words::means(kind, word))
-    };
-    let opens_with_none = words::split(text).next().is_some_and(|word| words::means("none", word));
-    words::split(text).all(is_empty) || opens_with_none && words::count(text) < 5
-}
-
-fn is_within_bullet(block: &Block, depth: usize) -> bool {
-    block.depth > depth || block.depth == depth && !matches!(block.kind, Kind::Bullet(_))
 }

@@ -1,6 +1,7 @@
 //! The headings of a document as a tree, and which of them are bugs.
 
 use super::blocks::{Block, Kind, LABEL};
+use super::bullets;
 use super::facts::{fact_in, facts_in};
 use crate::import::headings::{field_of, is_key};
 use crate::import::sections::{Role, Section};
@@ -36,6 +37,10 @@ pub fn settle_headings(blocks: &mut [Block], options: &Options) {
         let is_over_facts = blocks.get(position + 1).is_some_and(|next| {
             matches!(next.kind, Kind::Bullet(_)) && is_of_one_bug(&next.text.words)
         });
+        // Under a heading that is only a number comes the bug's title.
+        let is_title = blocks[..position].last().is_some_and(|above| {
+            level(above).is_some() && titles::is_serial(above.text.words.trim())
+        });
         let Block { kind, text, depth, .. } = &mut blocks[position];
         // `**Status** Fixed` is a fact, though it has no colon.
         let (lead, rest) = text.words.split_at(text.bold_lead);
@@ -61,7 +66,7 @@ pub fn settle_headings(blocks: &mut [Block], options: &Options) {
                 *kind = Kind::Paragraph;
             }
             Kind::Heading(_) if *depth > 0 => *kind = Kind::Paragraph,
-            Kind::Paragraph if *depth == 0 => {
+            Kind::Paragraph if *depth == 0 && !is_title => {
                 let role = Section::new(first, options).role;
                 let is_name =
                     role != Role::Topic && role != Role::Unclear || !words::is_sentence(first);
@@ -153,6 +158,13 @@ impl Node<'_> {
         self.blocks.iter().any(|block| matches!(block.kind, Kind::Bullet(_)))
     }
 
+    pub fn has_only_prose(&self) -> bool {
+        self.opens_with_prose()
+            && self.children.is_empty()
+            && !self.has_bullets()
+            && !self.has_table()
+    }
+
     pub fn has_table(&self) -> bool {
         self.own.iter().any(|block| matches!(block.kind, Kind::Table(_)))
     }
@@ -167,10 +179,25 @@ impl Node<'_> {
             && !matches!(self.section.role, Role::Bugs | Role::Severity(_))
     }
 
+    /// A status of its own, and a section such as "Likely cause" among any number of others.
+    fn is_long_report(&self) -> bool {
+        let is_status = |key| matches!(field_of(key, Tool::List), Some((Field::Status, _)));
+        let is_place_for_bugs = |child: &Node| {
+            !child.is_label()
+                && (child.section.role == Role::Bugs
+                    || child.section.tells_of_rows() && words::mentions("bugs", child.name()))
+        };
+        !words::mentions("bugs", self.name())
+            && facts_in(self.own).iter().any(|(key, _)| is_status(key))
+            && self.children.iter().any(|child| words::mentions("detail", child.name()))
+            && !self.children.iter().any(is_place_for_bugs)
+    }
+
     fn read(&self) -> Reading {
         let (untagged, _) = titles::split_status(self.name());
         let id = titles::split_id(untagged).map(|(id, _)| id);
-        if id.is_some_and(is_named_id) {
+        if id.is_some_and(is_named_id) || titles::is_serial(self.name()) && self.opens_with_prose()
+        {
             return Reading::Bug;
         }
         let has_list = self.own.iter().any(is_list);
@@ -191,7 +218,9 @@ impl Node<'_> {
             words::means("detail", key) || !value.is_empty() && !words::means("remarks", key)
         });
         let parts = self.children.iter().filter(|child| child.is_part_of_report()).count();
-        let has_facts = has_facts || self.blocks[0].text.words.lines().skip(1).any(is_of_one_bug);
+        let has_facts = has_facts
+            || bullets::are_one_report(self.own)
+            || self.blocks[0].text.words.lines().skip(1).any(is_of_one_bug);
         let subsections = self.children.iter().filter(|child| !child.is_label()).count();
         let has_boxes = self.own.iter().any(|block| matches!(block.kind, Kind::Bullet(Some(_))));
         let has_bullets = self.has_bullets();
@@ -199,6 +228,7 @@ impl Node<'_> {
         let is_about_bugs = words::mentions("bugs", self.name());
 
         if parts > 0 && parts * 2 >= subsections
+            || self.is_long_report()
             || has_facts && subsections == 0 && !(is_about_bugs && has_bullets)
         {
             Reading::Bug

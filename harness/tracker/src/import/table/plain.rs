@@ -1,0 +1,78 @@
+//! A list typed as plain lines, in which one bug may run over several.
+
+use super::Row;
+use super::limits::Budget;
+use crate::import::sections::Section;
+use crate::import::{ImportError, Options, words};
+
+/// A shorter line was ended by its writer, and not by the edge of a window.
+const SHORTEST_WRAPPED: usize = 50;
+const TAB_WIDTH: usize = 4;
+
+/// The bug that further lines may belong to.
+struct Entry {
+    indent: usize,
+    /// It began with a line that says only "Bug:", and lasts until the next such line or divider.
+    is_announced: bool,
+}
+
+/// A row of one cell for each bug or divider.
+pub fn rows(text: &str, options: &Options) -> Result<Vec<Row>, ImportError> {
+    let mut budget = Budget::default();
+    let mut rows: Vec<Row> = Vec::new();
+    let lines = || text.split(if text.contains('\n') { '\n' } else { '\r' });
+    // One alone is the heading of a column.
+    let has_announcements = lines().filter(|line| announces_bug(line)).nth(1).is_some();
+    let (mut entry, mut above): (Option<Entry>, &str) = (None, "");
+    for (number, line) in (1..).zip(lines()) {
+        let (words, indent) = (line.trim(), indent_of(line));
+        let above = std::mem::replace(&mut above, words);
+        if words.is_empty() {
+            continue;
+        }
+        let is_start = has_announcements && announces_bug(words);
+        if let (Some(entry), Some(row)) = (entry.as_ref().filter(|_| !is_start), rows.last_mut()) {
+            let cell = &mut row.cells[0];
+            let joint = if cell.is_empty() {
+                Some("")
+            } else if is_wrapped(cell, above, words) {
+                Some(" ")
+            } else {
+                let is_told = || above.is_empty() && Section::new(words, options).tells_of_rows();
+                (indent > entry.indent + 1 || entry.is_announced && !is_told()).then_some("\n")
+            };
+            if let Some(joint) = joint {
+                cell.extend([joint, words]);
+                continue;
+            }
+        }
+        budget.spend_row(1)?;
+        rows.push(Row::at(number, vec![if is_start { String::new() } else { words.to_owned() }]));
+        // What is indented under a name is listed under it.
+        let is_bug = || {
+            words::count(words) > 2
+                && !(words.ends_with(':') && rows.len() == 1)
+                && !words::mentions("bugs", words)
+                && !Section::new(words, options).is_divider()
+        };
+        entry = (is_start || is_bug()).then_some(Entry { indent, is_announced: is_start });
+    }
+    Ok(rows)
+}
+
+fn announces_bug(line: &str) -> bool {
+    line.trim().strip_suffix(':').is_some_and(|name| words::means("one-bug", name))
+}
+
+fn indent_of(line: &str) -> usize {
+    let spaces = line.chars().take_while(|c| c.is_whitespace());
+    spaces.map(|c| if c == '\t' { TAB_WIDTH } else { 1 }).sum()
+}
+
+/// Whether a sentence that began with a capital goes on in this line.
+fn is_wrapped(entry: &str, above: &str, line: &str) -> bool {
+    entry.starts_with(char::is_uppercase)
+        && above.chars().count() >= SHORTEST_WRAPPED
+        && !above.ends_with(['.', '!', '?', ':', ')'])
+        && line.starts_with(char::is_lowercase)
+}

@@ -103,6 +103,23 @@ fn an_accident_in_the_same_commit_still_fails_and_passes_once_it_is_mended() {
 }
 
 #[test]
+fn an_accident_that_shows_only_among_moved_steps_still_fails() {
+    for accident in ["easy-loans", "empty-ships", "big-die", "bank-fee", "port-fee"] {
+        let project = bazaar("legal+notices", &format!("legal+notices+{accident}"));
+        let failing = |project: &Project| {
+            let cases = project.json("run", 1)["cases"].as_array().unwrap().clone();
+            cases.iter().map(|case| case["changes"].clone()).collect::<Vec<_>>()
+        };
+        let alone = failing(&project);
+        project.set_engine(&format!("bazaar legal+notices+ship-first+{accident}"), "");
+        assert_eq!(kinds(&project.json("repair", 0)), ["move"], "{accident}");
+        assert_eq!(failing(&project), alone, "{accident}");
+        project.set_engine("bazaar legal+notices+ship-first", "");
+        project.quiver("run").exits(0);
+    }
+}
+
+#[test]
 fn a_step_counter_changes_no_edit() {
     for change in ["no-idle-loan", "confirm", "ship-first"] {
         let [plain, counted] = ["", "counter"].map(|counter| {

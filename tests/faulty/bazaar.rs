@@ -76,8 +76,8 @@ impl Bazaar {
             _ if self.is_over() => return Vec::new(),
             Some(Phase::Seal) => return vec![json!({"seal": NAMES[self.seat()]})],
             Some(Phase::Buy) => (1..=most.min(trader.gold / 2)).map(|n| json!({verb: n})).collect(),
-            Some(Phase::Loan) if self.may_borrow => vec![json!("borrow")],
-            Some(Phase::Ship) if trader.goods > 0 => vec![json!("ship")],
+            Some(Phase::Loan) if self.may_borrow || has("easy-loans") => vec![json!("borrow")],
+            Some(Phase::Ship) if trader.goods > 0 || has("empty-ships") => vec![json!("ship")],
             _ => Vec::new(),
         };
         others.into_iter().chain([json!("pass")]).collect()
@@ -133,7 +133,8 @@ impl Engine for Bazaar {
             trader.gold += 4;
             trader.debt += 5;
         } else if decision == "ship" {
-            let price = step.roll("price", 3, draw(&mut self.generator, 3) + 1);
+            let price =
+                step.roll("price", 3 + u32::from(has("big-die")), draw(&mut self.generator, 3) + 1);
             trader.gold +=
                 (price * std::mem::take(&mut trader.goods)).saturating_sub(has("toll").into());
             trader.fame += 1 + u32::from(has("accident") && round == 2);
@@ -150,6 +151,13 @@ impl Engine for Bazaar {
         let mut state = json!({"round": self.turn / NAMES.len() as u32, "traders": {}});
         for (name, trader) in NAMES.iter().zip(&self.traders) {
             state["traders"][name] = json!({gold: trader.gold, "goods": trader.goods, "debt": trader.debt, fame: trader.fame});
+        }
+        if let Some(&phase @ (Phase::Loan | Phase::Ship)) = self.phases.last()
+            && has("notices")
+        {
+            let (desk, slip) =
+                if phase == Phase::Loan { ("bank", "bank-fee") } else { ("port", "port-fee") };
+            state[desk] = json!({"fee": 1 + u32::from(has(slip))});
         }
         if has("counter") {
             state["decisions"] = json!(self.decisions);

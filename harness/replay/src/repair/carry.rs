@@ -4,6 +4,7 @@
 //! is taken from the engine: new steps, and what a moved decision changes while it is out of place.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
 
 use super::layout::Layout;
 use super::original::Original;
@@ -17,37 +18,71 @@ pub(super) struct Carrier<'a> {
     pub seen: &'a [Observation],
 }
 
+/// The steps from one firm step, which is not among them, to the next, in the new play and the old.
+struct Stretch {
+    new: RangeInclusive<usize>,
+    old: RangeInclusive<usize>,
+}
+
 impl Carrier<'_> {
     /// The compared members to expect at each new step.
     pub fn expectations(&self) -> Vec<Json> {
         let effects: Vec<_> =
-            self.layout.moved.iter().map(|&(new, old)| self.effects(new, old)).collect();
-        let values = self.seen.iter().enumerate().zip(self.rolls()).map(|((step, seen), rolls)| {
-            let mut expected = match self.layout.stands_for[step] {
-                Some(old) if self.is_firm(step) => self.original.seen[old].compared.clone(),
-                Some(old) => {
-                    let displaced: Vec<_> = self.displaced(step).map(|at| &effects[at]).collect();
-                    let carried = self.original.rules.merge(
-                        &self.original.seen[old].compared,
-                        &seen.compared,
-                        |found| {
-                            let pattern = found.symptom().pattern;
-                            take_if(
-                                pattern.starts_with("/legal")
-                                    || displaced.iter().any(|effects| effects.contains(&pattern)),
-                            )
-                        },
-                    );
-                    self.without_lasting_differences(step, carried)
-                }
-                None => self.without_lasting_differences(step, seen.compared.clone()),
-            };
-            if let Json::Object(members) = &mut expected {
+            self.layout.moved.iter().map(|&(new, old)| self.effects([new], [old])).collect();
+        let (mut values, mut rolls) = (Vec::new(), self.rolls());
+        for stretch in self.stretches() {
+            let has_move = self.layout.moved.iter().any(|(new, _)| stretch.new.contains(new));
+            let mut all_effects = HashSet::new();
+            if has_move {
+                all_effects = self.effects(stretch.new.clone(), stretch.old.clone());
+                rolls.splice(stretch.new.clone(), self.reordered_rolls(&stretch));
+            }
+            values.extend(stretch.new.map(|step| {
+                let before_move = self.layout.moved.iter().find(|&&(new, _)| new == step + 1);
+                let loose = match (self.layout.stands_for[step], before_move) {
+                    (Some(old), _) if self.is_firm(step) => {
+                        return self.original.seen[old].compared.clone();
+                    }
+                    (Some(old), _) => self.carried(old, step, |pattern| {
+                        self.displaced(step).any(|at| effects[at].contains(pattern))
+                    }),
+                    (None, Some(&(_, old))) => {
+                        self.carried(old - 1, step, |pattern| all_effects.contains(pattern))
+                    }
+                    (None, None) => self.seen[step].compared.clone(),
+                };
+                self.without_lasting_differences(step, loose)
+            }));
+        }
+        for (expected, rolls) in values.iter_mut().zip(rolls) {
+            if let Json::Object(members) = expected {
                 members.edit([("rolls", (!rolls.is_empty()).then(|| Json::array(rolls)))]);
             }
-            expected
+        }
+        values
+    }
+
+    /// An old observation, with the new values at the paths that a move explains. No move explains
+    /// `legal`: a wrong choice that nobody took leaves no trace at any later step.
+    fn carried(&self, old: usize, new: usize, is_explained: impl Fn(&str) -> bool) -> Json {
+        let (old, new) = (&self.original.seen[old].compared, &self.seen[new].compared);
+        self.original.rules.merge(old, new, |found| {
+            let pattern = found.symptom().pattern;
+            take_if(!pattern.starts_with("/legal") && is_explained(&pattern))
+        })
+    }
+
+    fn stretches(&self) -> Vec<Stretch> {
+        let last = self.seen.len() - 1;
+        let (mut first_new, mut first_old) = (0, 0);
+        let ends = (0..=last).filter(|&step| self.is_firm(step) || step == last);
+        let each = ends.map(|end| {
+            let held = self.layout.stands_for[end].unwrap_or(self.original.last_step());
+            let stretch = Stretch { new: first_new..=end, old: first_old..=held };
+            (first_new, first_old) = (end + 1, held + 1);
+            stretch
         });
-        values.collect()
+        each.collect()
     }
 
     /// The moves, by their place in the layout's list, that are made at a step in only one of the plays.
@@ -66,12 +101,19 @@ impl Carrier<'_> {
         self.layout.stands_for[step].is_some() && self.displaced(step).next().is_none()
     }
 
-    /// The patterns of the paths that a moved decision changes, in either play.
-    fn effects(&self, new: usize, old: usize) -> HashSet<String> {
-        let steps = [&self.seen[new - 1..=new], &self.original.seen[old - 1..=old]];
-        let symptoms = steps
-            .map(|pair| self.original.rules.compare(&pair[0].compared, &pair[1].compared).symptoms);
-        symptoms.into_iter().flatten().map(|symptom| symptom.pattern).collect()
+    /// The patterns of the paths that these steps change, in either play.
+    fn effects(
+        &self,
+        new: impl IntoIterator<Item = usize>,
+        old: impl IntoIterator<Item = usize>,
+    ) -> HashSet<String> {
+        let changed = |seen: &[Observation], step: usize| {
+            let (before, after) = (&seen[step.saturating_sub(1)], &seen[step]);
+            self.original.rules.compare(&before.compared, &after.compared).symptoms
+        };
+        let new = new.into_iter().flat_map(|step| changed(self.seen, step));
+        let old = old.into_iter().flat_map(|step| changed(&self.original.seen, step));
+        new.chain(old).map(|symptom| symptom.pattern).collect()
     }
 
     /// A value that is just as wrong at the nearest firm steps is no work of the edit. It goes back
@@ -100,7 +142,7 @@ impl Carrier<'_> {
     /// The rolls to expect at each new step. Old rolls must still come, at their step or at the
     /// inserted ones after it. Those of dropped steps may come, and a new step may roll its own.
     fn rolls(&self) -> Vec<Vec<Json>> {
-        let Layout { sources, stands_for, moved, .. } = self.layout;
+        let Layout { sources, stands_for, .. } = self.layout;
         let old_rolls = |step: usize| self.original.seen[step].rolls().iter().cloned();
         let (mut owed, mut first_new, mut first_old) = (Vec::new(), 0, 0);
         let each = self.seen.iter().enumerate().map(|(step, seen)| {
@@ -113,14 +155,36 @@ impl Carrier<'_> {
             let (new_steps, old_steps) = (first_new..=step, first_old..=held);
             (first_new, first_old) = (step + 1, held + 1);
             let owed = std::mem::take(&mut owed);
-            let follows_a_move =
-                moved.iter().any(|(new, old)| new_steps.contains(new) || old_steps.contains(old));
             let passed_over: Vec<_> =
                 old_steps.filter(|&old| Some(old) != sources[step]).flat_map(old_rolls).collect();
             let extra = without(&without(&rolled, &owed), &passed_over);
             let is_explained =
                 without(&owed, &rolled).is_empty() && (extra.is_empty() || new_steps.count() > 1);
-            if follows_a_move || is_explained && rolled.len() > owed.len() { rolled } else { owed }
+            if is_explained && rolled.len() > owed.len() { rolled } else { owed }
+        });
+        each.collect()
+    }
+
+    /// The same where decisions have moved. The old rolls may come at any step of the stretch, and
+    /// its last expects those that have not.
+    fn reordered_rolls(&self, stretch: &Stretch) -> Vec<Vec<Json>> {
+        let sources = &self.layout.sources[stretch.new.clone()];
+        let (mut owed, mut spare) = (Vec::new(), Vec::new());
+        for old in stretch.old.clone() {
+            let pool = if sources.contains(&Some(old)) { &mut owed } else { &mut spare };
+            pool.extend_from_slice(self.original.seen[old].rolls());
+        }
+        let each = stretch.new.clone().map(|step| {
+            let rolled = self.seen[step].rolls();
+            let unowed = without(rolled, &owed);
+            let extra = without(&unowed, &spare);
+            (owed, spare) = (without(&owed, rolled), without(&spare, &unowed));
+            let is_inserted = self.layout.sources[step].is_none();
+            let mut expected = without(rolled, if is_inserted { &[] } else { &extra });
+            if step == *stretch.new.end() {
+                expected.append(&mut owed);
+            }
+            expected
         });
         each.collect()
     }

@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 SINGLES, PAIRS = 30, 10
+# The first mutants of seed 1 served to tune how groups are joined, so they measure nothing.
+PASSED_OVER = 50
 # A mutant that hangs in hundreds of cases waits for the timeout in each.
 LONGEST_RUN_SECONDS = 90
 
@@ -36,12 +38,14 @@ def run(quiver: str, project: Path, *mutants: Mutant) -> Results | None:
         sys.exit(f"quiver could not replay the corpus: {output.decode()}")
     results: Results = json.loads(output)
     causes = "; ".join(f"{cause['cases']} of {cause['shared']:.60}" for cause in results["causes"])
-    print(f"mutants {switches or 'off'}: {len(results['groups'])} groups: {causes}", file=sys.stderr)
+    print(
+        f"mutants {switches or 'off'}: {len(results['groups'])} groups: {causes}", file=sys.stderr
+    )
     return results
 
 
 def caught(quiver: str, project: Path) -> Iterator[tuple[Mutant, Results]]:
-    for mutant in json.loads((project / "mutants.json").read_text(encoding="utf-8")):
+    for mutant in json.loads((project / "mutants.json").read_text(encoding="utf-8"))[PASSED_OVER:]:
         results = run(quiver, project, mutant)
         if results and results["causes"]:
             yield mutant, results
@@ -58,7 +62,7 @@ def first_to_show(one: Results, other: Results) -> dict[str, int]:
 def unrelated_pairs(
     singles: list[tuple[Mutant, Results]],
 ) -> Iterator[tuple[Mutant, Mutant, dict[str, int]]]:
-    """Mutants of different modules, neither of which hides the other in every case. None is in two."""
+    """Mutants of different modules, neither of which always hides the other. None is in two."""
     waiting: list[tuple[Mutant, Results]] = []
     for mutant, results in singles:
         for at, (earlier, theirs) in enumerate(waiting):
@@ -97,8 +101,8 @@ def main(quiver: str, folder: str) -> None:
     groups = statistics.median(len(results["groups"]) for _, results in singles)
     median, few = statistics.median(causes), sum(count <= 3 for count in causes)
     print(
-        f"| Any one change | Median {median:g} cause, from {groups:g} groups. Of {SINGLES} mutants, "
-        f"{causes.count(1)} make one and {few} at most three |"
+        f"| Any one change | Median {median:g} cause, from {groups:g} groups. "
+        f"Of {SINGLES} mutants, {causes.count(1)} make one and {few} at most three |"
     )
     together = [(run(quiver, project, one, other), owners) for one, other, owners in pairs]
     two = sum(len(results["causes"]) == 2 for results, _ in together if results)
@@ -108,7 +112,9 @@ def main(quiver: str, folder: str) -> None:
         f"and in {apart} those are the two changes |"
     )
     if median > 1 or 10 * few < 9 * SINGLES or 10 * two < 9 * PAIRS:
-        sys.exit("FAILED: wanted a median of 1, at most 3 in nine of ten, and 2 in nine pairs of ten")
+        sys.exit(
+            "FAILED: wanted a median of 1, at most 3 in 90%, and 2 in 90% of pairs"
+        )
 
 
 if __name__ == "__main__":

@@ -157,13 +157,19 @@ fn ctrl_c_ends_the_build_and_removes_the_work_tree() {
     assert_eq!(left_behind(&repository), 0);
 }
 
+/// With the cases, which these repositories do not commit.
+fn clone(origin: &Project, options: &str) -> Project {
+    let clone = Project::empty();
+    clone.git(&format!("clone -q {options} file://{} .", origin.root().display()));
+    origin.files("game/saved-games").iter().for_each(|(path, bytes)| clone.write(path, bytes));
+    clone
+}
+
 /// A clone of a repository in which `weaker` comes with the third of four commits after `good`.
 fn check_clone(origin: &Project, options: &str, build: &str, more: &str) {
     let commits = history(origin, &["", "", "weaker 5", "weaker 5"]);
     origin.git("config uploadpack.allowFilter true");
-    let clone = Project::empty();
-    clone.git(&format!("clone -q {options} file://{} .", origin.root().display()));
-    origin.files("game/saved-games").iter().for_each(|(path, bytes)| clone.write(path, bytes));
+    let clone = clone(origin, options);
     let mut bisect = command(&clone, build, &format!("duel --good {} {more}", commits[0]));
     bisect.env("GIT_ALLOW_PROTOCOL", "file");
     assert_eq!(Ran::of(bisect, "").exits(0).json()["commit"], commits[2]);
@@ -185,14 +191,51 @@ fn a_relative_submodule_is_found_beside_the_remote() {
 }
 
 #[test]
+#[ignore = "needs git-lfs, which ci/git-lfs installs"]
+fn the_lfs_files_of_old_commits_are_fetched_from_the_remote() {
+    let origin = repository();
+    origin.git("lfs install --local");
+    origin.git("lfs track game/faults");
+    let commits = history(&origin, &["weaker 99", "weaker 98", "weaker 5", "weaker+new-field 5"]);
+    assert!(origin.git("show HEAD:game/faults").contains("oid sha256"));
+    let clone = clone(&origin, "");
+    clone.git("lfs install --local");
+    clone.git("lfs pull");
+    let ends = format!("duel --good {} --bad HEAD~1", commits[0]);
+    assert_eq!(Ran::of(command(&clone, BUILD, &ends), "").exits(0).json()["commit"], commits[2]);
+}
+
+#[test]
+fn another_users_checkout_is_read_once_git_trusts_it() {
+    let repository = repository();
+    let commits = history(&repository, &["", "weaker 5"]);
+    // Git's own switch for tests stands in for `chown`, everywhere but in the temporary checkout.
+    let stranger = r#"#!/bin/sh
+        case $PWD in */tree) ;; *) export GIT_TEST_ASSUME_DIFFERENT_OWNER=1 ;; esac
+        PATH=${PATH#*:} exec git "$@""#;
+    let tools = Project::empty();
+    tools.write("script", stranger);
+    Command::new("install").args([tools.path("script"), tools.path("git")]).status().unwrap();
+    let bisect = || {
+        let mut bisect = command(&repository, BUILD, "duel --good good");
+        let path = format!("{}:{}", tools.root().display(), std::env::var("PATH").unwrap());
+        bisect.env("PATH", path).env("GIT_CONFIG_NOSYSTEM", "1");
+        bisect.env("GIT_CONFIG_GLOBAL", tools.path("config"));
+        Ran::of(bisect, "")
+    };
+    bisect().exits(2).says("--add safe.directory");
+    let top = repository.git("rev-parse --show-toplevel");
+    tools.write("config", format!("[safe]\ndirectory = {top}"));
+    assert_eq!(bisect().exits(0).json()["commit"], commits[1]);
+}
+
+#[test]
 fn a_shallow_clone_is_used_if_it_is_deep_enough_and_otherwise_explained() {
     let origin = repository();
     origin.git("checkout -qb next");
     check_clone(&origin, "--depth 4 --no-single-branch --branch main", BUILD, "--bad origin/next");
 
-    let clone = Project::empty();
-    clone.git(&format!("clone -q --depth 1 file://{} .", origin.root().display()));
-    origin.files("game/saved-games").iter().for_each(|(path, bytes)| clone.write(path, bytes));
+    let clone = clone(&origin, "--depth 1");
     Ran::of(command(&clone, BUILD, "duel --good good"), "").exits(2).says("git fetch --unshallow");
 }
 
@@ -216,6 +259,19 @@ fn a_build_that_asks_for_a_terminal_where_there_is_none_fails_and_says_so() {
     commit(&repository, "weaker 5");
     let bisect = command(&repository, "read answer </dev/tty", "duel --good good");
     Ran::of(bisect, "").exits(2).says("/dev/tty");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_build_may_ask_for_a_password_at_the_terminal() {
+    let repository = repository();
+    let culprit = commit(&repository, "weaker 5");
+    let build = format!("read answer </dev/tty && test $answer = sesame && {BUILD}");
+    let line = format!("'{QUIVER}' -C game bisect duel --good good --build '{build}'");
+    let mut terminal = Command::new("timeout");
+    terminal.args(["120", "script", "--quiet", "--return", "--command", &line, "/dev/null"]);
+    terminal.current_dir(repository.root()).env("SHELL", "/bin/sh");
+    Ran::of(terminal, &"sesame\n".repeat(2)).exits(0).says(&culprit[..7]);
 }
 
 #[test]

@@ -99,6 +99,36 @@ fn a_script_is_found_by_its_name_on_the_path_and_by_its_path_in_the_project() {
 }
 
 #[test]
+fn quotes_reach_the_shell_as_typed() {
+    let project = Project::empty();
+    project.write("my build/old", "");
+    let line = r#"echo one>"my build/a b" && echo two>"my build/c d""#;
+    Ran::of(quiver_system::process::shell_in(project.root(), line), "").exits(0);
+    assert_eq!(
+        ["a b", "c d"].map(|name| project.read(&format!("my build/{name}")).trim().to_owned()),
+        ["one", "two"]
+    );
+}
+
+#[test]
+fn bisect_builds_with_the_systems_shell() {
+    let project = skirmish();
+    let copy = if cfg!(windows) { "copy /Y" } else { "cp" };
+    project.git("init -q");
+    project.write(".gitignore", "quiver.toml\n.quiver\n");
+    let commits = ["", "", "weaker 5", "weaker 5"].map(|fault| {
+        project.set_engine(&format!("skirmish {fault}"), "");
+        project.write("the rules.toml", project.read("quiver.toml"));
+        project.git("add .");
+        project.git("commit -q --allow-empty -m change");
+        project.git("rev-parse HEAD").trim().to_owned()
+    });
+    let build = format!(r#"{copy} "the rules.toml" "quiver.toml""#);
+    let bisect = ["bisect", "duel", "--json", "--good", &commits[0], "--build", &build];
+    assert_eq!(project.quiver_with(&bisect, "").exits(0).json()["commit"], commits[2]);
+}
+
+#[test]
 fn cases_and_bugs_live_in_folders_with_spaces_and_other_alphabets() {
     const FOLDER: &str = "Мои игры/戦争 & paix";
     let project = Project::faulty("skirmish");

@@ -120,4 +120,17 @@ mod tests {
         drop(again);
         assert!(try_lock(root).unwrap().is_some());
     }
+
+    /// Only Windows itself would refuse the lock, so this looks for the cause.
+    #[test]
+    fn the_file_is_open_for_writing_and_not_for_appending() {
+        use std::io::{Seek, Write};
+
+        let project = tempfile::tempdir().unwrap();
+        let mut file = try_lock(project.path()).unwrap().unwrap();
+        for _ in 0..2 {
+            file.rewind().and_then(|()| file.write_all(b"x")).unwrap();
+        }
+        assert_eq!(file.metadata().unwrap().len(), 1);
+    }
 }

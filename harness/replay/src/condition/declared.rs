@@ -122,7 +122,8 @@ impl Watcher {
         if let Some(Tripwire(trips)) = &declared.tripwire
             && trips(&moment, observation)?
         {
-            observation.violations.push(Declared::TRIPPED.into());
+            // Alone, or shrinking would keep the decisions that break an invariant at the same step.
+            observation.violations = vec![Declared::TRIPPED.into()];
         }
         self.last = Some(moment);
         Ok(())

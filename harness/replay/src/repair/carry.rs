@@ -165,8 +165,8 @@ impl Carrier<'_> {
         each.collect()
     }
 
-    /// The same where decisions have moved. The old rolls may come at any step of the stretch, and
-    /// its last expects those that have not.
+    /// The same where decisions have moved. The old rolls may come at any step of the stretch. One
+    /// that never comes is expected in place of a roll that nothing explains, or else at the last step.
     fn reordered_rolls(&self, stretch: &Stretch) -> Vec<Vec<Json>> {
         let sources = &self.layout.sources[stretch.new.clone()];
         let (mut owed, mut spare) = (Vec::new(), Vec::new());
@@ -174,15 +174,21 @@ impl Carrier<'_> {
             let pool = if sources.contains(&Some(old)) { &mut owed } else { &mut spare };
             pool.extend_from_slice(self.original.seen[old].rolls());
         }
+        let rolled = self.seen[stretch.new.clone()].iter().flat_map(Observation::rolls);
+        let mut missing = without(&owed, &rolled.cloned().collect::<Vec<_>>()).into_iter();
+        let mut explained = [owed, spare].concat();
         let each = stretch.new.clone().map(|step| {
-            let rolled = self.seen[step].rolls();
-            let unowed = without(rolled, &owed);
-            let extra = without(&unowed, &spare);
-            (owed, spare) = (without(&owed, rolled), without(&spare, &unowed));
             let is_inserted = self.layout.sources[step].is_none();
-            let mut expected = without(rolled, if is_inserted { &[] } else { &extra });
+            let rolled = self.seen[step].rolls().iter();
+            let mut expected: Vec<_> = rolled
+                .filter_map(|roll| match explained.iter().position(|old| old == roll) {
+                    Some(at) => Some(explained.remove(at)),
+                    None if is_inserted => Some(roll.clone()),
+                    None => missing.next(),
+                })
+                .collect();
             if step == *stretch.new.end() {
-                expected.append(&mut owed);
+                expected.extend(&mut missing);
             }
             expected
         });

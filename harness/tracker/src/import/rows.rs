@@ -138,7 +138,7 @@ fn is_entry(row: &Row, columns: &Columns, follows_bug: bool) -> bool {
             has_number && has_facts.into_iter().any(has)
                 || has(Field::Description) && SIGNS_OF_A_BUG.into_iter().any(has)
         }
-        Some(title) if !title.contains(char::is_alphanumeric) && row.lone_cell().is_some() => false,
+        Some(title) if is_drawing(title) && row.lone_cell().is_some() => false,
         Some(title) if is_note(title) && row.lone_cell().is_some() => false,
         // A remark on the bug above.
         Some(title)
@@ -155,6 +155,14 @@ fn is_entry(row: &Row, columns: &Columns, follows_bug: bool) -> bool {
             !has(Field::Id) || SIGNS_OF_A_BUG.into_iter().any(has) || row.filled().count() > 2
         }
     }
+}
+
+/// A rule across the page, or a line of a picture made of signs.
+fn is_drawing(text: &str) -> bool {
+    let letters = text.chars().filter(|c| c.is_alphanumeric()).count();
+    let signs = text.chars().filter(|c| !c.is_whitespace()).count() - letters;
+    letters == 0
+        || signs > 2 * letters && words::split(text).all(|word| word.chars().nth(1).is_none())
 }
 
 /// "Note: these are from the last build".

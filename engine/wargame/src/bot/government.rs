@@ -2,7 +2,8 @@
 
 use super::outlook::strength;
 use super::{Bot, Score};
-use crate::atlas::{CountryId, Kind, Rank, Weather};
+use crate::atlas::{Colour, CountryId, Kind, Rank, Weather};
+use crate::economy::factory::is_captured;
 use crate::ferry;
 use crate::game::{Action, Activity, Budget, Choice, Place};
 
@@ -52,6 +53,9 @@ impl Bot<'_> {
             Choice::Conquer { .. } | Choice::Liberate { .. } => Some(1),
             Choice::PlaceFactory { hex } => Some(self.outlook().distance_to_front(hex)),
             Choice::Build { kind, cost } => Some(self.rate_build(kind, cost)),
+            Choice::RepairFactory { hex, colour: Colour::Blue } if is_captured(self.game, hex) => {
+                None
+            }
             Choice::Repair { .. } | Choice::RepairFactory { .. } | Choice::RepairOil { .. } => {
                 Some(self.ferry_wanted().is_none().into())
             }

@@ -15,10 +15,13 @@ pub struct Arrival {
 
 pub fn begin(play: &mut Play) {
     let today = play.state.date;
-    let all = play.state.economy.factories.values_mut().flatten();
-    let due = all.filter(|it| matches!(it.unit, Some(Place::Production(date)) if date <= today));
-    let repaired = due.map(|factory| *factory = Factory::new(factory.colour)).count();
-    if repaired > 0 {
+    let is_due = |it: &Factory| matches!(it.unit, Some(Place::Production(date)) if date <= today);
+    for (hex, colour) in factory::sites(play, is_due) {
+        let repaired = factory::whole(play, hex, colour);
+        play.state.economy.edit_factories(hex, |factories| {
+            let due = factories.iter_mut().filter(|it| it.colour == colour && is_due(it));
+            due.for_each(|factory| *factory = repaired);
+        });
         factory::mark(play, "repaired");
     }
     play.call_for_all(|power| Arrival { power });

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::atlas::OptionalRule::{ConstructionEngineers, FactoryConstruction};
-use crate::atlas::{Atlas, Colour, FACTORIES_IN_A_HEX, Hex, Options};
+use crate::atlas::{Atlas, Colour, CountryId, FACTORIES_IN_A_HEX, Hex, Options};
 use crate::game::{Game, Part, Place, Play};
 
 /// Each mark ends with which of the two optional rules were on.
@@ -84,10 +84,21 @@ pub(super) fn at_start(atlas: &Atlas, options: Options) -> BTreeMap<Hex, Vec<Fac
 }
 
 /// Whether a hex is out of the hands of the side that it first belonged to.
-fn is_captured(game: &Game, hex: Hex) -> bool {
+pub fn is_captured(game: &Game, hex: Hex) -> bool {
+    game.controller(hex).is_some_and(|holder| is_captor(game, hex, holder))
+}
+
+/// Whether the hex would be captured in the hands of `holder`.
+pub fn is_captor(game: &Game, hex: Hex, holder: CountryId) -> bool {
     let Some(owner) = game.atlas.map.land(hex).map(|land| land.owner) else { return false };
     let original = game.atlas.first_side(owner).or_else(|| game.side_of(owner));
-    game.controller(hex).and_then(|holder| game.side_of(holder)) != original
+    game.side_of(holder) != original
+}
+
+/// An undamaged factory as it would stand in this hex. Its captor can use only a red one (FC5).
+pub(super) fn whole(game: &Game, hex: Hex, colour: Colour) -> Factory {
+    let is_seized = colour != Colour::Red && is_captured(game, hex);
+    Factory { unit: is_seized.then_some(Place::Reserve), ..Factory::new(colour) }
 }
 
 /// Settles the factories of a hex that has just passed from one side to the other (FC4 to FC6).
@@ -170,9 +181,7 @@ fn unit_agrees(game: &Game, hex: Hex, factory: &Factory) -> bool {
         (false, Colour::Red, Some(Place::Repair)) => game.has(ConstructionEngineers),
         (false, Colour::Blue | Colour::Green, Some(Place::Reserve)) => is_captured(game, hex),
         (false, Colour::Red, None) => true,
-        // A captor gets a blue one working only by repairing it.
-        (false, Colour::Blue, None) => game.has(FactoryConstruction) || !is_captured(game, hex),
-        (false, Colour::Green, None) => !is_captured(game, hex),
+        (false, Colour::Blue | Colour::Green, None) => !is_captured(game, hex),
         _ => false,
     }
 }

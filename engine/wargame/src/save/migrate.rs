@@ -2,13 +2,25 @@
 
 use serde_json::{Value, json};
 
-use crate::game::State;
+use crate::atlas::Colour;
+use crate::economy::Factory;
+use crate::economy::factory::{is_captor, is_captured};
+use crate::game::{Game, Place, State};
 
-/// Changes a saved state. It is also given the state in which the save's scenario begins today.
-type Migration = fn(&mut Value, &State) -> Option<()>;
+/// The way from one format to the next.
+pub struct Migration {
+    /// Changes the state's shape. It is also given the state in which the save's scenario begins
+    /// today. `None` if the save is malformed.
+    pub reshape: fn(&mut Value, &State) -> Option<()>,
+    /// Changes what the rules no longer allow, once the game has been read.
+    pub mend: fn(&mut Game),
+}
 
-/// Entry `n` turns the state of format `n + 1` into that of the next. `None` if it is malformed.
-pub const MIGRATIONS: &[Migration] = &[from_format_1];
+/// Entry `n` leads from format `n + 1`.
+pub const MIGRATIONS: &[Migration] = &[
+    Migration { reshape: from_format_1, mend: |_| {} },
+    Migration { reshape: |_, _| Some(()), mend: from_format_2 },
+];
 
 /// Format 1 had no war on land, no economy and no politics, so all those are as the game began.
 fn from_format_1(state: &mut Value, start: &State) -> Option<()> {
@@ -27,4 +39,27 @@ fn from_format_1(state: &mut Value, start: &State) -> Option<()> {
         }
     }
     Some(())
+}
+
+/// In format 2, a blue factory worked for a captor that had repaired it (FC5). So it did in the
+/// record of a move that recaptured it, which can still be taken back.
+fn from_format_2(game: &mut Game) {
+    let seize = |factories: &mut Vec<Factory>| {
+        let working = factories.iter_mut().filter(|it| it.colour == Colour::Blue && it.works());
+        working.for_each(|factory| factory.unit = Some(Place::Reserve));
+    };
+    let mut state = game.state.clone();
+    for (&hex, factories) in &mut state.economy.factories {
+        if is_captured(game, hex) {
+            seize(factories);
+        }
+    }
+    for made in &mut state.moves {
+        for (hex, factories) in &mut made.factories {
+            if made.captured.get(hex).is_some_and(|&holder| is_captor(game, *hex, holder)) {
+                seize(factories);
+            }
+        }
+    }
+    game.state = state;
 }

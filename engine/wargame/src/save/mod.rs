@@ -73,13 +73,15 @@ pub fn read(bytes: &[u8]) -> Result<Game, BadSave> {
     }
     let scenario = save["scenario"].as_str().ok_or(BadSave::Malformed(format))?;
     let atlas = Atlas::for_play(save["data"].as_str(), scenario).map_err(BadSave::Scenario)?;
-    for migrate in &MIGRATIONS[format - 1..] {
+    let migrations = &MIGRATIONS[format - 1..];
+    for migration in migrations {
         let start = State::new(atlas, Options::deserialize(&save["options"])?);
-        migrate(&mut save["state"], &start).ok_or(BadSave::Malformed(format))?;
+        (migration.reshape)(&mut save["state"], &start).ok_or(BadSave::Malformed(format))?;
     }
     let Save { options, dice, mut state, .. } = serde_json::from_value(save)?;
     state.units.complete(atlas).map_err(BadSave::Unit)?;
-    let game = Game { atlas, options, state, dice };
+    let mut game = Game { atlas, options, state, dice };
+    migrations.iter().for_each(|migration| (migration.mend)(&mut game));
     let misplaced = game.units().find(|&unit| misplacement(&game, unit).is_some());
     match misplaced.map(|unit| unit.id()) {
         Some(unit) => Err(BadSave::Unit(unit)),

@@ -31,7 +31,7 @@ fn sq7_format_1_loads_whole_through_the_migration_and_plays_to_the_end() {
         let old: Value = serde_json::from_str(text).unwrap();
         let game = Wargame::load(text.as_bytes()).unwrap();
         let new: Value = serde_json::from_slice(&game.save().unwrap()).unwrap();
-        assert_eq!((&old["format"], &new["format"]), (&json!(1), &json!(2)));
+        assert_eq!((&old["format"], &new["format"]), (&json!(1), &json!(3)));
         assert_eq!((&new["state"]["units"], &new["dice"]), (&old["state"]["units"], &old["dice"]));
         assert_eq!(game.observe().phase, phase);
         play_out(game, 1, |_, _| {});
@@ -39,10 +39,22 @@ fn sq7_format_1_loads_whole_through_the_migration_and_plays_to_the_end() {
 }
 
 #[test]
+fn sq7_a_blue_factory_that_worked_for_its_captor_in_format_2_goes_to_the_reserve() {
+    let text = include_str!("format-2/captor-uses-a-blue-factory.save");
+    let mut expected = serde_json::from_str::<Value>(text).unwrap()["state"].take();
+    let factory = &mut expected["economy"]["factories"]["0603"][1];
+    assert_eq!(*factory, json!({ "colour": "blue" }));
+    factory["unit"] = "reserve".into();
+    let game = Wargame::load(text.as_bytes()).unwrap();
+    assert_eq!(observed(&game)["state"], expected);
+    play_out(game, 1, |_, _| {});
+}
+
+#[test]
 fn sq7_a_newer_format_is_refused_by_name() {
     let mut save = saved();
-    save["format"] = 3.into();
-    assert_refused(save.to_string(), "format 3");
+    save["format"] = 4.into();
+    assert_refused(save.to_string(), "format 4");
 }
 
 #[test]

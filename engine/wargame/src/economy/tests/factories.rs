@@ -1,5 +1,7 @@
 //! What happens to a factory (FC).
 
+use quiver_protocol::Engine;
+
 use crate::atlas::Colour;
 use crate::atlas::OptionalRule::{ConstructionEngineers, FactoryConstruction};
 use crate::economy::demolition::Demolition;
@@ -7,7 +9,7 @@ use crate::economy::evacuation::Evacuation;
 use crate::economy::production::Production;
 use crate::economy::{Economy, Factory, arrival, bombing::bomb, planning};
 use crate::fixture::{Position, Table, id};
-use crate::game::Action;
+use crate::game::{Action, Choice};
 use crate::land::{self, movement::LandMovement};
 
 /// With both optional rules, and no factory in transit.
@@ -145,6 +147,23 @@ fn fc5_destroying_a_captured_factory_damages_blue_and_removes_green() {
     let mut table = taken.begin(Demolition::new(id("ardia")));
     table.play("demolish hex=0603 colour=blue; demolish hex=0603 colour=green");
     assert_eq!(table.factories("0603"), "red repair, blue damaged repair");
+}
+
+#[test]
+fn fc5_a_blue_factory_that_its_captor_repairs_stays_unusable() {
+    let taken = capture(foundries(), "0704", "ardia").position().put("ard-eng1", "0704");
+    let mut paid = produce(taken);
+    assert_ne!(
+        paid.engine.suggest(1).unwrap().unwrap().choice,
+        Choice::RepairFactory { hex: id("0704"), colour: Colour::Blue }
+    );
+    paid.play("repair-factory hex=0704 colour=blue");
+    let mut table = reinforce(&paid, "1931/4");
+    assert_eq!(table.factories("0704"), "red repair, blue reserve");
+
+    table.engine.game.state.economy.edit_factories(id("0704"), |all| all[1].unit = None);
+    let fault = "FC: a blue factory in 0704 disagrees with its unit";
+    assert_eq!(crate::parts::violations(table.game()), [fault]);
 }
 
 #[test]

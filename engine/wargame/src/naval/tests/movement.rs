@@ -93,6 +93,7 @@ fn nm1_e_goes_straight_home_past_any_enemy() {
         game.state.aligned.insert(id("belmark"), id("ardia"));
         game.declare_war(id("corvane"), id("ardia"));
         game.set_controller(id("0905"), id("verrin"));
+        game.state.economy.factories.clear();
     });
     let mut table = forced(position, Situation::Recall, "bel-ca1 bel-bb1");
     table.refuses("steer to=north-sound", "NM1").refuses("drop-off unit=bel-ca1", "NM1");

@@ -6,7 +6,11 @@ use super::{Factory, InTransit, factory};
 use crate::atlas::{CountryId, FACTORIES_IN_A_HEX, Hex};
 use crate::game::{Choice, Flow, Game, Part, Place, Play, Question, Routine};
 
-pub const PART: Part = Part { phases: &["reinforcement/factories"], ..Part::EMPTY };
+pub const PART: Part = Part {
+    phases: &["reinforcement/factories"],
+    marks: &["arrival/in-a-fallen-city"],
+    ..Part::EMPTY
+};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Arrival {
@@ -51,21 +55,25 @@ impl Arrival {
     }
 
     fn install(&self, play: &mut Play, arriving: InTransit, hex: Hex) {
+        let factory = factory::whole(play, hex, arriving.colour);
+        if factory.is_seized() {
+            play.mark("arrival/in-a-fallen-city");
+        }
         let economy = &mut play.state.economy;
         let own = economy.in_transit.entry(self.power).or_default();
         if let Some(position) = own.iter().position(|&factory| factory == arriving) {
             own.remove(position);
         }
         economy.in_transit.retain(|_, factories| !factories.is_empty());
-        economy.edit_factories(hex, |factories| factories.push(Factory::new(arriving.colour)));
+        economy.edit_factories(hex, |factories| factories.push(factory));
     }
 }
 
 impl Routine for Arrival {
-    /// One whose city has fallen goes to any valid city instead, or waits until there is one.
+    /// One with a city arrives there, whoever holds it. One without waits until there is a valid one.
     fn advance(&mut self, play: &mut Play) -> Flow {
         for arriving in self.due(play) {
-            if let Some(city) = arriving.city.filter(|&hex| is_home_city(play, self.power, hex)) {
+            if let Some(city) = arriving.city {
                 self.install(play, arriving, city);
                 factory::mark(play, &format!("arrived-{}", arriving.colour));
             }

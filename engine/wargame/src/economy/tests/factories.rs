@@ -209,6 +209,20 @@ fn fc7_a_factory_moved_by_rail_arrives_blue_in_the_city_chosen() {
 }
 
 #[test]
+fn fc7_a_factory_whose_city_has_fallen_arrives_there_captured() {
+    let mut railed = evacuate(foundries());
+    railed.play("move-factory from=0503 colour=green to=0302");
+    let mut built = produce(foundries());
+    built.play("done; done; build-factory hex=0302");
+    for (table, colour) in [(railed, "blue"), (built, "green")] {
+        let table = reinforce(&capture(table.position(), "0302", "belmark"), "1931/4");
+        assert_eq!(table.factories("0302"), format!("{colour} reserve, green reserve"));
+        let retaken = capture(table.position(), "0302", "ardia");
+        assert_eq!(retaken.factories("0302"), format!("{colour}, green"));
+    }
+}
+
+#[test]
 fn fc7_a_move_needs_a_railway() {
     let mut table = evacuate(capture(foundries(), "0303", "belmark").position());
     table.refuses("move-factory from=0302 colour=green to=0404", "FC7: no usable railway");

@@ -92,7 +92,7 @@ impl Bot<'_> {
         let (game, orders) = (self.game, &self.game.state.orders);
         let failed = orders.failures.iter().filter_map(|(&unit, failure)| match *failure {
             Failure::NoFerry(kind) => Some((unit, kind)),
-            Failure::NoRoute => None,
+            Failure::NoRoute | Failure::FerryStuck => None,
         });
         let wanted = failed.chain(orders.queue().map(|(unit, crossing)| (unit, crossing.by)));
         let own = wanted.filter(|&(unit, _)| game.commands(self.power, game.unit(unit)));

@@ -122,6 +122,21 @@ pub fn sailing(game: &Game, ship: Unit) -> Option<Sailing> {
     (has_room && is_safe(game, ship, port)).then_some(Sailing { passenger, port })
 }
 
+/// Whether a ferry has a task that it cannot get on with. Holding still for a passenger who is on
+/// the way is getting on with it (FE5).
+pub(super) fn is_stuck(game: &Game, ship: Unit) -> bool {
+    let orders = &game.state.orders;
+    let is_waiting = match orders.ferries[&ship.id()] {
+        Ferry::Idle(_) => return false,
+        Ferry::MoveTo(_) => false,
+        Ferry::PickUp(unit) => {
+            orders.crossing(unit).is_some_and(|crossing| ship.place == Place::Hex(crossing.from))
+                && next_step(game, game.unit(unit)).is_some()
+        }
+    };
+    !is_waiting && sailing(game, ship).is_none()
+}
+
 /// FE1: a ferry never enters a sea area in which the enemy could bring it to battle.
 fn is_safe(game: &Game, ship: Unit, port: Hex) -> bool {
     let chart = Chart::new(game, ship.country());

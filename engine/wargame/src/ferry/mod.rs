@@ -25,13 +25,15 @@ pub const PART: Part = Part {
     marks: &[
         "orders/{ferry,move-to,attack,occupy,cancel}",
         "task/{pushed-a-move,arrived,attack-over,occupied}",
-        "task/failed/{no-route,no-ferry}",
+        "task/failed/{no-route,no-ferry,ferry-stuck}",
         "ferry/{hailed,queued,holds-still,delivered,delivers-first,gave-up-plan}",
+        "ferry/{relieved,gave-up-delivery}",
     ],
     invariants,
 };
 
-/// A ferry gives up its plan after this many of its side's impulses with nothing to do (FE6).
+/// After this many of its side's impulses in a row, an idle ferry gives up its plan, and one that
+/// cannot sail gives up its task (FE6).
 const PATIENCE: u8 = 4;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -40,6 +42,9 @@ pub struct Orders {
     /// The ships that have a ferry plan.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub ferries: BTreeMap<UnitId, Ferry>,
+    /// For how many impulses each ferry has had a task and been unable to sail.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub stuck: BTreeMap<UnitId, u8>,
     /// Each land unit's tasks, the one in hand last.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub tasks: BTreeMap<UnitId, Vec<Task>>,
@@ -88,6 +93,8 @@ pub enum Failure {
     NoRoute,
     /// There is a route, but no ferry of this kind to hail (FE4).
     NoFerry(Kind),
+    /// The ferry that was hailed could not sail, and no other could take its place (FE6).
+    FerryStuck,
 }
 
 impl Orders {
@@ -127,6 +134,7 @@ impl Orders {
     fn cancel(&mut self, unit: UnitId) {
         self.release_ferry(unit);
         self.ferries.remove(&unit);
+        self.stuck.remove(&unit);
         self.tasks.remove(&unit);
         self.failures.remove(&unit);
     }

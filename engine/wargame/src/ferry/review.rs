@@ -1,5 +1,8 @@
 //! Before an impulse: finished tasks end, new moves are pushed, and ferries are hailed.
 
+use std::collections::BTreeSet;
+
+use super::following::is_stuck;
 use super::{Crossing, Failure, Ferry, PATIENCE, Task, itinerary};
 use crate::atlas::{Hex, UnitId};
 use crate::game::{Game, Place, Play, Unit, Waypoint};
@@ -21,6 +24,7 @@ pub fn review(play: &mut Play) {
     ships.iter().for_each(|&ship| settle_ferry(play, ship));
     armies.iter().for_each(|&unit| review_tasks(play, unit));
     ships.iter().for_each(|&ship| pass_time(play, ship));
+    ships.iter().for_each(|&ship| watch_progress(play, ship));
 }
 
 /// Frees a ferry whose work is done or has become impossible, unless someone is aboard (FE5).
@@ -98,6 +102,7 @@ fn fail(play: &mut Play, unit: UnitId, failure: Failure) {
     play.mark(match failure {
         Failure::NoRoute => "task/failed/no-route",
         Failure::NoFerry(_) => "task/failed/no-ferry",
+        Failure::FerryStuck => "task/failed/ferry-stuck",
     });
 }
 
@@ -124,15 +129,7 @@ fn plan_move(play: &mut Play, id: UnitId, goal: Hex) {
 /// The free ferry that can come soonest answers. If all are busy the unit queues, and if there is
 /// none its task fails (FE4).
 fn hail(play: &mut Play, unit: UnitId, crossing: Crossing) {
-    let power = play.owner(play.unit(unit));
-    let answer = |(&id, &ferry): (&UnitId, &Ferry)| {
-        let suits = |&ship: &Unit| ship.kind() == crossing.by && play.commands(power, ship);
-        let ship = Some(play.unit(id)).filter(suits)?;
-        let is_busy = !matches!(ferry, Ferry::Idle(_)) || play.cargo(id).next().is_some();
-        let calls = itinerary::calls(play, ship, crossing.from)?;
-        Some((is_busy, calls.len(), id))
-    };
-    match play.state.orders.ferries.iter().filter_map(answer).min() {
+    match answers(play, unit, crossing).pop_first() {
         None => fail(play, unit, Failure::NoFerry(crossing.by)),
         Some((true, ..)) => play.mark("ferry/queued"),
         Some((false, _, ship)) => {
@@ -140,6 +137,19 @@ fn hail(play: &mut Play, unit: UnitId, crossing: Crossing) {
             play.mark("ferry/hailed");
         }
     }
+}
+
+/// The ferries that could answer a hail: whether each is busy, and its calls on the way.
+fn answers(game: &Game, unit: UnitId, crossing: Crossing) -> BTreeSet<(bool, usize, UnitId)> {
+    let power = game.owner(game.unit(unit));
+    let answer = |(&id, &ferry): (&UnitId, &Ferry)| {
+        let suits = |&ship: &Unit| ship.kind() == crossing.by && game.commands(power, ship);
+        let ship = Some(game.unit(id)).filter(suits)?;
+        let is_busy = !matches!(ferry, Ferry::Idle(_)) || game.cargo(id).next().is_some();
+        let calls = itinerary::calls(game, ship, crossing.from)?;
+        Some((is_busy, calls.len(), id))
+    };
+    game.state.orders.ferries.iter().filter_map(answer).collect()
 }
 
 fn pass_time(play: &mut Play, ship: UnitId) {
@@ -159,4 +169,35 @@ fn pass_time(play: &mut Play, ship: UnitId) {
         }
         Ferry::MoveTo(_) => {}
     }
+}
+
+/// FE6: a ferry that cannot sail for long enough gives up its task.
+fn watch_progress(play: &mut Play, ship: UnitId) {
+    let impulses = play.state.orders.stuck.remove(&ship).unwrap_or(0) + 1;
+    let Some(&ferry) = play.state.orders.ferries.get(&ship) else { return };
+    match ferry {
+        _ if !is_stuck(play, play.unit(ship)) => {}
+        _ if impulses < PATIENCE => _ = play.state.orders.stuck.insert(ship, impulses),
+        Ferry::PickUp(unit) => relieve(play, unit),
+        // Its cargo would give it the same task again, so the player takes the ship over.
+        _ => {
+            play.state.orders.cancel(ship);
+            play.mark("ferry/gave-up-delivery");
+        }
+    }
+}
+
+/// Gives a unit's pick-up to a free ferry that can sail. If there is none, its tasks fail.
+fn relieve(play: &mut Play, unit: UnitId) {
+    let Some(crossing) = play.state.orders.crossing(unit) else { return };
+    let free = answers(play, unit, crossing).into_iter().filter(|&(is_busy, ..)| !is_busy);
+    play.state.orders.release_ferry(unit);
+    for (.., ship) in free {
+        let idle = play.state.orders.ferries.insert(ship, Ferry::PickUp(unit));
+        if !is_stuck(play, play.unit(ship)) {
+            return play.mark("ferry/relieved");
+        }
+        play.state.orders.ferries.extend(idle.map(|idle| (ship, idle)));
+    }
+    fail(play, unit, Failure::FerryStuck);
 }

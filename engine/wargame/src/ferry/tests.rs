@@ -2,6 +2,7 @@
 //! are both on the Wendle Sea, and Orrawick 0602 is one hex inland.
 
 use quiver_protocol::Engine;
+use serde_json::json;
 
 use super::{Crossing, Failure, Ferry, GiveOrders, Task, itinerary, review};
 use crate::atlas::{Hex, Kind, OptionalRule};
@@ -241,6 +242,56 @@ fn fe6_a_ferry_gives_up_its_plan_in_its_fourth_idle_impulse() {
     table = impulse(&table);
     assert_eq!(ferry(&table), None);
     table.play("pick unit=wen-trs1");
+}
+
+/// A corps in Skerrow is ordered to Inch, across the West Reach, which a cruiser watches.
+fn blockaded(position: Position, ferries: &[&str]) -> Table {
+    let plans: String =
+        ferries.iter().map(|it| format!("order order=ferry; pick unit={it}; ")).collect();
+    let position = position.put("ard-inf1", "0302").put("bel-ca1", "west-reach box 2");
+    ordered(
+        position,
+        "ardia",
+        &format!("{plans}order order=move-to; pick unit=ard-inf1; target hex=0101"),
+    )
+}
+
+fn after(impulses: usize, table: Table) -> Table {
+    (0..impulses).fold(table, |table, _| impulse_of(&table, "ardia"))
+}
+
+#[test]
+fn fe6_a_task_fails_in_the_fourth_impulse_in_a_row_that_its_ferry_cannot_sail() {
+    let table =
+        after(3, blockaded(Position::empty("blockade").put("ard-trs1", "0302"), &["ard-trs1"]));
+    assert_eq!(table.state("/orders/stuck"), json!({ "ard-trs1": 3 }));
+    let reprieved = after(1, table.position().put("bel-ca1", "force").run(|_| {}));
+    assert_eq!(reprieved.place("ard-inf1"), "0101");
+    assert!(reprieved.game().state.orders.stuck.is_empty());
+    assert_eq!(
+        after(1, table).state("/orders"),
+        json!({ "ferries": { "ard-trs1": { "idle": 0 } }, "failures": { "ard-inf1": "ferry-stuck" } })
+    );
+}
+
+#[test]
+fn fe6_a_free_ferry_that_can_sail_takes_over_from_one_that_cannot() {
+    // From Dunwick, 0503, the way to the quay is through the North Sound.
+    let position = Position::empty("blockade").put("ard-trs1", "0101").put("ard-trs2", "0503");
+    let waiting = after(3, blockaded(position, &["ard-trs1"]));
+    let joined = ordered(waiting.position(), "ardia", "order order=ferry; pick unit=ard-trs2");
+    let table = after(1, joined);
+    assert_eq!(
+        table.state("/orders/ferries"),
+        json!({ "ard-trs1": { "idle": 0 }, "ard-trs2": { "pick-up": "ard-inf1" } })
+    );
+    assert_eq!(table.place("ard-trs2"), "0302");
+}
+
+#[test]
+fn fe6_a_ferry_is_not_stuck_while_its_passenger_marches_to_the_quay() {
+    let table = ordered(isles("0101", "0202"), "wendle", &format!("{FERRY}; {TO_ORRAWICK}"));
+    assert!(impulse(&table).game().state.orders.stuck.is_empty());
 }
 
 #[test]

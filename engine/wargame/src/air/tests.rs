@@ -116,6 +116,44 @@ fn ar3_a_lone_plane_lands_by_itself_only_if_one_carrier_has_room() {
     assert_eq!(returning(narrows(), &["ard-cvp1"]).place("ard-cvp1"), "destroyed");
 }
 
+/// Two bombers have struck 0604, and the first has landed.
+fn one_landed(position: Position) -> Table {
+    let position = position.put("ard-bmr1 ard-bmr2", "0404").put("bel-inf1", "0604");
+    let mut table = flying(position, Purpose::GroundStrike);
+    table.play("target hex=0604; fly unit=ard-bmr1; fly unit=ard-bmr2");
+    // The owner is asked once more only while it could take a flight back.
+    if table.phase() == "ground-strike/fly" {
+        table.play("done");
+    }
+    table.play("land unit=ard-bmr1 hex=0302");
+    table
+}
+
+#[test]
+fn ar1_a_return_to_base_can_be_taken_back_until_the_last_aircraft_is_down() {
+    let mut table = one_landed(narrows());
+    table.play("take-back move=1");
+    assert_eq!(table.state("/units/ard-bmr1"), table.state("/units/ard-bmr2"));
+    table.play("land unit=ard-bmr1 hex=0503; land unit=ard-bmr2 hex=0404");
+    assert_eq!(table.place("ard-bmr1"), "0503");
+    assert!(table.game().state.moves.is_empty());
+}
+
+#[test]
+fn ar1_with_en_route_interception_a_return_to_base_stands() {
+    let mut table = one_landed(Position::empty("skirmish").acting("ardia", Action::Air));
+    assert!(table.game().state.moves.is_empty());
+    table.refuses("take-back move=1", "not among the choices");
+}
+
+#[test]
+fn ar3_a_landing_to_take_back_does_not_stop_a_lone_plane_from_landing_by_itself() {
+    let mut table =
+        returning(narrows().put("ard-cv1", "north-sound box 1"), &["ard-cvp1", "ard-cvp2"]);
+    table.play("board unit=ard-cvp1 carrier=ard-cv1");
+    assert_eq!((table.phase(), table.place("ard-cvp2").as_str()), ("finished", "aboard ard-cv1"));
+}
+
 #[test]
 fn ar3_an_aircraft_can_go_back_to_where_it_started_even_if_that_is_no_airfield() {
     let mut table =

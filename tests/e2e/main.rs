@@ -47,3 +47,4 @@ mod r#try;
 mod unruly;
 mod verdicts;
 mod wargame;
+mod wargame_rules;

@@ -120,6 +120,19 @@ fn an_accident_that_shows_only_among_moved_steps_still_fails() {
 }
 
 #[test]
+fn one_insert_is_preferred_to_dropping_turns_that_the_state_does_not_show() {
+    let project = Project::faulty("bazaar veiled");
+    let passes = "{\"decision\":\"pass\"}\n".repeat(17);
+    let start = "{\"quiver\":1,\"setup\":{\"rounds\":2}}\n{\"decision\":{\"buy\":1}}\n";
+    project.write("day.jsonl", format!("{start}{passes}"));
+    project.quiver("add day.jsonl").exits(0);
+    project.set_engine("bazaar veiled+confirm", "");
+    assert!(!kinds(&project.json("repair", 0)).contains(&"drop"));
+    assert_eq!(plays(&project).values().flatten().count(), 19);
+    project.quiver("run").exits(0);
+}
+
+#[test]
 fn a_step_counter_changes_no_edit() {
     for change in ["no-idle-loan", "confirm", "ship-first"] {
         let [plain, counted] = ["", "counter"].map(|counter| {

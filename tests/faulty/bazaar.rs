@@ -162,7 +162,11 @@ impl Engine for Bazaar {
         if has("counter") {
             state["decisions"] = json!(self.decisions);
         }
+        if has("veiled") {
+            state = json!({});
+        }
         let phase = match self.phases.last() {
+            _ if has("veiled") => "play",
             Some(Phase::Buy) if has("rephased") => "market/buy",
             Some(Phase::Buy) => "trade/buy",
             Some(Phase::Confirm) => "trade/confirm",

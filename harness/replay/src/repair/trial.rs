@@ -11,6 +11,7 @@ use super::search::{EFFORT, Search};
 
 /// The most new decisions in a row.
 const LONGEST_BRIDGE: usize = 40;
+const LONGEST_SURE_DROP: usize = 2;
 /// A trial that does not rejoin is played on this far, and charged for the trouble that it meets.
 const HORIZON: usize = 6;
 const NEXT_TROUBLE: f64 = 3.0;
@@ -39,7 +40,12 @@ impl Search<'_> {
     pub fn openings(&self, line: &Line, previous: Option<Line>) -> VecDeque<Opening> {
         let (mut first, mut second) = (Vec::new(), Vec::new());
         if let Some(landing) = self.landing(line, line.step + 1) {
-            if landing.distance < SAME { &mut first } else { &mut second }
+            // Where the game stands as it did and only waits for someone else, a long drop may rejoin
+            // merely because the state hides what was dropped. One insert is fewer edits.
+            let is_doubtful = landing.drops > LONGEST_SURE_DROP
+                && self.is_in_phase(line, line.step)
+                && self.distance(&line.anchor, line.position, line.step) < SAME;
+            if landing.distance < SAME && !is_doubtful { &mut first } else { &mut second }
                 .push(Opening::Drop(landing));
         }
         if !self.has_ended(line) && self.may_play(line, line.step + 1) {

@@ -102,7 +102,7 @@ def build(program: str) -> list[dict[str, Any]]:
 
 def build_together(mutants: list[Mutant]) -> set[int]:
     """Builds ./shared with as many of these as compile, and returns their numbers."""
-    branches = [(*branch, mutant) for mutant in mutants if (branch := mutant.switched())]
+    branches = [(*switch, mutant) for mutant in mutants if (switch := mutant.switched())]
     branches.sort(key=lambda branch: branch[0])
     while True:
         texts = {LIBRARY: LIBRARY.read_text(encoding="utf-8") + SWITCH}

@@ -112,9 +112,7 @@ def main(quiver: str, folder: str) -> None:
         f"and in {apart} those are the two changes |"
     )
     if median > 1 or 10 * few < 9 * SINGLES or 10 * two < 9 * PAIRS:
-        sys.exit(
-            "FAILED: wanted a median of 1, at most 3 in 90%, and 2 in 90% of pairs"
-        )
+        sys.exit("FAILED: wanted a median of 1, at most 3 in 90%, and 2 in 90% of pairs")
 
 
 if __name__ == "__main__":

@@ -43,7 +43,8 @@ EDITS = [
         "game/tables.rs",
         'include_str!("../../data/tables.toml")',
         """&include_str!("../../data/tables.toml").replace(
-        "land-move = 16", if crate::changed("fewer-moves") { "land-move = 3" } else { "land-move = 16" })""",
+        "land-move = 16",
+        if crate::changed("fewer-moves") { "land-move = 3" } else { "land-move = 16" })""",
     ),
     (
         "game/play.rs",

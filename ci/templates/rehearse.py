@@ -63,7 +63,7 @@ def gitlab_jobs() -> Iterator[Job]:
     pipeline = read(TEMPLATES / "gitlab-ci.yml")
     for name, job in pipeline.items():
         if name not in ["workflow", ".quiver"]:
-            assert name.startswith("quiver-") and "stage" not in job, f"{name} may clash if included"
+            assert name.startswith("quiver-") and "stage" not in job, f"{name} may clash"
             assert all(other in pipeline for other in [job["extends"], *job.get("needs", [])]), name
             artifacts = [*job["artifacts"]["paths"], *job["artifacts"].get("reports", {}).values()]
             yield Job("\n".join(job["script"]), job.get("parallel", 1), artifacts)

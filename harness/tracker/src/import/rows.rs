@@ -102,7 +102,8 @@ fn keep_entries(list: &mut List, options: &Options, notes: &mut Notes) -> Result
             under = Some(row.sections.with(section));
             continue;
         }
-        if is_gathered && is_title || is_entry(&row, columns, follows_bug && !runs_on) {
+        let is_step = width > 2 && table.rows.last().is_some_and(|bug| is_later_step(&row, bug));
+        if is_gathered && is_title || !is_step && is_entry(&row, columns, follows_bug && !runs_on) {
             row.sections = under.clone().unwrap_or(row.sections);
             table.rows.push(row);
         } else if !is_title && columns.value(&row, Field::Status).is_some() {
@@ -155,6 +156,13 @@ fn is_entry(row: &Row, columns: &Columns, follows_bug: bool) -> bool {
             !has(Field::Id) || SIGNS_OF_A_BUG.into_iter().any(has) || row.filled().count() > 2
         }
     }
+}
+
+/// Whether a row only goes on with the numbered steps that the bug above it began.
+fn is_later_step(row: &Row, bug: &Row) -> bool {
+    row.lone_cell().is_some_and(|(at, text)| {
+        words::item_number(bug.cell(at)) == Some(1) && words::item_number(text) > Some(1)
+    })
 }
 
 /// A rule across the page, or a line of a picture made of signs.

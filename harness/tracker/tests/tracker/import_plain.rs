@@ -42,6 +42,39 @@ fn a_bug_may_run_over_several_lines() {
 }
 
 #[test]
+fn a_number_begins_a_bug_that_lasts_until_the_next() {
+    check(
+        "#2\n\nCargo is lost\n- in any port\n\n#3\n\nOil is free\n\nFIXED\n\n#1\n\nAbort hangs\n",
+        "Cargo is lost | Oil is free | +Abort hangs",
+    );
+    let list =
+        "1. Cargo is lost\nsolution: count it first\n2) Oil is free\nFixed:\n3. Abort hangs\n";
+    let summary = Project::new().import(list);
+    assert_eq!((summary.open, summary.closed), (2, 1));
+}
+
+#[test]
+fn a_wrapped_paragraph_is_one_bug_wherever_its_lines_end() {
+    let list = "Cargo that is loaded in a frozen port during the winter turn is\n\
+                lost as soon as the thaw comes, and does not go back to a pool.\n\
+                Nobody has seen this in summer.\n\n\
+                Abort hangs when the only port in range has just been taken by\n\
+                the enemy.\nOil is free in winter\n";
+    assert_eq!(Project::new().import(list).open, 3);
+    let summary =
+        Project::new().import(&format!("{list}\n-- Not Bugs --\n\nShips sail backwards\n"));
+    assert_eq!((summary.open, summary.closed), (3, 1));
+}
+
+#[test]
+fn steps_in_rows_of_their_own_are_not_bugs() {
+    let list = "Case,Status,Steps to reproduce,Severity\nA,Open,1. Load the cargo,High\n\
+                ,,2. Sail it to any port,\n,,3. Look in the hold again,\n\
+                B,Open,1. Abort a raid,Low\n";
+    assert_eq!(Project::new().import(list).open, 2);
+}
+
+#[test]
 fn lines_that_only_look_like_more_of_a_bug_stay_bugs() {
     for list in [
         "Known bugs of the game\n  Cargo is lost\n  Abort hangs at sea\n",

@@ -99,6 +99,12 @@ pub fn split(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(is_gap).filter(|word| !word.is_empty())
 }
 
+/// The number with which an item of a list begins: `2. Load it` or `2) Load it`.
+pub fn item_number(text: &str) -> Option<u32> {
+    let (number, rest) = text.trim_start().split_once(['.', ')'])?;
+    number.parse().ok().filter(|_| rest.trim_start().starts_with(|c: char| !c.is_numeric()))
+}
+
 /// How many words a text has. Chinese and Japanese have no spaces, and some two letters to a word.
 pub fn count(text: &str) -> usize {
     let unspaced = text.chars().filter(|c| ('\u{3040}'..='\u{9fff}').contains(c)).count();

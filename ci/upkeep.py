@@ -47,6 +47,7 @@ CHANGES = {
             "The member `at` becomes `location`",
             "migrate --rename /state/**/at=location",
             replies='s/"at":/"location":/g',
+            requests='s/"location":/"at":/g',
         ),
         Change(
             "rephased",
@@ -151,6 +152,14 @@ class Project:
         plays = (self.folder / "saved-games").glob(f"{case}.jsonl")
         return sum(play.read_text().count('\n{"decision"') for play in plays)
 
+    def edit_assertions(self, migrated: Report) -> int:
+        """Renames `at` in the `assert` lines that `migrate` lists and leaves to the developer."""
+        mentions = [it for it in migrated["mentions"] if it.startswith("saved-games/")]
+        for play in {self.folder / mention.partition(": ")[0] for mention in mentions}:
+            lines = play.read_text().splitlines(keepends=True)
+            play.write_text("".join(map(with_location, lines)))
+        return len(mentions)
+
     def makers(self, case: str) -> list[set[str]]:
         """Who was to act before each step, the first of which is step 1."""
         text = self.output(QUIVER, "textconv", f"saved-games/{case}.expected.zst")
@@ -159,6 +168,10 @@ class Project:
 
     def shows_accident(self, case: Report) -> bool:
         return any(re.match(ACCIDENT[self.game], it["path"]) for it in case.get("changes", []))
+
+
+def with_location(line: str) -> str:
+    return re.sub(r'(?<=[."])at\b', "location", line) if line.startswith('{"assert"') else line
 
 
 def stem(case: Report) -> str:
@@ -180,12 +193,16 @@ def changed_hands(before: Project, after: Project, repaired: Report) -> int:
 
 
 def accident_beside(project: Project, change: Change) -> tuple[int, int]:
-    """Of the cases that the accident touches, how many show it if it came with the change.
+    """Of the cases that the accident touches, how many still fail if it came with the change.
 
     `project` has been carried over the change alone, and so tells which cases those are.
     """
+    without = {case["name"]: case.get("changes") for case in project.failing()}
     project.switch(change, accident=True)
-    touched = {stem(case) for case in project.failing() if project.shows_accident(case)}
+    differing = [
+        case for case in project.failing() if case.get("changes") != without.get(case["name"])
+    ]
+    touched = {stem(case) for case in differing if project.shows_accident(case)}
     beside = Project(project.game, f"{change.name}-accident")
     for case in beside.cases():
         if Path(case).name not in touched:
@@ -198,8 +215,8 @@ def accident_beside(project: Project, change: Change) -> tuple[int, int]:
         noticed = {case["cause"] for case in failing if beside.shows_accident(case)}
         meant = {case["cause"] for case in failing} - noticed
         flags = " ".join(f"--cause {cause}" for cause in meant)
-        if not (change.needs_accept and meant and beside.quiver(f"accept {flags}")["accepted"]):
-            return len({stem(case) for case in failing if case["cause"] in noticed}), len(touched)
+        if not (meant and beside.quiver(f"accept {flags}")["accepted"]):
+            return len({stem(case) for case in failing}), len(touched)
 
 
 def measure(recorded: Project, change: Change) -> tuple[int, bool]:
@@ -213,6 +230,8 @@ def measure(recorded: Project, change: Change) -> tuple[int, bool]:
         command += ", offered"
 
     report = project.quiver(change.command)
+    if change.name == "renamed" and (edited := project.edit_assertions(report)):
+        command += f"; {edited} `assert` lines to edit"
     repaired = report.get("repaired", [])
     # A case that is left alone counts as lost whole.
     lost = sum(project.decisions(case["case"]) for case in report["declined"])

@@ -79,7 +79,9 @@ impl Skirmish {
 
     fn misbehave(&self) {
         if has("chatter") {
-            println!("thinking about step {} @quiver {{\"state\":0}}", self.step);
+            // Only on Unix can `serve()` keep printing apart from replies, as docs/helpers.md says.
+            let forgery = if cfg!(unix) { r#" @quiver {"state":0}"# } else { "" };
+            println!("thinking about step {}{forgery}", self.step);
         }
         if self.strikes("panic") {
             panic!("no route for u{}", self.step);

@@ -2,9 +2,10 @@
 // Runs the quiver that this package holds for this system.
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
-import process from "node:process";
 import { URL, fileURLToPath } from "node:url";
 
+// Importing node:process would open the standard streams, which must reach quiver untouched.
+const { process } = globalThis;
 const isWindows = process.platform === "win32";
 const program = fileURLToPath(new URL(isWindows ? "bin/quiver.exe" : "bin/quiver", import.meta.url));
 const child = spawn(program, process.argv.slice(2), { stdio: "inherit" });

@@ -62,8 +62,9 @@ pub fn quiver_in(folder: &Path, line: &str) -> Command {
     command
 }
 
-/// A project with one engine, called `game`.
+/// A project with one engine.
 pub struct Lab {
+    engine: &'static str,
     folder: TempDir,
     command: Vec<String>,
     table: String,
@@ -71,8 +72,22 @@ pub struct Lab {
 
 impl Lab {
     pub fn new(command: &[&str], table: &str) -> Self {
+        Self::named("game", command, table)
+    }
+
+    /// This repository's cases of the wargame, in their usual place, since some setups name it.
+    pub fn wargame() -> Self {
+        let lab = Self::named("wargame", &[FAULTY, "wargame"], "").with_cases_of(&repository());
+        // A fixed bug's case may run the audit that found it, which is no part of a plain replay.
+        let bugs = ["saved-games", "-name", "bug-*", "-delete"];
+        measure(Command::new("find").args(bugs).current_dir(lab.root()), 0);
+        lab
+    }
+
+    fn named(engine: &'static str, command: &[&str], table: &str) -> Self {
         let command = command.iter().map(|word| word.to_string()).collect();
-        let lab = Self { folder: TempDir::new().unwrap(), command, table: table.to_owned() };
+        let lab =
+            Self { engine, folder: TempDir::new().unwrap(), command, table: table.to_owned() };
         lab.configure(&lab.command);
         lab
     }
@@ -87,19 +102,20 @@ impl Lab {
         self
     }
 
-    pub fn with_cases(self, cases: &Path) -> Self {
+    fn with_cases_of(self, project: &Path) -> Self {
+        let cases = project.join("saved-games").join(self.engine);
         let corpus = self.root().join("saved-games");
         let _ = fs::remove_dir_all(&corpus);
         fs::create_dir(&corpus).unwrap();
-        measure(Command::new("cp").arg("-r").arg(cases).arg(corpus.join("game")), 0);
+        measure(Command::new("cp").arg("-r").arg(cases).arg(corpus), 0);
         self
     }
 
     /// The same cases, with one more argument for the engine and one more line in its table.
     pub fn variant(&self, argument: &str, line: &str) -> Self {
         let command: Vec<_> = self.command.iter().map(String::as_str).chain([argument]).collect();
-        Self::new(&command, &format!("{}\n{line}", self.table))
-            .with_cases(&self.root().join("saved-games/game"))
+        Self::named(self.engine, &command, &format!("{}\n{line}", self.table))
+            .with_cases_of(self.root())
     }
 
     pub fn root(&self) -> &Path {
@@ -146,7 +162,7 @@ impl Lab {
     }
 
     fn configure(&self, command: &[String]) {
-        let config = format!("[engines.game]\ncommand = {command:?}\n{}\n", self.table);
+        let config = format!("[engines.{}]\ncommand = {command:?}\n{}\n", self.engine, self.table);
         fs::write(self.root().join("quiver.toml"), config).unwrap();
     }
 }

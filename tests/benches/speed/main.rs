@@ -73,11 +73,6 @@ fn times_at_most(bound: f64) -> Limit {
     Limit::AtMost(bound, "×")
 }
 
-/// The repository's own wargame cases.
-fn wargame() -> Lab {
-    Lab::new(&[FAULTY, "wargame"], "").with_cases(&repository().join("saved-games/wargame"))
-}
-
 fn python() -> Lab {
     let path = format!("PYTHONPATH={}", repository().join("harness/adapters/python").display());
     let script = repository().join("tests/benches/speed/horde.py");
@@ -94,7 +89,7 @@ fn corpus() {
 }
 
 fn floor() {
-    for (name, lab) in [("wargame", wargame()), ("Python, 100 KB state", python())] {
+    for (name, lab) in [("wargame", Lab::wargame()), ("Python, 100 KB state", python())] {
         let stamped = lab.variant("timestamp", "compare.ignore = ['/state/stamp']");
         for (work, bound, lab) in [("Green run", 1.3, &lab), ("Ignored timestamp", 2.0, &stamped)] {
             let costs = side_by_side([&|| lab.quiver("run -j 1", 0), &|| lab.floor()]);
@@ -125,7 +120,7 @@ fn against_the_peer() {
 }
 
 fn workers() {
-    for (name, lab) in [("wargame", wargame()), ("Python", python())] {
+    for (name, lab) in [("wargame", Lab::wargame()), ("Python", python())] {
         let costs = side_by_side([&|| lab.quiver("run -j 1", 0), &|| lab.quiver("run -j 2", 0)]);
         ratio(&format!("Two workers against one: {name}"), Limit::AtLeast(1.7, "×"), costs);
     }
@@ -133,7 +128,7 @@ fn workers() {
 
 fn failing() {
     for (name, lab, change) in [
-        ("wargame", wargame(), "constant"),
+        ("wargame", Lab::wargame(), "constant"),
         ("on each of 600 units", Lab::horde(UNITS, 20, 100), "new-field"),
     ] {
         let changed = lab.variant(change, "");

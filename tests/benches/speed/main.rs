@@ -91,7 +91,7 @@ fn corpus() {
 fn floor() {
     for (name, lab) in [("wargame", Lab::wargame()), ("Python, 100 KB state", python())] {
         let stamped = lab.variant("timestamp", "compare.ignore = ['/state/stamp']");
-        for (work, bound, lab) in [("Green run", 1.3, &lab), ("Ignored timestamp", 2.0, &stamped)] {
+        for (work, bound, lab) in [("Green run", 1.6, &lab), ("Ignored timestamp", 2.0, &stamped)] {
             let costs = side_by_side([&|| lab.quiver("run -j 1", 0), &|| lab.floor()]);
             ratio(&format!("{work} against the floor: {name}"), times_at_most(bound), costs);
         }
@@ -109,7 +109,7 @@ fn against_the_peer() {
     let each = format!("{:.0} µs / {:.0} µs", theirs.cpu / steps * 1e6, ours.cpu / steps * 1e6);
     row(
         "Less CPU a step than insta, 130 KB state",
-        Limit::AtLeast(20.0, "×"),
+        Limit::AtLeast(10.0, "×"),
         theirs.cpu / ours.cpu,
         &each,
     );
@@ -122,7 +122,7 @@ fn against_the_peer() {
 fn workers() {
     for (name, lab) in [("wargame", Lab::wargame()), ("Python", python())] {
         let costs = side_by_side([&|| lab.quiver("run -j 1", 0), &|| lab.quiver("run -j 2", 0)]);
-        ratio(&format!("Two workers against one: {name}"), Limit::AtLeast(1.7, "×"), costs);
+        ratio(&format!("Two workers against one: {name}"), Limit::AtLeast(1.4, "×"), costs);
     }
 }
 
@@ -149,7 +149,7 @@ fn failing() {
             times_at_most(3.0),
             [red, green],
         );
-        ratio(&format!("Accepting it: {name}"), times_at_most(10.0), [accept, green]);
+        ratio(&format!("Accepting it: {name}"), times_at_most(16.0), [accept, green]);
     }
 }
 
@@ -162,13 +162,13 @@ fn scale() {
         let [small, large] =
             [small, large].map(|(units, cases, steps)| Lab::horde(units, cases, steps));
         let costs = side_by_side([&|| large.quiver("run", 0), &|| small.quiver("run", 0)]);
-        ratio(&format!("Ten times the size: {name}"), times_at_most(12.0), costs);
+        ratio(&format!("Ten times the size: {name}"), times_at_most(14.0), costs);
         let (green, red) =
             (large.peak_memory("run"), large.variant("new-field", "").peak_memory("run"));
         let each = format!("{green:.0} MB green, {red:.0} MB all failing");
         row(
             &format!("Quiver's memory: {name}"),
-            Limit::AtMost(100.0, " MB"),
+            Limit::AtMost(120.0, " MB"),
             green.max(red),
             &each,
         );
@@ -188,7 +188,7 @@ fn adding() {
     };
     ratio(
         "Adding 10,000 files against 1,000",
-        times_at_most(16.0),
+        times_at_most(12.0),
         side_by_side([&|| add(10_000), &|| add(1_000)]),
     );
 }

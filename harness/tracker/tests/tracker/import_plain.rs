@@ -62,7 +62,7 @@ fn a_wrapped_paragraph_is_one_bug_wherever_its_lines_end() {
                 the enemy.\nOil is free in winter\n";
     assert_eq!(Project::new().import(list).open, 3);
     let summary =
-        Project::new().import(&format!("{list}\n-- Not Bugs --\n\nShips sail backwards\n"));
+        Project::new().import(format!("{list}\n-- Not Bugs --\n\nShips sail backwards\n"));
     assert_eq!((summary.open, summary.closed), (3, 1));
 }
 

@@ -63,8 +63,9 @@ pub fn rows(text: &str, options: &Options) -> Result<Vec<Row>, ImportError> {
         rows.push(Row::at(number, vec![if is_start { String::new() } else { words.to_owned() }]));
         // What is indented under a name is listed under it.
         let is_bug = || {
+            let is_heading = words.ends_with(':') && rows.len() == 1;
             words::count(words) > 2
-                && !(words.ends_with(':') && rows.len() == 1)
+                && !is_heading
                 && !words::mentions("bugs", words)
                 && !Section::new(words, options).is_divider()
         };

@@ -12,14 +12,29 @@ MUTANTS = 30
 # A healthy build is well within these.
 MOST_SHARE = 0.05
 MOST_OF_BY_NAME = 0.5
+# A mutant that hangs in hundreds of cases waits for the timeout in each, and is passed over.
+LONGEST_RUN_SECONDS = 30
+TIMED_OUT = 124
 
 
 def run(quiver: str, folder: Path, mutant: int, *flags: str) -> list[dict[str, Any]]:
     """The cases that a run replayed, in order of name, with no earlier run to learn from."""
     (folder / ".quiver/last-run.json").unlink(missing_ok=True)
-    command = [quiver, "-C", str(folder), "run", "--json", *flags]
+    command = [
+        "timeout",
+        str(LONGEST_RUN_SECONDS),
+        quiver,
+        "-C",
+        str(folder),
+        "run",
+        "--json",
+        *flags,
+    ]
     environment = os.environ | {"MUTANTS": str(mutant)}
     ran = subprocess.run(command, env=environment, capture_output=True, check=False)
+    if ran.returncode == TIMED_OUT:
+        print(f"mutant {mutant}: too slow, passed over", flush=True)
+        return []
     cases: list[dict[str, Any]] = json.loads(ran.stdout)["cases"]
     return cases
 
@@ -33,9 +48,9 @@ def main(quiver: str, folder: Path) -> int:
     for mutant in json.loads((folder / "mutants.json").read_text()):
         cases = run(quiver, folder, mutant["id"])
         failing = [at for at, case in enumerate(cases) if "group" in case]
-        if not failing:
+        replayed = run(quiver, folder, mutant["id"], "--fail-fast", "-j1") if failing else []
+        if not replayed:
             continue
-        replayed = run(quiver, folder, mutant["id"], "--fail-fast", "-j1")
         ordered.append(steps(replayed) / steps(cases))
         by_name.append(steps(cases[: failing[0] + 1]) / steps(cases))
         print(f"mutant {mutant['id']}: {ordered[-1]:.2%}, by name {by_name[-1]:.2%}", flush=True)

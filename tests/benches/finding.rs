@@ -2,9 +2,9 @@
 //!
 //! `cargo bench -p quiver-tests --bench finding [-- SEEDS]`
 
-#[path = "../e2e/journals.rs"]
+#[path = "../e2e/connecting/journals.rs"]
 mod journals;
-#[path = "../e2e/support.rs"]
+#[path = "../e2e/support/mod.rs"]
 #[allow(dead_code)]
 mod support;
 

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, bail};
-use quiver_replay::accept::{Acceptance, Extent, Request, accept};
 use quiver_replay::corpus::{CaseFile, Changes};
 use quiver_replay::outcome::Outcome;
 use quiver_replay::pool::Jobs;
 use quiver_replay::{Failure, Project, Verdict};
+use quiver_upkeep::accept::{Acceptance, Extent, Request, accept};
 use serde::Serialize;
 
 use crate::context::Context;

@@ -26,6 +26,7 @@ mod output;
 mod pages;
 #[cfg(feature = "command")]
 mod phases;
+mod remedies;
 mod replaying;
 mod results;
 #[cfg(feature = "command")]

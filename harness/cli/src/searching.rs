@@ -4,8 +4,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use quiver_replay::condition::Condition;
-use quiver_replay::explore::{self, Stage};
 use quiver_replay::expression::Expression;
+use quiver_search::explore::{self, Stage};
 
 use crate::terminal::{Progress, plural, thousands};
 

@@ -42,7 +42,7 @@ pub struct Count {
 }
 
 impl Footprint {
-    pub(crate) fn of<'a>(play: &Play, seen: impl IntoIterator<Item = &'a Observation>) -> Self {
+    pub fn of<'a>(play: &Play, seen: impl IntoIterator<Item = &'a Observation>) -> Self {
         let starts_from_save = matches!(play.start, Start::Save(_));
         let mut footprint = Self { starts_from_save, ..Self::default() };
         seen.into_iter().for_each(|observation| footprint.add(observation));

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::Remedy;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +27,8 @@ pub enum Error {
     Launch { engine: String, reason: String, log: String },
     #[error("interrupted")]
     Interrupted,
+    #[error("{error}")]
+    WithRemedy { error: Box<Error>, remedy: Remedy },
 }
 
 impl Error {
@@ -37,8 +41,23 @@ impl Error {
         move |cause| Self::Io { action, path: path.to_owned(), cause }
     }
 
+    /// Adds what a person can do about it.
+    pub fn remedy(self, remedy: Remedy) -> Self {
+        Self::WithRemedy { error: self.into(), remedy }
+    }
+
+    pub fn remedies(&self) -> Vec<Remedy> {
+        match self {
+            Self::WithRemedy { error, remedy } => [error.remedies(), vec![remedy.clone()]].concat(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Names the file from `root`, so that the message is the same on every machine.
     pub fn relative_to(mut self, root: &Path) -> Self {
+        if let Self::WithRemedy { error, remedy } = self {
+            return error.relative_to(root).remedy(remedy);
+        }
         if let Self::BadFile { path, .. } | Self::Newer { path, .. } | Self::Io { path, .. } =
             &mut self
             && let Ok(relative) = path.strip_prefix(root)

@@ -4,44 +4,33 @@
 //! causes.
 //! This crate knows no game, no ledger and no terminal.
 
-pub mod accept;
 pub mod audit;
 pub mod bot;
-pub mod causes;
 pub mod compare;
 pub mod condition;
 pub mod corpus;
 pub mod coverage;
-pub mod cut;
-pub mod diff;
-pub mod doctor;
 pub mod engine;
 mod error;
 pub mod expected;
-pub mod explore;
 pub mod expression;
 pub mod failure;
 pub mod files;
-pub mod find;
 pub mod generalise;
 pub mod interrupt;
 pub mod json;
 pub mod judge;
 pub mod limits;
-pub mod migrate;
 pub mod observation;
 pub mod outcome;
 pub mod play;
 pub mod pool;
 pub mod project;
 pub mod recording;
-pub mod repair;
+mod remedy;
 pub mod replay;
-pub mod resave;
 pub mod run;
-pub mod shrink;
 pub mod spelling;
-pub mod split;
 pub mod walkthrough;
 pub mod words;
 
@@ -51,3 +40,4 @@ pub use json::Json;
 pub use observation::Observation;
 pub use play::Play;
 pub use project::{Engine, Project};
+pub use remedy::{Problem, Remedy};

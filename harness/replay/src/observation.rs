@@ -20,7 +20,7 @@ pub struct Observation {
 
 /// Whether a reply tells of something that happened, or only of a position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Arrival {
+pub enum Arrival {
     /// `start` and `apply`.
     Played,
     /// `load` and `undo`, whose rolls and marks are disregarded.
@@ -34,7 +34,7 @@ impl Observation {
     }
 
     /// Reads a reply, or says how it breaks the protocol.
-    pub(crate) fn from_reply(reply: &Json, arrival: Arrival) -> Result<Self, String> {
+    pub fn from_reply(reply: &Json, arrival: Arrival) -> Result<Self, String> {
         let state = reply.present("state").ok_or("the observation has no `state`")?;
         let filled =
             |name| Ok::<_, String>(list(reply, name)?.filter(|_| !items(reply, name).is_empty()));
@@ -105,7 +105,7 @@ impl Observation {
 const DEFAULT_PHASE: &str = "play";
 
 /// Sorts the sets of an observation's compared members, so that equal ones are stored alike.
-pub(crate) fn with_sorted_sets(compared: &Json) -> Json {
+pub fn with_sorted_sets(compared: &Json) -> Json {
     let mut sorted = compared.clone();
     if let Json::Object(members) = &mut sorted {
         members.edit(SETS.map(|name| (name, compared.get(name).map(sorted_set))));

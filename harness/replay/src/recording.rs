@@ -89,7 +89,7 @@ pub fn before_failure(engine: &Arc<Engine>, play: &Play, failure: &Failure) -> R
 
 /// Whether two processes gave the same bytes, and not only the same observations.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Replies {
+pub enum Replies {
     Identical,
     Equivalent,
 }
@@ -104,7 +104,7 @@ impl Replies {
 }
 
 /// Replays in another process what is about to be stored.
-pub(crate) fn confirm(
+pub fn confirm(
     session: &mut Session,
     play: &Play,
     expected: &Expected,

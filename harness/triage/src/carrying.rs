@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use quiver_replay::Project;
-use quiver_replay::migrate::{Migrated, Migration, PhaseRename};
-use quiver_replay::repair::Repair;
 use quiver_tracker::{Details, Ledger};
+use quiver_upkeep::migrate::{Migrated, Migration, PhaseRename};
+use quiver_upkeep::repair::Repair;
 
 use crate::{Known, Rewritten, ledger_writer};
 

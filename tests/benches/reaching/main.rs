@@ -6,7 +6,7 @@
 
 mod draw;
 mod planted;
-#[path = "../../e2e/support.rs"]
+#[path = "../../e2e/support/mod.rs"]
 #[allow(dead_code)]
 mod support;
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use quiver_replay::causes::Cause;
+use quiver_upkeep::causes::Cause;
 
 use crate::context::Context;
 use crate::output::Exit;

@@ -9,7 +9,7 @@ use quiver_replay::Project;
 use quiver_replay::audit::{self, Audit, Standing};
 use quiver_replay::corpus::{Case, CaseFile};
 use quiver_replay::outcome::Outcome;
-use quiver_replay::shrink::{Budget, shrink};
+use quiver_search::shrink::{Budget, shrink};
 use quiver_triage::Filed;
 use serde::Serialize;
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use quiver_replay::corpus;
-use quiver_replay::cut::{Cut, cut};
+use quiver_upkeep::cut::{Cut, cut};
 use serde::Serialize;
 
 use crate::context::{Context, JobsArg};

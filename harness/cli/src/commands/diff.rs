@@ -5,11 +5,11 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context as _, Result, ensure};
 use quiver_replay::corpus::{Changes, Selection};
-use quiver_replay::diff::{CaseDiff, Diff, Move};
 use quiver_replay::outcome::Outcome;
 use quiver_replay::project::CORPUS_FOLDER;
-use quiver_replay::repair::Edit;
 use quiver_replay::{Json, Project};
+use quiver_upkeep::diff::{CaseDiff, Diff, Move};
+use quiver_upkeep::repair::Edit;
 use serde::Serialize;
 use tempfile::TempDir;
 

@@ -1,7 +1,7 @@
 //! `quiver doctor`
 
 use anyhow::Result;
-use quiver_replay::doctor::{Finding, Status, examine};
+use quiver_search::doctor::{Finding, Status, examine};
 use serde::Serialize;
 
 use crate::context::Context;

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use quiver_replay::Json;
 use quiver_replay::condition::Condition;
-use quiver_replay::find::{Match, Query};
+use quiver_search::find::{Match, Query};
 use serde::Serialize;
 
 use crate::context::{Context, JobsArg};

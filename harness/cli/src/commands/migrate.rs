@@ -3,7 +3,7 @@
 use anyhow::Result;
 use quiver_replay::corpus;
 use quiver_replay::expression::Expression;
-use quiver_replay::migrate::{Counts, Migration, PhaseRename, Rename};
+use quiver_upkeep::migrate::{Counts, Migration, PhaseRename, Rename};
 use serde::Serialize;
 
 use crate::context::{Context, JobsArg};

@@ -161,7 +161,7 @@ pub fn main() -> Exit {
     let ending = dispatch(cli);
     near_misses().iter().for_each(warn);
     ending.unwrap_or_else(|error| {
-        let exit = complain(&format!("{error:#}"), json);
+        let exit = complain(&crate::remedies::explain_error(&error), json);
         if interrupt::is_requested() { Exit::Interrupted } else { exit }
     })
 }

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use quiver_replay::corpus::CaseFile;
-use quiver_replay::repair::{Edit, Need, Options, Repair, repair_all};
 use quiver_replay::{Error, Json, Project};
 use quiver_triage::Known;
+use quiver_upkeep::repair::{Edit, Need, Options, Repair, repair_all};
 use serde::Serialize;
 
 use crate::context::{Context, JobsArg, seconds};

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use quiver_replay::explore::Explorer;
-use quiver_replay::shrink::Budget;
+use quiver_search::explore::Explorer;
+use quiver_search::shrink::Budget;
 use quiver_tracker::{Date, Details, Kind, Severity};
 use quiver_triage::repro::{Aim, Entry, Repro, Reproduction, Search, Searched, Skipped};
 

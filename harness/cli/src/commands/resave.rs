@@ -1,7 +1,7 @@
 //! `quiver resave`
 
 use anyhow::Result;
-use quiver_replay::resave::{Resave, resave};
+use quiver_upkeep::resave::{Resave, resave};
 use serde::Serialize;
 
 use crate::context::{Context, JobsArg};

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use quiver_replay::accept::{Extent, survey};
-use quiver_replay::causes::Cause;
 use quiver_replay::compare::{Change, Choice};
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::outcome::Group;
 use quiver_replay::pool::{Jobs, Sessions};
 use quiver_replay::{Project, Verdict};
+use quiver_upkeep::accept::{Extent, survey};
+use quiver_upkeep::causes::Cause;
 use serde::Serialize;
 
 use crate::accepting::accept_cases;

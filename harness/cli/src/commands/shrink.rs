@@ -9,8 +9,8 @@ use quiver_replay::audit::Check;
 use quiver_replay::corpus::{Case, case_at};
 use quiver_replay::engine::{Pace, Session};
 use quiver_replay::judge::Criteria;
-use quiver_replay::shrink::{Budget, Ending, Shrunk, shrink};
 use quiver_replay::{Engine, Failure, Play, Project, Verdict};
+use quiver_search::shrink::{Budget, Ending, Shrunk, shrink};
 use serde::Serialize;
 
 use crate::audits::check_parser;

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use anyhow::Result;
-use quiver_replay::split::{Split, split, write};
+use quiver_upkeep::split::{Split, split, write};
 use serde::Serialize;
 
 use crate::context::{Context, JobsArg};

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use quiver_replay::causes::{Cause, Migration, Moved, Movement};
 use quiver_replay::{Failure, Verdict};
+use quiver_upkeep::causes::{Cause, Migration, Moved, Movement};
 
 use super::Results;
 use crate::terminal::{clip, plural, shell_word, thousands};

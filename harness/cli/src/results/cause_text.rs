@@ -1,7 +1,7 @@
 //! A cause, as a person reads it in ten seconds.
 
 use quiver_replay::Verdict;
-use quiver_replay::causes::Cause;
+use quiver_upkeep::causes::Cause;
 
 use super::Results;
 use super::advice::{Next, facts, flag, next_commands, title};

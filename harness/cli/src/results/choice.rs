@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail};
 use quiver_replay::Project;
-use quiver_replay::causes::Cause;
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::outcome::Group;
+use quiver_upkeep::causes::Cause;
 
 use super::Results;
 use crate::context::Context;

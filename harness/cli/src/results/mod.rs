@@ -12,12 +12,12 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use quiver_replay::causes::{Attribution, Cause, attribute, causes};
 use quiver_replay::corpus::Shard;
 use quiver_replay::outcome::{Group, Outcome, groups};
 use quiver_replay::project::SCRATCH_FOLDER;
 use quiver_replay::{Error, Project, Verdict, files};
 use quiver_triage::{FixedBug, Known, MissingCase};
+use quiver_upkeep::causes::{Attribution, Cause, attribute, causes};
 use serde::{Serialize, Serializer};
 
 pub use advice::{Fact, Next, facts, flag, title};

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use std::sync::Arc;
 
-use quiver_replay::causes::Cause;
 use quiver_replay::corpus::{Case, CaseFile};
 use quiver_replay::expected::Expected;
 use quiver_replay::outcome::Outcome;
 use quiver_replay::project::CORPUS_FOLDER;
 use quiver_replay::{Engine, Play, Project, Verdict};
 use quiver_tracker::Ledger;
+use quiver_upkeep::causes::Cause;
 
 use super::Results;
 use super::advice::{NEXT, Next, next_commands};

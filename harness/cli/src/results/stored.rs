@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use quiver_replay::causes::{Attribution, Cause, headline};
 use quiver_replay::compare::{Aligned, Change, even_null};
 use quiver_replay::corpus::Shard;
 use quiver_replay::failure::{Sequel, Signature};
 use quiver_replay::outcome::Outcome;
 use quiver_replay::{Failure, Json, Verdict};
 use quiver_triage::{FixedBug, MissingCase};
+use quiver_upkeep::causes::{Attribution, Cause, headline};
 use serde::{Deserialize, Serialize};
 
 use super::{Provenance, Results, advice};

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use quiver_replay::repair::{Edit, EditKind};
+use quiver_upkeep::repair::{Edit, EditKind};
 
 use super::rewritten::code;
 use super::{Screen, plural, thousands};

@@ -70,7 +70,7 @@ impl Tally {
     }
 
     /// Counts one play.
-    pub(crate) fn count(&mut self, audited: &Audited) {
+    pub fn count(&mut self, audited: &Audited) {
         self.checked += usize::from(audited.compared > 0);
         self.failed += usize::from(audited.own_failure().is_some());
         self.compared += audited.compared;

@@ -15,18 +15,18 @@ use crate::{Json, Observation, Play, Result};
 const BOT: &str = "bot";
 
 /// Notes in a line or a header that the bot was asked with this seed.
-pub(crate) fn note_bot(notes: &mut Object, seed: i128) {
+pub fn note_bot(notes: &mut Object, seed: i128) {
     notes.edit([(BOT, Some(seed.into()))]);
 }
 
 /// Removes those notes from a play that does not need them.
-pub(crate) fn forget_bot(play: &mut Play) {
+pub fn forget_bot(play: &mut Play) {
     play.notes.edit([(BOT, None)]);
     play.steps.iter_mut().for_each(|step| step.notes.edit([(BOT, None)]));
 }
 
 /// Asks the bot at the position of a step.
-pub(crate) fn ask_bot(
+pub fn ask_bot(
     session: &mut Session,
     seed: i128,
     position: &Observation,
@@ -43,7 +43,7 @@ pub(crate) fn ask_bot(
 }
 
 /// The failure of a position that is not over and offers nothing to do.
-pub(crate) fn dead_end(position: &Observation, step: usize) -> Option<Failure> {
+pub fn dead_end(position: &Observation, step: usize) -> Option<Failure> {
     let is_stuck = position.result().is_none() && position.legal().is_some_and(<[_]>::is_empty);
     let message = "a dead end: the game is not over, and no decision is legal";
     is_stuck.then(|| Failure::new(Verdict::Violated, standing_at(position, step), message))

@@ -17,7 +17,7 @@ use crate::{Json, Observation, Play, generalise};
 const TRIES: &str = "tries";
 
 /// Notes in a play's header the decision that a failure blames, if it blames one.
-pub(crate) fn note_tried(play: &mut Play, failure: &Failure) {
+pub fn note_tried(play: &mut Play, failure: &Failure) {
     if let Some(decision) = &failure.tried {
         play.notes.edit([(TRIES, Some(Json::array([decision.clone()])))]);
     }

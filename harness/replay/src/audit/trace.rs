@@ -10,7 +10,7 @@ use crate::replay::{Replay, Seen};
 use crate::{Engine, Error, Json, Observation, Play, Result};
 
 /// A play with its observations, as far as nothing was wrong with them.
-pub(crate) struct Trace {
+pub struct Trace {
     pub play: Play,
     pub seen: Vec<Observation>,
     pub failure: Option<Failure>,

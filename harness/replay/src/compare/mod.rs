@@ -20,5 +20,5 @@ pub use change::{Change, Difference, Kind, Symptom, even_null, telling_order};
 pub use rules::{Rules, RulesTable};
 pub use tolerance::Tolerance;
 pub use trail::Numbers;
-pub(crate) use trail::Trail;
+pub use trail::Trail;
 pub use walk::{Choice, Found};

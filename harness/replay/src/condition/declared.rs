@@ -36,7 +36,7 @@ impl fmt::Debug for Tripwire {
 
 impl Declared {
     /// The violation that a tripwire reports.
-    pub(crate) const TRIPPED: &str = "the search has arrived";
+    pub const TRIPPED: &str = "the search has arrived";
 
     /// The error starts with the key at fault.
     pub fn new(
@@ -49,7 +49,7 @@ impl Declared {
 
     /// Makes a violation of each step at which `trips`, so that the play to it can be shrunk as any
     /// failing play is.
-    pub(crate) fn with_tripwire(&self, trips: Arc<Trips>) -> Self {
+    pub fn with_tripwire(&self, trips: Arc<Trips>) -> Self {
         Self { tripwire: Some(Tripwire(trips)), ..self.clone() }
     }
 

@@ -29,7 +29,7 @@ pub struct Case {
 
 impl CaseFile {
     /// In the error of a case whose play no longer belongs to its expectations.
-    pub(crate) const EDITED: &str = "the play or its save has changed since it was recorded";
+    pub const EDITED: &str = "the play or its save has changed since it was recorded";
 
     pub fn new(project: &Project, name: String) -> Self {
         let engine =

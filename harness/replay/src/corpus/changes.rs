@@ -31,7 +31,7 @@ pub struct Tally {
 
 impl Changes {
     /// `origin` gives the old step that a new one stands for.
-    pub(crate) fn between(
+    pub fn between(
         rules: &Rules,
         (was, old): (&Play, Option<&Expected>),
         (play, new): (&Play, &Expected),

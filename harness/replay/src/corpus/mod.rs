@@ -12,7 +12,7 @@ mod transaction;
 pub use case::{Case, CaseFile};
 pub use changes::{Changes, Tally};
 pub use copies::{Originals, stem_of};
-pub(crate) use naming::phase_folders;
+pub use naming::phase_folders;
 pub use naming::safe_name;
 pub use select::{Selection, case_at, find, list, name_of};
 pub use shard::Shard;

@@ -23,7 +23,7 @@ pub fn safe_name(text: &str) -> String {
     }
 }
 
-pub(crate) fn phase_folders(phase: &str) -> impl Iterator<Item = String> {
+pub fn phase_folders(phase: &str) -> impl Iterator<Item = String> {
     phase.split('/').filter(|segment| !segment.is_empty()).take(DEEPEST_PHASE).map(safe_name)
 }
 

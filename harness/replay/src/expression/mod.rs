@@ -16,7 +16,7 @@ use jaq_core::{Ctx, Filter, ValT, Vars};
 use jaq_json::Val;
 
 pub use compile::SyntaxError;
-pub(crate) use distance::gap;
+pub use distance::gap;
 pub use input::Input;
 use meter::{Meter, Metered};
 
@@ -62,7 +62,7 @@ impl Expression {
     }
 
     /// The least number among the outputs.
-    pub(crate) fn number(&self, input: &Input) -> Result<Option<f64>, RunError> {
+    pub fn number(&self, input: &Input) -> Result<Option<f64>, RunError> {
         Ok(self.run(input)?.iter().filter_map(Json::as_f64).reduce(f64::min))
     }
 

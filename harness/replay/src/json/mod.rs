@@ -8,8 +8,8 @@ pub mod delta;
 mod number;
 mod object;
 mod parse;
-#[cfg(test)]
-pub(crate) mod strategies;
+#[cfg(any(test, feature = "strategies"))]
+pub mod strategies;
 mod value;
 mod write;
 

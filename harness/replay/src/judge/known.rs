@@ -97,19 +97,19 @@ impl KnownFailure {
     }
 
     /// Whether the record lists this very change.
-    pub(crate) fn lists(&self, change: &Change) -> bool {
+    pub fn lists(&self, change: &Change) -> bool {
         let text = change.to_string();
         self.detail.split("; ").any(|listed| listed == text) || self.detail == text
     }
 
     /// Whether the record lists any change at this path.
-    pub(crate) fn lists_path(&self, path: &str) -> bool {
+    pub fn lists_path(&self, path: &str) -> bool {
         let start = format!("{path}: ");
         self.detail.split("; ").any(|listed| listed.starts_with(&start))
     }
 
     /// Whether there were more changes than the record lists.
-    pub(crate) fn is_abridged(&self) -> bool {
+    pub fn is_abridged(&self) -> bool {
         self.detail.contains(" and more (")
     }
 

@@ -1,6 +1,7 @@
 //! Plays: a start and the decisions made from it, with what people assert along the way.
 
 mod assertion;
+mod dropping;
 mod misspelt;
 mod read;
 #[cfg(test)]

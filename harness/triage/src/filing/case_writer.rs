@@ -8,8 +8,8 @@ use quiver_replay::corpus::{self, Case, CaseFile};
 use quiver_replay::engine::{Pace, Session};
 use quiver_replay::judge::Criteria;
 use quiver_replay::recording::before_failure;
-use quiver_replay::shrink::{Failing, Shrunk};
 use quiver_replay::{Engine, Failure, Play};
+use quiver_search::shrink::{Failing, Shrunk};
 use quiver_tracker::Ledger;
 
 use super::naming::{SIGNATURE, labelled, late_stem, stem_for};

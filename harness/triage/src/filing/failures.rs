@@ -8,9 +8,9 @@ use quiver_replay::corpus::{Case, CaseFile};
 use quiver_replay::failure::UNKNOWN_PHASE;
 use quiver_replay::judge::Criteria;
 use quiver_replay::observation::is_within;
-use quiver_replay::shrink::{Budget, Ending, Failing, Shrunk, shrink};
 use quiver_replay::words::clip;
 use quiver_replay::{Engine, Failure, Play, Project, Verdict};
+use quiver_search::shrink::{Budget, Ending, Failing, Shrunk, shrink};
 use quiver_tracker::{Bug, Change, Details, Kind, Ledger};
 
 use super::case_writer::{CaseWriter, FailingCase};

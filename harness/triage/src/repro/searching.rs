@@ -8,12 +8,12 @@ use quiver_replay::compare::Change;
 use quiver_replay::condition::Condition;
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::engine::Session;
-use quiver_replay::explore::{Departure, Destination, Explorer, Sought, Way};
 use quiver_replay::expression::Expression;
 use quiver_replay::judge::Criteria;
 use quiver_replay::play::{Assertion, Demand, Origin};
-use quiver_replay::shrink::Ending;
 use quiver_replay::{Engine, Error, Play};
+use quiver_search::explore::{Departure, Destination, Explorer, Sought, Way};
+use quiver_search::shrink::Ending;
 use quiver_tracker::Ledger;
 use serde::Serialize;
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use quiver_replay::compare::Change;
-use quiver_replay::explore::{Finding, Goal, Progress};
 use quiver_replay::outcome::Outcome;
-use quiver_replay::shrink::Failing;
 use quiver_replay::{Engine, Failure, Project, Verdict};
+use quiver_search::explore::{Finding, Goal, Progress};
+use quiver_search::shrink::Failing;
 use serde::Serialize;
 
 use super::seek::Trip;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use quiver_replay::compare::Change;
 use quiver_replay::engine::{Capability, Session};
-use quiver_replay::explore::{Departure, Destination, Explorer, Finding, Way};
 use quiver_replay::{Engine, Play, Project, corpus};
+use quiver_search::explore::{Departure, Destination, Explorer, Finding, Way};
 use serde::Serialize;
 
 use super::report::{Exploration, FINDINGS_FOLDER};

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use quiver_replay::Verdict;
-use quiver_replay::causes::Cause;
 use quiver_replay::outcome::{Group, Outcome};
+use quiver_upkeep::causes::Cause;
 use serde::Serialize;
 
 use crate::pages::failure::tone;

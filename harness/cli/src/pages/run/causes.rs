@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use askama::Template;
-use quiver_replay::causes::{Cause, headline};
 use quiver_replay::outcome::Outcome;
 use quiver_replay::{Failure, Verdict};
+use quiver_upkeep::causes::{Cause, headline};
 
 use crate::pages::failure::FailureView;
 use crate::pages::label;

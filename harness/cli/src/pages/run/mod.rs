@@ -8,9 +8,9 @@ mod phases;
 
 use anyhow::Result;
 use askama::Template;
-use quiver_replay::causes::Cause;
 use quiver_replay::outcome::Group;
 use quiver_replay::pool::Sessions;
+use quiver_upkeep::causes::Cause;
 
 use causes::Title;
 

@@ -1,0 +1,9 @@
+//! From a tester's file to the monthly report.
+
+pub mod bisect;
+pub mod import;
+pub mod known;
+pub mod ledger;
+pub mod report;
+pub mod repro;
+pub mod repro_zips;

@@ -1,0 +1,7 @@
+//! From a game to its first cases.
+
+pub mod doctor;
+pub mod git;
+pub mod init;
+pub mod journals;
+pub mod record;

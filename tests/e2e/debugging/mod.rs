@@ -1,0 +1,4 @@
+//! Looking into one case.
+
+pub mod export;
+pub mod r#try;

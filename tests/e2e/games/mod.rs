@@ -1,0 +1,4 @@
+//! The bundled games.
+
+pub mod wargame;
+pub mod wargame_rules;

@@ -1,0 +1,4 @@
+//! The help and the manual say what the commands do.
+
+pub mod help;
+pub mod tour;

@@ -1,0 +1,8 @@
+//! Carrying a corpus over a change of the game.
+
+pub mod accept;
+pub mod causes;
+pub mod diff;
+pub mod migrate;
+pub mod repair;
+pub mod split;

@@ -17,7 +17,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target x86_64-pc-windows-gnu
-      - run: ci/package
+      - run: ci/release/package
       - name: The tag is the version
         run: test -f "target/dist/quiver-harness-${GITHUB_REF_NAME#v}.tgz"
       - uses: actions/upload-artifact@v6

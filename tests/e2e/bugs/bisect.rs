@@ -191,7 +191,7 @@ fn a_relative_submodule_is_found_beside_the_remote() {
 }
 
 #[test]
-#[ignore = "needs git-lfs, which ci/git-lfs installs"]
+#[ignore = "needs git-lfs, which ci/checks/git-lfs installs"]
 fn the_lfs_files_of_old_commits_are_fetched_from_the_remote() {
     let origin = repository();
     origin.git("lfs install --local");

@@ -1,4 +1,4 @@
-//! The projects that `init` starts. `ci/languages` builds and plays the adapters.
+//! The projects that `init` starts. `ci/checks/languages` builds and plays the adapters.
 
 use crate::support::Project;
 

@@ -1,4 +1,4 @@
-//! `export` and `debug`. `ci/languages` drives real debuggers through a terminal.
+//! `export` and `debug`. `ci/checks/languages` drives real debuggers through a terminal.
 
 use std::process::Command;
 

@@ -1,4 +1,4 @@
-//! The run's page and the replay's, as files. `ci/pages` uses them in a browser.
+//! The run's page and the replay's, as files. `ci/checks/pages` uses them in a browser.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 

@@ -1,4 +1,4 @@
-//! Where systems differ: processes, paths and locks. `ci/windows` runs these under Wine.
+//! Where systems differ: processes, paths and locks. `ci/checks/windows` runs these under Wine.
 
 use std::fs::File;
 use std::process::Stdio;

@@ -73,7 +73,7 @@ impl Project {
 
     /// Quiver, ready to run here, with nothing of the CI that runs the tests in its environment.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        // `ci/installs` names another, to follow the tour with it.
+        // `ci/release/installs` names another, to follow the tour with it.
         let mut command =
             Command::new(std::env::var_os("QUIVER_INSTALLED").unwrap_or(QUIVER.into()));
         command.args(arguments).current_dir(self.root());

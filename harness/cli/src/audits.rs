@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use quiver_replay::audit::{Check, Standing, Tally};
 use quiver_replay::{Engine, Project};
+use quiver_search::audit::{Check, Standing, Tally};
 use quiver_search::shrink::{Ending, Shrunk};
 use quiver_triage::{Filed, file_finding};
 use serde::Serialize;

@@ -32,7 +32,11 @@ engines! {
 
 pub fn builtins() -> Builtins {
     let program = std::env::current_exe().map_or_else(|_| "quiver".into(), Into::into);
-    Builtins { names: NAMES.to_vec(), launcher: vec![program, ARGUMENT.into()] }
+    Builtins {
+        audit: quiver_search::audit::audit,
+        names: NAMES.to_vec(),
+        launcher: vec![program, ARGUMENT.into()],
+    }
 }
 
 /// Runs a bundled engine, if this process was started to be one.

@@ -8,10 +8,11 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use crate::audit::Private;
+use crate::audit::{Audited, Check};
 use crate::compare::{Rules, RulesTable};
 use crate::condition::Declared;
-use crate::{Error, Json, Result, files, limits};
+use crate::private::Private;
+use crate::{Error, Json, Play, Result, files, limits};
 
 pub const CONFIG_FILE: &str = "quiver.toml";
 pub const CORPUS_FOLDER: &str = "saved-games";
@@ -39,14 +40,28 @@ pub struct Engine {
     pub send_ahead: bool,
     pub rules: Rules,
     pub private: Private,
+    /// The audits that the game breaks by design.
+    pub skip_audits: Vec<Check>,
+    pub audit: Audit,
     pub declared: Declared,
 }
 
-/// The engines that `builtin` may name. One is launched as `launcher` followed by its name.
-#[derive(Debug, Clone, Default)]
+/// Puts a play through an audit, in fresh processes.
+pub type Audit = fn(&Arc<Engine>, Check, &Play) -> Result<Audited>;
+
+/// What the program brings to a project. It has no default, so that no case can go unaudited.
+#[derive(Debug, Clone)]
 pub struct Builtins {
+    pub audit: Audit,
+    /// The engines that `builtin` may name. One is launched as `launcher` followed by its name.
     pub names: Vec<&'static str>,
     pub launcher: Vec<OsString>,
+}
+
+impl Builtins {
+    pub fn without_engines(audit: Audit) -> Self {
+        Self { audit, names: Vec::new(), launcher: Vec::new() }
+    }
 }
 
 #[derive(Deserialize)]
@@ -69,6 +84,8 @@ struct EngineTable {
     send_ahead: Option<bool>,
     #[serde(default)]
     private: Vec<String>,
+    #[serde(default)]
+    skip_audits: Vec<String>,
     #[serde(default)]
     compare: RulesTable,
     #[serde(default)]
@@ -166,6 +183,10 @@ impl EngineTable {
             send_ahead: self.send_ahead.unwrap_or(true),
             private: Private::new(&self.private)
                 .map_err(|problem| format!(".private: {problem}"))?,
+            skip_audits: (self.skip_audits.iter())
+                .map(|name| name.parse().map_err(|problem| format!(".skip_audits: {problem}")))
+                .collect::<Result<_, _>>()?,
+            audit: builtins.audit,
             rules: Rules::new(self.compare).map_err(|problem| format!(".compare.{problem}"))?,
             declared: Declared::new(self.invariants, self.marks)
                 .map_err(|problem| format!(".{problem}"))?,

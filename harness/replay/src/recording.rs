@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::audit::{Auditor, Check, is_caught, looks_caught};
 use crate::corpus::{self, Stored};
 use crate::engine::{Capability, Session, misspells_observations};
 use crate::expected::{Expected, Writer};
@@ -41,17 +40,6 @@ impl Recording {
             replies.settle(&mut expected);
             Self { play: recorded, expected, engine }
         }))
-    }
-
-    /// Why this game can never end, if it is caught in a few positions.
-    pub fn endlessness(&self) -> Result<Option<Failure>> {
-        let (mut cursor, steps) = (self.expected.cursor(), self.expected.steps());
-        let second_half = (steps / 2..steps).map(|step| cursor.observation(step));
-        if !looks_caught(&self.engine.rules, &second_half.collect::<Result<Vec<_>>>()?) {
-            return Ok(None);
-        }
-        let failure = Auditor::new(&self.engine).audit(Check::Ending, &self.play)?.failure;
-        Ok(failure.filter(is_caught))
     }
 
     pub fn start_phase(&self) -> &str {

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use crate::cursor::{Cursor, Position};
 use crate::engine::{Answer, Capability, Pace, Picture, Session, Stop};
 use crate::observation::is_within;
 use crate::play::{Assertion, Step};
@@ -287,15 +288,12 @@ impl Walkthrough {
     /// Makes a request at the present step, after which the engine's position is not known.
     fn ask<T>(&mut self, request: impl FnOnce(&mut Session) -> Answer<T>) -> Result<Answer<T>> {
         let steps = &self.play.steps[..self.step];
-        let restored = match self.engine_step.take().and_then(|at| steps.get(at..)) {
-            Some(rest) => rest.iter().try_for_each(|step| self.session.step(step).map(drop)),
-            None => self.session.restore(&self.play.start, steps).map(drop),
+        let here = Position {
+            seen: Some(&self.seen[self.step]),
+            engine_at: self.engine_step.take(),
+            ..Position::after(&self.play.start, &steps)
         };
-        if let Err(stop) = survive(restored)? {
-            return cannot(format!(
-                "the game did not get here a second time: {stop}. Run `quiver doctor`"
-            ));
-        }
+        Cursor::default().go_to(&mut self.session, &here)?;
         survive(request(&mut self.session))
     }
 }

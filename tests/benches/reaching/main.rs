@@ -178,6 +178,10 @@ fn config(fault: Option<&Fault>) -> String {
 }
 
 fn session(project: &Project) -> Session {
-    let project = quiver_replay::Project::open(project.root(), &Builtins::default()).unwrap();
+    let project = quiver_replay::Project::open(
+        project.root(),
+        &Builtins::without_engines(quiver_search::audit::audit),
+    )
+    .unwrap();
     Session::new(&project.engines["game"])
 }

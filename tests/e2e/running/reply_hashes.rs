@@ -42,7 +42,12 @@ fn session(project: &Project, rules: &[&str], replies: &[String]) -> Session {
     project.set_engine("scripted", &rules.join("\n"));
     project.write("script", replies.join("\n"));
     Session::new(
-        &quiver_replay::Project::open(project.root(), &Default::default()).unwrap().engines["game"],
+        &quiver_replay::Project::open(
+            project.root(),
+            &quiver_replay::project::Builtins::without_engines(quiver_search::audit::audit),
+        )
+        .unwrap()
+        .engines["game"],
     )
 }
 

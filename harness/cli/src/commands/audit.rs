@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use quiver_replay::Project;
-use quiver_replay::audit::{self, Audit, Standing};
 use quiver_replay::corpus::{Case, CaseFile};
 use quiver_replay::outcome::Outcome;
+use quiver_search::audit::{self, Audit, Standing};
 use quiver_search::shrink::{Budget, shrink};
 use quiver_triage::Filed;
 use serde::Serialize;

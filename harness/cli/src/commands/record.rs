@@ -77,7 +77,8 @@ impl Args {
             Ok(match recording {
                 Ok(recording) => {
                     let case = recording.create_unnamed(&project, "game")?;
-                    let endless = recording.endlessness()?.map(|why| (case.name.clone(), why));
+                    let endless = quiver_search::audit::endlessness(engine, &recording)?
+                        .map(|why| (case.name.clone(), why));
                     Ok((Attempt::stored(case, &recording), endless))
                 }
                 Err(failure) => Err((engine, play, failure)),

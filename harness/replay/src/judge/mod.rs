@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use known::{KnownFailure, KnownFailures};
 
-use crate::audit::{Auditor, Check};
+use crate::audit::{Audited, Check};
 use crate::corpus::Case;
 use crate::engine::{Pace, Session};
 use crate::expected::Expected;
@@ -149,7 +149,7 @@ impl<'a> Criteria<'a> {
             (replayed.compared, replayed.failure, vec![]);
         let has_diverged = failure.as_ref().is_some_and(|it| it.verdict() == Verdict::Diverged);
         if let Some(check) = self.check.filter(|_| !has_diverged) {
-            let audited = Auditor::new(session.engine()).demand(check, self.play)?;
+            let audited = demand(session.engine(), check, self.play)?;
             (compared, granted) = (compared + audited.compared, audited.granted);
             failure = audited.failure.or(failure);
         }
@@ -180,6 +180,16 @@ impl<'a> Criteria<'a> {
         (failure.signature.phase, failure.signature.messages) = (None, [known.bug.clone()].into());
         failure
     }
+}
+
+/// Puts a play through an audit that it is held to. Comparing nothing is no pass.
+fn demand(engine: &Arc<Engine>, check: Check, play: &Play) -> Result<Audited> {
+    let mut audited = (engine.audit)(engine, check, play)?;
+    if audited.failure.is_none() && audited.compared == 0 {
+        let message = format!("the engine no longer offers what the check {check} needs");
+        audited.failure = Some(Failure::new(Verdict::Refused, Place::start(None), &message));
+    }
+    Ok(audited)
 }
 
 impl Judgement {

@@ -5,8 +5,8 @@ use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use super::route::Route;
+use crate::audit::{Check, forget_bot, note_bot};
 use crate::shrink::{self, Budget, Ending, Failing, Shrunk};
-use quiver_replay::audit::{Check, forget_bot, note_bot};
 use quiver_replay::engine::{Pace, Session};
 use quiver_replay::failure::Signature;
 use quiver_replay::judge::Criteria;

@@ -12,7 +12,7 @@ use super::route::{Route, mix};
 use super::search::{Purpose, Round};
 use super::words::Words;
 use super::{Explorer, Starts, Wanted};
-use quiver_replay::audit::{Trace, forget_bot};
+use crate::audit::{Trace, forget_bot};
 use quiver_replay::bot::{self, Random};
 use quiver_replay::coverage::{Coverage, Footprint};
 use quiver_replay::engine::{Session, Stop};

@@ -37,8 +37,8 @@ pub use goal::Goal;
 pub use pursuit::{Departure, Sought, Way};
 use search::Search;
 
+use crate::audit::{Check, Tally};
 use crate::shrink::Budget;
-use quiver_replay::audit::{Check, Tally};
 use quiver_replay::coverage::{Coverage, Footprint};
 use quiver_replay::pool::Jobs;
 use quiver_replay::{Error, Result, interrupt};

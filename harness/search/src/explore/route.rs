@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use quiver_replay::audit::note_bot;
+use crate::audit::note_bot;
 use quiver_replay::play::{Action, Start, Step};
 use quiver_replay::{Json, Play, files, limits};
 

@@ -13,8 +13,8 @@ use super::planner::{Plan, Planner, Source};
 use super::rollout::{Known, Rollout, RolloutResult};
 use super::route::Route;
 use super::{Explorer, Progress, Stage};
+use crate::audit::{Audited, Auditor, Check, Tally};
 use crate::shrink::Budget;
-use quiver_replay::audit::{Audited, Auditor, Check, Tally};
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::engine::Hello;
 use quiver_replay::{Engine, Play, Result, interrupt};
@@ -78,7 +78,7 @@ impl<'a, P: Purpose> Search<'a, P> {
         purpose: P,
     ) -> Self {
         let tally = |check: Check| Tally {
-            offered: check.is_offered_by(&hello).into(),
+            offered: crate::audit::is_offered(check, &hello).into(),
             ..Tally::default()
         };
         Self {

@@ -12,7 +12,7 @@ use budget::Meter;
 use serde::Serialize;
 use shrinker::{Processes, Shrinker};
 
-use quiver_replay::audit::{Check, note_tried};
+use crate::audit::{Check, note_tried};
 use quiver_replay::engine::{Capability, Pace, Session, Stop};
 use quiver_replay::judge::Criteria;
 use quiver_replay::play::Start;

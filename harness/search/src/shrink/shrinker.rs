@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::budget::Meter;
 use super::{SameFailure, lists};
-use quiver_replay::audit::{Auditor, Check, Trace};
+use crate::audit::{Auditor, Check, Trace};
 use quiver_replay::engine::{Capability, Stop};
 use quiver_replay::play::{Action, Step};
 use quiver_replay::{Failure, Json, Play, Result, Verdict};

@@ -134,7 +134,7 @@ fn obstacle(session: &mut Session, check: Option<Check>) -> Result<Option<String
         }
         hello => {
             let hello = hello?;
-            let lacking = check.filter(|check| !check.is_offered_by(&hello));
+            let lacking = check.and_then(Check::needs).filter(|&needed| !hello.can(needed));
             lacking.map(|_| "the engine does not offer what the audit needs".into())
         }
     })

@@ -1,11 +1,11 @@
 //! How a rollout chooses its next move.
 
 use super::Rollout;
+use crate::audit::ask_bot;
 use crate::explore::choice::{self, Dice};
 use crate::explore::findings::Lead;
 use crate::explore::heading::Navigator;
 use crate::explore::route::{Move, mix};
-use quiver_replay::audit::ask_bot;
 use quiver_replay::engine::{Capability, Session};
 use quiver_replay::play::Action;
 use quiver_replay::{Error, Json, Observation, Result};

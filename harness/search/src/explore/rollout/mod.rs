@@ -17,7 +17,7 @@ use super::heading::{Heading, Navigator};
 use super::planner::Plan;
 use super::route::{Cell, Move, Route, SharedPlay};
 use super::words::Words;
-use quiver_replay::audit::{Check, dead_end};
+use crate::audit::{Check, dead_end};
 use quiver_replay::bot::Random;
 use quiver_replay::condition::PathCheck;
 use quiver_replay::engine::{Capability, Hello, Session, Stop};

@@ -7,13 +7,13 @@ use std::time::Instant;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Audited, Auditor, Check, Decisions};
-use crate::Result;
-use crate::corpus::{Case, CaseFile};
-use crate::failure::{Failure, Verdict};
-use crate::judge::KnownFailures;
-use crate::outcome::Outcome;
-use crate::pool::Jobs;
+use super::{Audited, Auditor, Check, Decisions, is_offered};
+use quiver_replay::Result;
+use quiver_replay::corpus::{Case, CaseFile};
+use quiver_replay::failure::{Failure, Verdict};
+use quiver_replay::judge::KnownFailures;
+use quiver_replay::outcome::Outcome;
+use quiver_replay::pool::Jobs;
 
 pub struct Audit<'a> {
     pub jobs: Jobs,
@@ -147,8 +147,7 @@ impl Audit<'_> {
         let (mut tallies, mut failures) = (BTreeMap::new(), Vec::<Failure>::new());
         for &check in self.checks {
             let audited = auditor.audit(check, &case.play)?;
-            let mut tally =
-                Tally { offered: check.is_offered_by(&hello).into(), ..Tally::default() };
+            let mut tally = Tally { offered: is_offered(check, &hello).into(), ..Tally::default() };
             tally.count(&audited);
             if audited.own_failure().is_some_and(is_known) {
                 (tally.failed, tally.known) = (0, 1);

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use super::trace::{Counts, Halt, Trace};
 use super::{
-    Check, Decisions, choices, deep_undo, ending, lockstep, mirror, refusal, reload, repeat,
-    secrecy, undo,
+    Audited, Check, Decisions, choices, deep_undo, ending, lockstep, mirror, refusal, reload,
+    repeat, secrecy, undo,
 };
-use crate::engine::{Hello, Session};
-use crate::failure::{Place, Verdict};
-use crate::replay::Replay;
-use crate::{Engine, Failure, Play, Result};
+use quiver_replay::engine::{Hello, Session};
+use quiver_replay::replay::Replay;
+use quiver_replay::{Engine, Failure, Play, Result};
 
 /// The processes that checks need. A new auditor has only fresh ones, launched when first needed.
 pub struct Auditor {
@@ -19,26 +18,9 @@ pub struct Auditor {
     corpus: Arc<Decisions>,
 }
 
-/// What came of one check on one play.
-#[derive(Debug, Default)]
-pub struct Audited {
-    /// Observations compared. With none, the check has shown nothing.
-    pub compared: usize,
-    /// Saves, undos, seats and mirrors that the engine refused.
-    pub refused: usize,
-    /// Steps at which the check could not be made.
-    pub skipped: usize,
-    /// For each request that the engine may refuse, in turn, whether it was granted.
-    pub granted: Vec<bool>,
-    /// The check's failure, or else that of the plain game, whose signature names no check.
-    pub failure: Option<Failure>,
-}
-
-impl Audited {
-    /// The failure, if it is the check's.
-    pub fn own_failure(&self) -> Option<&Failure> {
-        self.failure.as_ref().filter(|failure| failure.signature.check.is_some())
-    }
+/// Puts a play through a check in fresh processes. This is how the judge reaches the audits.
+pub fn audit(engine: &Arc<Engine>, check: Check, play: &Play) -> Result<Audited> {
+    Auditor::new(engine).audit(check, play)
 }
 
 impl Auditor {
@@ -68,19 +50,9 @@ impl Auditor {
         }
     }
 
-    /// Puts a play through a check that it is held to. Comparing nothing is no pass.
-    pub(crate) fn demand(&mut self, check: Check, play: &Play) -> Result<Audited> {
-        let mut audited = self.audit(check, play)?;
-        if audited.failure.is_none() && audited.compared == 0 {
-            let message = format!("the engine no longer offers what the check {check} needs");
-            audited.failure = Some(Failure::new(Verdict::Refused, Place::start(None), &message));
-        }
-        Ok(audited)
-    }
-
     /// A play that fails by itself is checked as far as it goes.
     pub fn audit(&mut self, check: Check, play: &Play) -> Result<Audited> {
-        if !check.is_offered_by(&*self.hello()?) {
+        if !is_offered(check, &*self.hello()?) {
             return Ok(Audited::default());
         }
         let Self { main, others, corpus } = self;
@@ -119,6 +91,11 @@ impl Auditor {
         let Counts { compared, refused, skipped, granted } = counts;
         Ok(Audited { compared, refused, skipped, granted, failure })
     }
+}
+
+/// Whether an engine lists in `can` what a check needs.
+pub fn is_offered(check: Check, hello: &Hello) -> bool {
+    check.needs().is_none_or(|capability| hello.can(capability))
 }
 
 fn hire<'a>(others: &'a mut Vec<Session>, engine: &Arc<Engine>, count: usize) -> &'a mut [Session] {

@@ -4,10 +4,10 @@
 //! belongs to. A start or a decision that it will not mirror leaves the rest of the play skipped.
 
 use super::trace::{Checking, Counts, Refusals, Trace, follow, logged};
-use crate::engine::{Answer, Mirror, Session, Stop};
-use crate::observation::Arrival;
-use crate::play::{Action, Start, Step};
-use crate::{Json, Observation};
+use quiver_replay::engine::{Answer, Mirror, Session, Stop};
+use quiver_replay::observation::Arrival;
+use quiver_replay::play::{Action, Start, Step};
+use quiver_replay::{Json, Observation};
 
 const ORIGINAL: &str = "in a game that is being mirrored";
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::trace::{Checking, Counts, Trace, logged};
-use crate::Observation;
-use crate::compare::Choice;
-use crate::engine::{Answer, Session};
-use crate::observation::is_within;
+use quiver_replay::Observation;
+use quiver_replay::compare::Choice;
+use quiver_replay::engine::{Answer, Session};
+use quiver_replay::observation::is_within;
 
 /// Each name seen in `to_act`.
 pub(super) fn seats(trace: &Trace) -> BTreeSet<String> {

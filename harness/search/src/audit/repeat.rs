@@ -1,10 +1,10 @@
 //! `repeat`: fresh processes give the same observations, whatever games they played before.
 
 use super::trace::{Checking, Counts, Trace, logged};
-use crate::bot::{self, Random};
-use crate::engine::{Pace, Session};
-use crate::play::Start;
-use crate::{Error, Play, Result};
+use quiver_replay::bot::{self, Random};
+use quiver_replay::engine::{Pace, Session};
+use quiver_replay::play::Start;
+use quiver_replay::{Error, Play, Result};
 
 /// Decisions in each of the games that give a new process a past.
 const SEASONING_STEPS: usize = 24;

@@ -8,10 +8,10 @@ use std::collections::BTreeSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::trace::{Checking, Counts, Refusals, Trace, follow, logged};
-use crate::bot::Random;
-use crate::engine::{Capability, Session, Stop};
-use crate::play::{Action, Step};
-use crate::{Json, generalise};
+use quiver_replay::bot::Random;
+use quiver_replay::engine::{Capability, Session, Stop};
+use quiver_replay::play::{Action, Step};
+use quiver_replay::{Json, generalise};
 
 /// How many decisions are taken back after each step.
 const DEPTH: usize = 3;

@@ -1,8 +1,8 @@
 //! `undo`: undoing restores the previous observation, and redoing gives the same one again.
 
 use super::trace::{Checking, Counts, Halt, Trace, follow, logged};
-use crate::engine::{Capability, Session, Stop};
-use crate::play::{Action, Start, Step};
+use quiver_replay::engine::{Capability, Session, Stop};
+use quiver_replay::play::{Action, Start, Step};
 
 const PLAYING_ON: &str = "after earlier decisions were undone and redone";
 

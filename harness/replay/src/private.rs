@@ -13,7 +13,7 @@ const SEAT: &str = "$seat";
 pub struct Private(Vec<Vec<String>>);
 
 /// A value at a private path.
-pub(super) struct Secret<'v> {
+pub struct Secret<'v> {
     pub pointer: String,
     /// The pattern that it matches, which names no seat and no id.
     pub pattern: String,
@@ -48,7 +48,7 @@ impl Private {
     }
 
     /// Whether a pointer is at or below a path that this seat may not know.
-    pub(super) fn hides(&self, pointer: &str, seat: &str) -> bool {
+    pub fn hides(&self, pointer: &str, seat: &str) -> bool {
         let path = pointer_segments(pointer).unwrap_or_default();
         let hides = |(wanted, name): (&String, &String)| match wanted.as_str() {
             SEAT => name != seat,
@@ -59,7 +59,7 @@ impl Private {
             .any(|pattern| pattern.len() <= path.len() && pattern.iter().zip(&path).all(hides))
     }
 
-    pub(super) fn secrets<'v>(&self, rules: &Rules, observation: &'v Json) -> Vec<Secret<'v>> {
+    pub fn secrets<'v>(&self, rules: &Rules, observation: &'v Json) -> Vec<Secret<'v>> {
         let secrets_at = |pattern: &Vec<String>| {
             let text = pattern.iter().map(|name| format!("/{}", escape_segment(name))).collect();
             let root =

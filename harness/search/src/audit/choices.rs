@@ -5,12 +5,12 @@
 //! In the header, it has the bot asked at the end.
 
 use super::trace::{Checking, Counts, Trace};
-use crate::engine::{Session, Stop};
-use crate::failure::{Failure, Place, Verdict};
-use crate::json::Object;
-use crate::play::{Action, Step};
-use crate::replay::find_broken_invariant;
-use crate::{Json, Observation, Play, Result};
+use quiver_replay::engine::{Session, Stop};
+use quiver_replay::failure::{Failure, Place, Verdict};
+use quiver_replay::json::Object;
+use quiver_replay::play::{Action, Step};
+use quiver_replay::replay::find_broken_invariant;
+use quiver_replay::{Json, Observation, Play, Result};
 
 const BOT: &str = "bot";
 

@@ -1,8 +1,8 @@
 //! `reload`: a game saved at any step and loaded in another process goes on as if nothing happened.
 
 use super::trace::{Checking, Counts, Refusals, Trace, follow, logged};
-use crate::engine::{Pace, Session};
-use crate::play::{Action, Start, Step};
+use quiver_replay::engine::{Pace, Session};
+use quiver_replay::play::{Action, Start, Step};
 
 /// How many further steps each loaded game is compared for.
 const LOOK_AHEAD: usize = 8;

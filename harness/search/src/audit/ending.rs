@@ -4,16 +4,19 @@
 //! hidden counters may open a way out at any time, so only a long walk is taken as proof.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::choices::dead_end;
 use super::trace::{Checking, Counts, Trace, logged};
-use crate::bot::Random;
-use crate::compare::Rules;
-use crate::engine::Session;
-use crate::failure::{Failure, Place, Verdict};
-use crate::play::Step;
-use crate::replay::find_broken_invariant;
-use crate::{Json, Observation};
+use super::{Check, audit};
+use quiver_replay::bot::Random;
+use quiver_replay::compare::Rules;
+use quiver_replay::engine::Session;
+use quiver_replay::failure::{Failure, Place, Verdict};
+use quiver_replay::play::Step;
+use quiver_replay::recording::Recording;
+use quiver_replay::replay::find_broken_invariant;
+use quiver_replay::{Engine, Json, Observation, Result};
 
 /// The most positions that count as a few.
 const FEW: usize = 200;
@@ -48,9 +51,20 @@ fn without(counters: &BTreeSet<String>, position: &Position) -> Position {
     rest
 }
 
+/// Why a recorded game can never end, if it is caught in a few positions.
+pub fn endlessness(engine: &Arc<Engine>, recording: &Recording) -> Result<Option<Failure>> {
+    let (mut cursor, steps) = (recording.expected.cursor(), recording.expected.steps());
+    let latest = (steps / 2).max(steps.saturating_sub(2 * FEW))..steps;
+    let latest = latest.map(|step| cursor.observation(step)).collect::<Result<Vec<_>>>()?;
+    if !looks_caught(&engine.rules, &latest) {
+        return Ok(None);
+    }
+    Ok(audit(engine, Check::Ending, &recording.play)?.failure.filter(is_caught))
+}
+
 /// Whether the second half of a game goes round in circles, or ends with nothing to do. It spares
 /// most games the walk.
-pub(crate) fn looks_caught(rules: &Rules, second_half: &[Observation]) -> bool {
+fn looks_caught(rules: &Rules, second_half: &[Observation]) -> bool {
     let Some(last) = second_half.last().filter(|last| last.result().is_none()) else {
         return false;
     };
@@ -62,7 +76,7 @@ pub(crate) fn looks_caught(rules: &Rules, second_half: &[Observation]) -> bool {
 }
 
 /// Whether a failure of this check says that the play is caught where it ends.
-pub(crate) fn is_caught(failure: &Failure) -> bool {
+fn is_caught(failure: &Failure) -> bool {
     [CIRCLES, DEAD_END].iter().any(|problem| failure.message.starts_with(problem))
 }
 

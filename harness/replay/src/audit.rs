@@ -1,9 +1,11 @@
-//! The names of the checks, and what each needs of an engine.
+//! The names of the audits, and what comes of one. The audits themselves are built on this crate,
+//! and are handed to it as [`Builtins::audit`](crate::project::Builtins).
 
 use std::fmt;
 use std::str::FromStr;
 
-use crate::engine::{Capability, Hello};
+use quiver_protocol::Capability;
+
 use crate::{Error, Failure, Play, Result};
 
 /// The member of a play's header that names the check under which it fails.
@@ -61,10 +63,6 @@ impl Check {
         }
     }
 
-    pub fn is_offered_by(self, hello: &Hello) -> bool {
-        self.needs().is_none_or(|capability| hello.can(capability))
-    }
-
     /// Reads a name that a file holds. `None` stands for a plain replay.
     pub fn named(name: Option<&str>) -> Result<Option<Self>> {
         name.map(|name| name.parse().map_err(Error::Usage)).transpose()
@@ -83,6 +81,28 @@ impl Check {
     /// Names this check in a play's header, so that the file alone reproduces its failure.
     pub fn note_in(self, play: &mut Play) {
         play.notes.edit([(HEADER_MEMBER, Some(self.name().into()))]);
+    }
+}
+
+/// What came of one check on one play.
+#[derive(Debug, Default)]
+pub struct Audited {
+    /// Observations compared. With none, the check has shown nothing.
+    pub compared: usize,
+    /// Saves, undos, seats and mirrors that the engine refused.
+    pub refused: usize,
+    /// Steps at which the check could not be made.
+    pub skipped: usize,
+    /// For each request that the engine may refuse, in turn, whether it was granted.
+    pub granted: Vec<bool>,
+    /// The check's failure, or else that of the plain game, whose signature names no check.
+    pub failure: Option<Failure>,
+}
+
+impl Audited {
+    /// The failure, if it is the check's.
+    pub fn own_failure(&self) -> Option<&Failure> {
+        self.failure.as_ref().filter(|failure| failure.signature.check.is_some())
     }
 }
 

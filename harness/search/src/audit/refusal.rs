@@ -7,12 +7,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::trace::{Checking, Counts, Halt, Trace, follow, logged};
-use crate::bot::Random;
-use crate::corpus::CaseFile;
-use crate::engine::{Session, Stop};
-use crate::failure::{Failure, Place, Verdict};
-use crate::play::{Action, Step};
-use crate::{Json, Observation, Play, generalise};
+use quiver_replay::bot::Random;
+use quiver_replay::corpus::CaseFile;
+use quiver_replay::engine::{Session, Stop};
+use quiver_replay::failure::{Failure, Place, Verdict};
+use quiver_replay::play::{Action, Step};
+use quiver_replay::{Json, Observation, Play, generalise};
 
 const TRIES: &str = "tries";
 

@@ -4,11 +4,11 @@
 
 use std::collections::BTreeSet;
 
-use super::private::Secret;
 use super::trace::{Checking, Counts, Trace, logged};
-use crate::engine::Session;
-use crate::json::escape_segment;
-use crate::{Json, Observation};
+use quiver_replay::engine::Session;
+use quiver_replay::json::escape_segment;
+use quiver_replay::private::Secret;
+use quiver_replay::{Json, Observation};
 
 pub(super) fn check(
     trace: &Trace,

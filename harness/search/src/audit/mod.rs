@@ -5,13 +5,11 @@
 
 mod auditor;
 mod cases;
-mod check;
 mod choices;
 mod deep_undo;
 mod ending;
 mod lockstep;
 mod mirror;
-mod private;
 mod refusal;
 mod reload;
 mod repeat;
@@ -19,12 +17,11 @@ mod secrecy;
 mod trace;
 mod undo;
 
-pub use auditor::{Audited, Auditor};
+pub use auditor::{Auditor, audit, is_offered};
 pub use cases::{Audit, Report, Standing, Tally, sample};
-pub use check::Check;
 pub use choices::{ask_bot, dead_end, forget_bot, note_bot};
-pub(crate) use ending::{is_caught, looks_caught};
-pub use private::Private;
+pub use ending::endlessness;
+pub use quiver_replay::audit::{Audited, Check};
 pub use refusal::Decisions;
 pub use refusal::note_tried;
 pub use trace::Trace;

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::engine::{Answer, Session, Stop};
-use crate::failure::{Failure, Place, Verdict};
-use crate::play::Step;
-use crate::replay::{Replay, Seen};
-use crate::{Engine, Error, Json, Observation, Play, Result};
+use quiver_replay::engine::{Answer, Session, Stop};
+use quiver_replay::failure::{Failure, Place, Verdict};
+use quiver_replay::play::Step;
+use quiver_replay::replay::{Replay, Seen};
+use quiver_replay::{Engine, Error, Json, Observation, Play, Result};
 
 /// A play with its observations, as far as nothing was wrong with them.
 pub struct Trace {

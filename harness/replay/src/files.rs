@@ -10,10 +10,16 @@ use crate::{Error, Result, limits};
 
 /// Reads a file, unpacking it if its name ends in `.zst`.
 pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
-    let file = File::open(path).map_err(Error::io("read", path))?;
-    if path.extension().is_some_and(|ending| ending == "zst") {
-        return unpack(file, limit).map_err(|problem| Error::bad_file(path, None, problem));
+    if path.extension().is_none_or(|ending| ending != "zst") {
+        return read_as_is(path, limit);
     }
+    let file = File::open(path).map_err(Error::io("read", path))?;
+    unpack(file, limit).map_err(|problem| Error::bad_file(path, None, problem))
+}
+
+/// Reads a file byte for byte.
+pub fn read_as_is(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let file = File::open(path).map_err(Error::io("read", path))?;
     let bytes = read_up_to(file, limit).map_err(Error::io("read", path))?;
     bytes.ok_or_else(|| Error::bad_file(path, None, too_large(limit)))
 }
@@ -36,13 +42,13 @@ pub(crate) fn pack(bytes: &[u8]) -> Vec<u8> {
     zstd::bulk::compress(bytes, LEVEL).expect("packing in memory does not fail")
 }
 
-fn read_up_to(source: impl Read, limit: usize) -> io::Result<Option<Vec<u8>>> {
+pub(crate) fn read_up_to(source: impl Read, limit: usize) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::with_capacity(16 * 1024);
     source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok((bytes.len() <= limit).then_some(bytes))
 }
 
-fn too_large(limit: usize) -> String {
+pub(crate) fn too_large(limit: usize) -> String {
     format!(
         "holds more than the limit of {}. Check that it is the right file",
         limits::in_mib(limit)

@@ -236,7 +236,7 @@ impl Walkthrough {
     }
 
     /// The engine's own save of the present position.
-    pub fn save(&mut self) -> Result<Arc<[u8]>> {
+    pub fn save(&mut self) -> Result<crate::play::Save> {
         self.engine_step = None;
         self.session.save_at(&self.play, self.step)
     }

@@ -1,11 +1,10 @@
 //! Draws the problems from games of half the bot's decisions and half random ones.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 use quiver_replay::bot::{Random, play_on};
 use quiver_replay::engine::Session;
-use quiver_replay::play::{Start, Step};
+use quiver_replay::play::{Save, Start, Step};
 use quiver_replay::{Json, Observation, Play};
 use serde_json::{Value, json};
 
@@ -18,8 +17,8 @@ const LONGEST_GAME: usize = 400;
 /// Some decisions in a row from one game.
 pub struct Stretch {
     pub setup: Json,
-    pub first_save: Arc<[u8]>,
-    pub last_save: Arc<[u8]>,
+    pub first_save: Save,
+    pub last_save: Save,
     /// Each decision, with the position that it was made in.
     pub steps: Vec<(Observation, Value)>,
     pub end: Observation,

@@ -160,8 +160,8 @@ fn a_save_packed_with_a_long_window_loads() {
     // The frame's window descriptor: 2 to the power of 10 + 21.
     packed[5] = 21 << 3;
     let project = Project::faulty("skirmish");
-    project.write("turn.sav.zst", packed);
-    project.quiver("add turn.sav.zst").exits(0);
+    project.write("turn.save.zst", packed);
+    project.quiver("add turn.save.zst").exits(0);
 }
 
 #[cfg(target_os = "linux")]

@@ -83,7 +83,7 @@ fn a_file_from_a_newer_quiver_is_refused_by_name_and_never_rewritten() {
         let project = skirmish();
         match file {
             PLAY_FILE => {
-                project.write(file, project.read(file).replace("\"quiver\":1", "\"quiver\":2"))
+                project.write(file, project.read(file).replace("\"quiver\":1", "\"quiver\":99"))
             }
             _ => edit_expected(&project, "\"quiver\":1", "\"quiver\":2"),
         }

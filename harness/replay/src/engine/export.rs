@@ -1,23 +1,22 @@
 //! A position in a form that the game can use without quiver: its own save, or the requests.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::session::{hello_request, request};
 use super::{Capability, Pace, Session, Stop};
-use crate::play::{Play, Start};
+use crate::play::{Play, Save, Start};
 use crate::{Error, Result};
 
 /// The lines that take an engine to a step.
 pub struct Requests {
     pub text: String,
     /// For an engine that loads by file name: what must be at the path that `text` names.
-    pub save: Option<Arc<[u8]>>,
+    pub save: Option<Save>,
 }
 
 impl Session {
     /// The engine's own save of the position at `step`. Nothing is compared on the way.
-    pub fn save_at(&mut self, play: &Play, step: usize) -> Result<Arc<[u8]>> {
+    pub fn save_at(&mut self, play: &Play, step: usize) -> Result<Save> {
         let name = self.engine().name.clone();
         if !self.hello()?.can(Capability::Save) {
             return Err(Error::Usage(format!(
@@ -43,9 +42,9 @@ impl Session {
         let by_file = self.hello()?.can(Capability::Files);
         let unsent = |stop| explain(stop, "the play cannot be sent", "Run `quiver doctor`");
         let (opening, save) = match &play.start {
-            Start::Save(bytes) if by_file => {
+            Start::Save(save) if by_file => {
                 let file = save_path.to_string_lossy();
-                (request("load", [("file", file.as_ref().into())]), Some(bytes.clone()))
+                (request("load", save.members(("file", file.as_ref().into()))), Some(save.clone()))
             }
             start => (self.opening_request(start, None).map_err(unsent)?, None),
         };

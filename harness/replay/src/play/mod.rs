@@ -4,21 +4,21 @@ mod assertion;
 mod dropping;
 mod misspelt;
 mod read;
+mod save;
 #[cfg(test)]
 mod tests;
 mod write;
-
-use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3;
 
 pub use assertion::{Assertion, Demand};
 pub use read::{Origin, Read, SaveSource};
+pub use save::{Save, ending_of};
 
 use crate::json::{Json, Object};
 
-/// The newest version of the play file that this quiver reads, and the one it writes.
-const FORMAT: i64 = 1;
+/// The newest version of the play file that this quiver reads.
+const FORMAT: i64 = 2;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Play {
@@ -34,7 +34,7 @@ pub struct Play {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Start {
     Setup { setup: Json, seed: i128 },
-    Save(Arc<[u8]>),
+    Save(Save),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -77,6 +77,12 @@ impl Step {
 impl Play {
     pub fn new(start: Start) -> Self {
         Self { start, notes: Object::default(), assertions: Vec::new(), steps: Vec::new() }
+    }
+
+    /// The oldest version of the play file that holds all of it.
+    pub fn format(&self) -> i64 {
+        let seeds_a_save = matches!(self.start, Start::Save(Save { seed: Some(_), .. }));
+        if seeds_a_save { 2 } else { 1 }
     }
 
     /// A text member of the header.
@@ -126,7 +132,10 @@ impl Play {
                 add("setup", setup.canonical().as_bytes());
                 add("seed", seed.to_string().as_bytes());
             }
-            Start::Save(bytes) => add("save", bytes),
+            Start::Save(save) => {
+                add("save", save);
+                save.seed.iter().for_each(|seed| add("seed", seed.to_string().as_bytes()));
+            }
         }
         for step in &self.steps {
             match &step.action {

@@ -5,7 +5,7 @@ use std::path::Path;
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 
-use super::{Action, Assertion, Demand, FORMAT, Play, Start, Step};
+use super::{Action, Assertion, Demand, FORMAT, Play, Save, Start, Step, ending_of};
 use crate::condition::Condition;
 use crate::json::{Json, Object, pointer_segments};
 use crate::spelling::meant;
@@ -38,9 +38,10 @@ impl Play {
     }
 
     pub fn read_file_from(path: &Path, origin: Origin) -> Result<Read> {
-        let bytes = files::read(path, limits::FILE_BYTES)?;
+        let (bytes, name) = read_outside(path)?;
         if !Self::is_play(path, &bytes) {
-            return Ok(Read { play: Self::new(Start::Save(bytes.into())), warning: Vec::new() });
+            let start = Start::Save(Save::named(bytes, &name));
+            return Ok(Read { play: Self::new(start), warning: Vec::new() });
         }
         Self::parse(path, &bytes, origin, &|name| read_save_beside(path, name))
     }
@@ -67,7 +68,7 @@ impl Play {
         let header = parse_line(first).map_err(bad(number))?;
         let start = match read_start(&header).map_err(bad(number))? {
             Header::Start(start) => start,
-            Header::SaveFile(name) => Start::Save(saves(name)?.into()),
+            Header::SaveFile(name, save) => Start::Save(save.with_bytes(saves(name)?)),
         };
         let mut play = Self { notes: other_members(&header, &HEADER_MEMBERS), ..Self::new(start) };
         let mut warnings = Vec::new();
@@ -148,8 +149,8 @@ impl Play {
 pub(super) const KINDS: [&str; 5] = ["decision", "undo", "expect", "refuse", "assert"];
 pub(super) const ASSERTIONS: [&str; 3] = ["expect", "refuse", "assert"];
 const NO_EXPRESSIONS: &str = "an `assert` with an expression is never taken from a tester's file, and is left out. If the play is your own, give it to `quiver add`";
-pub(super) const HEADER_MEMBERS: [&str; 6] =
-    ["quiver", "setup", "seed", "save", "save_base64", "save_file"];
+pub(super) const HEADER_MEMBERS: [&str; 7] =
+    ["quiver", "setup", "seed", "save", "save_base64", "save_file", "save_ending"];
 const NO_HEADER: &str =
     r#"a play must begin with a header, such as {"quiver":1,"setup":{},"seed":1}"#;
 
@@ -160,6 +161,16 @@ fn read_save_beside(play: &Path, name: &str) -> Result<Vec<u8>> {
         return Err(Error::bad_file(&path, None, "is a link. Put the save itself beside the play"));
     }
     files::read(&path, limits::FILE_BYTES)
+}
+
+/// A file's bytes, and the name that goes with them. Only what quiver packed is unpacked: any other
+/// `.zst` is a save as its game wrote it.
+fn read_outside(path: &Path) -> Result<(Vec<u8>, String)> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if name.ends_with(".save.zst") || name.ends_with(".jsonl.zst") {
+        return Ok((files::read(path, limits::FILE_BYTES)?, String::new()));
+    }
+    Ok((files::read_as_is(path, limits::FILE_BYTES)?, name.into_owned()))
 }
 
 fn parse_line(line: &[u8]) -> Result<Object, String> {
@@ -186,34 +197,43 @@ fn is_cut_off(line: &[u8]) -> bool {
 
 enum Header<'a> {
     Start(Start),
-    SaveFile(&'a str),
+    /// The save's bytes are still to be read.
+    SaveFile(&'a str, Save),
 }
 
 fn read_start(header: &Object) -> Result<Header<'_>, String> {
     match header.get("quiver").ok_or(NO_HEADER)?.as_integer() {
-        Some(version) if version == FORMAT.into() => {}
+        Some(version) if (1..=FORMAT.into()).contains(&version) => {}
         Some(version) if version > FORMAT.into() => {
             return Err(format!(
                 "is in play format {version}, from a newer quiver. Upgrade quiver to read it"
             ));
         }
-        _ => return Err(format!("`quiver` must be the number {FORMAT}")),
+        _ => return Err("`quiver` must be the number 1 or 2".into()),
     }
     let present = |name| header.get(name).filter(|value| **value != Json::Null);
     let mut saves = ["save", "save_base64", "save_file"]
         .into_iter()
         .filter_map(|name| Some((name, present(name)?)));
+    let seed = present("seed").map(|it| it.as_integer().ok_or("`seed` must be a whole number"));
+    let seed = seed.transpose()?;
     let Some((member, save)) = saves.next() else {
-        let seed = present("seed")
-            .map_or(Some(1), Json::as_integer)
-            .ok_or("`seed` must be a whole number")?;
         let setup = present("setup").cloned().unwrap_or_else(|| Json::object([]));
-        return Ok(Header::Start(Start::Setup { setup, seed }));
+        return Ok(Header::Start(Start::Setup { setup, seed: seed.unwrap_or(1) }));
     };
-    if saves.next().is_some() || present("setup").or(present("seed")).is_some() {
-        return Err("has more than one start. Keep `setup` and `seed`, or one save".into());
+    if saves.next().is_some() || present("setup").is_some() {
+        return Err("has more than one start. Keep `setup`, or one save".into());
     }
     let text = save.as_str().ok_or_else(|| format!("`{member}` must be text"))?;
+    let ending = match present("save_ending").map(Json::as_str) {
+        Some(Some(ending)) if ending_of(ending) == Some(ending) => Some(ending),
+        Some(_) => return Err(r#"`save_ending` must be a file's ending, such as ".sav""#.into()),
+        None if member == "save_file" && !text.ends_with(".save.zst") => {
+            ending_of(text.trim_end_matches(".zst"))
+        }
+        None => None,
+    };
+    let save = Save { bytes: [].into(), ending: ending.map(Into::into), seed };
     let bytes = match member {
         "save" => text.as_bytes().to_vec(),
         "save_base64" => BASE64_STANDARD
@@ -224,9 +244,9 @@ fn read_start(header: &Object) -> Result<Header<'_>, String> {
                 "`save_file` must be the bare name of a file beside the play, not {text:?}"
             ));
         }
-        _ => return Ok(Header::SaveFile(text)),
+        _ => return Ok(Header::SaveFile(text, save)),
     };
-    Ok(Header::Start(Start::Save(bytes.into())))
+    Ok(Header::Start(Start::Save(save.with_bytes(bytes))))
 }
 
 fn read_step(kind: &str, value: &Json, line: &Object) -> Result<Step, String> {

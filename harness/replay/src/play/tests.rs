@@ -99,12 +99,12 @@ fn a_bad_line_is_named() {
     let header = "{\"quiver\":1}\n";
     for (text, message) in [
         (String::new(), "p.jsonl:1: a play must begin with a header"),
-        (r#"{"quiver":2}"#.into(), "p.jsonl:1: is in play format 2, from a newer quiver"),
+        (r#"{"quiver":3}"#.into(), "p.jsonl:1: is in play format 3, from a newer quiver"),
         (
             r#"{"quiver":1,"save_file":"../x"}"#.into(),
             "p.jsonl:1: `save_file` must be the bare name",
         ),
-        (r#"{"quiver":1,"save":"x","seed":1}"#.into(), "p.jsonl:1: has more than one start"),
+        (r#"{"quiver":1,"save":"x","setup":1}"#.into(), "p.jsonl:1: has more than one start"),
         (format!("{header}\n<<<<<<< HEAD\n"), "p.jsonl:3: has a merge conflict marker"),
         (
             format!("{header}{{\"expcet\":{{}}}}"),

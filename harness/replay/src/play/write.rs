@@ -3,7 +3,7 @@
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 
-use super::{Action, Assertion, Demand, FORMAT, Play, Start, Step};
+use super::{Action, Assertion, Demand, Play, Save, Start, Step};
 use crate::json::{Json, Object};
 
 impl Play {
@@ -14,14 +14,19 @@ impl Play {
 
     /// The play as the corpus keeps it, with any save in the file named.
     pub fn to_text_beside(&self, save_file: &str) -> String {
-        match self.start {
+        match &self.start {
             Start::Setup { .. } => self.to_text(),
-            Start::Save(_) => self.text(vec![("save_file", save_file.into())]),
+            Start::Save(save) => self.text(save.members(("save_file", save_file.into()))),
         }
     }
 
     fn text(&self, start: Vec<(&str, Json)>) -> String {
-        let header = line([("quiver", Json::Int(FORMAT))].into_iter().chain(start), &self.notes);
+        let ending = match &self.start {
+            Start::Save(Save { ending: Some(it), .. }) => Some(("save_ending", (**it).into())),
+            _ => None,
+        };
+        let members = [("quiver", Json::Int(self.format()))].into_iter().chain(start).chain(ending);
+        let header = line(members, &self.notes);
         let mut lines = vec![header];
         lines.extend(self.assertions.iter().map(Assertion::to_line));
         for step in &self.steps {
@@ -37,11 +42,18 @@ impl Start {
     pub(crate) fn members(&self) -> Vec<(&'static str, Json)> {
         match self {
             Self::Setup { setup, seed } => vec![("setup", setup.clone()), ("seed", (*seed).into())],
-            Self::Save(bytes) => vec![match str::from_utf8(bytes) {
+            Self::Save(save) => save.members(match str::from_utf8(save) {
                 Ok(text) => ("save", text.into()),
-                Err(_) => ("save_base64", BASE64_STANDARD.encode(bytes).as_str().into()),
-            }],
+                Err(_) => ("save_base64", BASE64_STANDARD.encode(save).as_str().into()),
+            }),
         }
+    }
+}
+
+impl Save {
+    /// The member that gives its bytes, and its seed.
+    pub(crate) fn members(&self, bytes: (&'static str, Json)) -> Vec<(&'static str, Json)> {
+        [bytes].into_iter().chain(self.seed.map(|seed| ("seed", seed.into()))).collect()
     }
 }
 

@@ -65,7 +65,7 @@ fn mirror_start(session: &mut Session, start: &Start) -> Answer<Start> {
             let text = str::from_utf8(bytes)
                 .map_err(|_| Stop::Refused("only a save in UTF-8 can be mirrored".into()))?;
             let mirrored = session.mirror(Mirror::Save, &text.into())?;
-            Ok(Start::Save(mirrored.label().as_bytes().into()))
+            Ok(Start::Save(bytes.with_bytes(mirrored.label().as_bytes())))
         }
     }
 }

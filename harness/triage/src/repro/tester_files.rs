@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 use quiver_replay::audit::Check;
-use quiver_replay::play::{Origin, Read, Start};
+use quiver_replay::play::{Origin, Read, Save, Start};
 use quiver_replay::{Error, Json, Play, files};
 
 use super::archive::{self, Archive, ending};
@@ -96,7 +96,9 @@ impl TesterFiles {
             match read.and_then(|read| Check::noted_in(&read.play).map(|_| read)) {
                 Ok(Read { mut play, warning }) => {
                     if let Some(save) = save_file.get() {
-                        play.start = Start::Save(archive.files[save].clone());
+                        if let Start::Save(start) = &mut play.start {
+                            start.bytes = archive.files[save].clone();
+                        }
                         starts_of_journals.insert(save);
                     }
                     sent.warnings.extend(warning);
@@ -110,7 +112,8 @@ impl TesterFiles {
             if bytes.is_empty() {
                 sent.skipped.push((name.clone(), "is empty".into()));
             } else {
-                let (play, sort) = (Play::new(Start::Save(bytes.clone())), sort_by_name(name));
+                let (play, sort) =
+                    (Play::new(Start::Save(Save::named(bytes.clone(), name))), sort_by_name(name));
                 sent.items.push(Item { name: name.clone(), play, sort, save_file: None });
             }
         }

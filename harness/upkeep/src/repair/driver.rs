@@ -1,7 +1,5 @@
 //! The positions that a search has reached, and getting the engine back to one.
 
-use std::sync::Arc;
-
 use super::GiveUp;
 use quiver_replay::engine::{Answer, Capability, Pace, Session, Stop};
 use quiver_replay::play::{Action, Start, Step};
@@ -20,7 +18,7 @@ pub(super) struct Position {
     pub source: Option<usize>,
     pub seen: Observation,
     rejected: Vec<(Action, Rejection)>,
-    save: Option<Arc<[u8]>>,
+    save: Option<quiver_replay::play::Save>,
 }
 
 pub(super) enum Rejection {

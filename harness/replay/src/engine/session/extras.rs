@@ -1,13 +1,12 @@
 //! What an engine may offer beside play: saves, suggestions, pictures and mirror images.
 
-use std::sync::Arc;
-
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 
 use super::{Session, breach, request};
 use crate::engine::near_miss::Reply;
 use crate::engine::{Answer, Capability, Mirror};
+use crate::play::Save;
 use crate::{Json, files, limits};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -17,15 +16,15 @@ pub enum Picture {
 }
 
 impl Session {
-    pub fn save(&mut self) -> Answer<Arc<[u8]>> {
+    pub fn save(&mut self) -> Answer<Save> {
         self.require(Capability::Save)?;
         if self.hello.can(Capability::Files) {
             let path = self.save_path()?;
             self.ask(Reply::Save, "save", [("file", path.to_string_lossy().as_ref().into())])?;
-            let bytes = files::read(&path, limits::FILE_BYTES);
-            return Ok(bytes
-                .map_err(|_| breach("save left no readable file at the path given"))?
-                .into());
+            let bytes = files::read_as_is(&path, limits::FILE_BYTES);
+            let bytes =
+                bytes.map_err(|_| breach("save left no readable file at the path given"))?;
+            return Ok(self.save_of(bytes));
         }
         let reply = self.ask(Reply::Save, "save", [])?;
         let text = |name| reply.present(name).and_then(Json::as_str);

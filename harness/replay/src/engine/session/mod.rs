@@ -35,6 +35,8 @@ pub struct Session {
     last_log: String,
     /// For an engine that takes saves as files.
     save_folder: Option<TempDir>,
+    /// That of the last save loaded from a file.
+    save_ending: Option<Arc<str>>,
     /// The bytes of the reply to the first `hello`.
     greeting: Vec<u8>,
     /// The beginning of the play that will follow this one.
@@ -64,6 +66,7 @@ impl Session {
             misspells: None,
             last_log: String::new(),
             save_folder: None,
+            save_ending: None,
             greeting: Vec::new(),
             announced: None,
             begun: None,

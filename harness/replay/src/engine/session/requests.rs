@@ -1,11 +1,13 @@
 //! The text of requests, for an engine that can do what they ask.
 
+use std::sync::Arc;
+
 use quiver_protocol::PROTOCOL;
 use tempfile::TempDir;
 
 use super::Session;
 use crate::engine::{Answer, Capability, Stop};
-use crate::play::{Action, Start, Step};
+use crate::play::{Action, Save, Start, Step};
 use crate::{Error, Json, Result};
 
 impl Session {
@@ -16,10 +18,11 @@ impl Session {
     ) -> Answer<String> {
         let (op, mut members) = match start {
             Start::Setup { .. } => ("start", start.members()),
-            Start::Save(bytes) if self.hello.can(Capability::Files) => {
+            Start::Save(save) if self.hello.can(Capability::Files) => {
+                self.save_ending.clone_from(&save.ending);
                 let path = self.save_path()?;
-                std::fs::write(&path, bytes).map_err(Error::io("write", &path))?;
-                ("load", vec![("file", path.to_string_lossy().as_ref().into())])
+                std::fs::write(&path, save).map_err(Error::io("write", &path))?;
+                ("load", save.members(("file", path.to_string_lossy().as_ref().into())))
             }
             Start::Save(_) => self.require(Capability::Save).map(|()| ("load", start.members()))?,
         };
@@ -49,7 +52,12 @@ impl Session {
         let folder = TempDir::new_in(&scratch)
             .or_else(|_| TempDir::new())
             .map_err(Error::io("write in", &scratch))?;
-        Ok(self.save_folder.insert(folder).path().join("game.save"))
+        let name = self.save_of([]).file_name();
+        Ok(self.save_folder.insert(folder).path().join(name))
+    }
+
+    pub(super) fn save_of(&self, bytes: impl Into<Arc<[u8]>>) -> Save {
+        Save { bytes: bytes.into(), ending: self.save_ending.clone(), seed: None }
     }
 }
 

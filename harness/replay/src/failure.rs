@@ -11,7 +11,7 @@ use crate::engine::Stop;
 use crate::observation::Observation;
 use crate::play::Action;
 use crate::words::reveal;
-use crate::{Json, Result, generalise, limits};
+use crate::{Json, Result, limits, shapes::stored};
 
 /// The phase of a failure that came before any observation.
 pub const UNKNOWN_PHASE: &str = "unknown";
@@ -181,7 +181,7 @@ impl Failure {
             phase: Some(phase.clone()),
             check: None,
             symptoms: BTreeSet::new(),
-            messages: [generalise::message(&message)].into(),
+            messages: [stored::message(&message)].into(),
         };
         let (changes, log) = (Vec::new(), String::new());
         Self {
@@ -230,8 +230,7 @@ impl Failure {
         let mut violations = violations.to_vec();
         violations.sort();
         let mut failure = Self::new(Verdict::Violated, place, &violations.join("\n"));
-        failure.signature.messages =
-            violations.iter().map(|text| generalise::message(text)).collect();
+        failure.signature.messages = violations.iter().map(|text| stored::message(text)).collect();
         failure
     }
 
@@ -297,7 +296,7 @@ impl Failure {
     pub fn detail(&self) -> String {
         if self.changes.is_empty() {
             let is_timeout = self.verdict() == Verdict::TimedOut;
-            return if is_timeout { generalise::message } else { generalise::without_places }(
+            return if is_timeout { stored::message } else { stored::without_places }(
                 &self.message,
             );
         }
@@ -320,7 +319,7 @@ impl Failure {
         let left_out = if self.more_changes > 0 {
             Some(self.unlisted)
         } else if self.changes.is_empty() && self.verdict() != Verdict::TimedOut {
-            let whole = generalise::without_source_places(&self.message);
+            let whole = stored::without_source_places(&self.message);
             (whole != self.detail()).then(|| digest(&whole))
         } else {
             None

@@ -7,7 +7,7 @@ use crate::expected::{Cursor, Expected, ReplyHash};
 use crate::failure::{Failure, Place, Sequel, Verdict};
 use crate::observation::Observation;
 use crate::play::{Action, Assertion, Demand, Play, Step};
-use crate::{Json, Result, generalise};
+use crate::{Json, Result, shapes::stored};
 
 /// A step that was parsed and had nothing wrong with it.
 pub struct Seen<'a> {
@@ -287,7 +287,7 @@ fn find_unmet_expect(
     }
     let symptoms = changes
         .iter()
-        .map(|change| Symptom { pattern: generalise::name(&change.path), kind: Kind::Changed });
+        .map(|change| Symptom { pattern: stored::name(&change.path), kind: Kind::Changed });
     let difference = Difference { symptoms: symptoms.collect(), changes, aligned: None };
     let mut failure = Failure::differing(Verdict::Violated, place(), difference);
     failure.message.insert_str(0, "an expect line does not hold: ");

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use super::{Kind, Symptom};
-use crate::generalise;
-use crate::json::{Json, Object, escape_segment};
+use crate::json::{Json, Object};
+use crate::paths;
+use crate::shapes::stored;
 
 pub(super) enum Segment<'v> {
     Member(&'v str, Members),
@@ -33,7 +34,7 @@ impl Members {
         if depth == 0 || records().any(|record| record.is_none()) {
             return Self::Fields;
         }
-        let numbered = object.iter().all(|(name, _)| generalise::has_digit(name));
+        let numbered = object.iter().all(|(name, _)| stored::has_digit(name));
         let alike = || records().flatten().all(|record| record.has_same_names(first));
         match depth {
             _ if numbered => Self::Ids,
@@ -57,7 +58,7 @@ impl Segment<'_> {
 
     fn is_field(&self, value: &Json) -> bool {
         match self {
-            Self::Member(name, Members::Fields) => !generalise::has_digit(name),
+            Self::Member(name, Members::Fields) => !stored::has_digit(name),
             Self::Member(_, Members::Records) => value.as_object().is_none(),
             _ => false,
         }
@@ -67,21 +68,21 @@ impl Segment<'_> {
         match self {
             Self::Member(_, Members::Ids) | Self::Index(_) | Self::Key(_) => "*".into(),
             Self::Member(_, Members::Records) if kind.is_field() => "*".into(),
-            &Self::Member(name, _) if !generalise::has_digit(name) => name.into(),
-            Self::Member(name, _) => generalise::name(name).into(),
-            Self::Item(item) => generalise::value(item).into(),
+            &Self::Member(name, _) if !stored::has_digit(name) => name.into(),
+            Self::Member(name, _) => stored::name(name).into(),
+            Self::Item(item) => stored::value(item).into(),
         }
     }
 }
 
 pub(super) fn pointer(path: &[Segment]) -> String {
-    join(path.iter().map(Segment::text))
+    paths::pointer(path.iter().map(Segment::text))
 }
 
 /// A pattern that a compare rule could name this path by.
 pub(super) fn rule_pattern(path: &[Segment]) -> String {
     let segments = path.iter().map(|segment| segment.pattern(Kind::Changed));
-    join(segments.map(|segment| if segment.contains('*') { "*".into() } else { segment }))
+    paths::pointer(segments.map(|segment| if segment.contains('*') { "*".into() } else { segment }))
 }
 
 pub(super) fn symptom(path: &[Segment], expected: Option<&Json>, actual: Option<&Json>) -> Symptom {
@@ -98,11 +99,5 @@ pub(super) fn symptom(path: &[Segment], expected: Option<&Json>, actual: Option<
         &Segment::Member(name, _) if kind.is_field() && at + 1 == path.len() => name.into(),
         _ => segment.pattern(kind),
     });
-    Symptom { pattern: join(segments), kind }
-}
-
-fn join(segments: impl Iterator<Item = impl AsRef<str>>) -> String {
-    const USUAL_LENGTH: usize = 48;
-    let pointer = String::with_capacity(USUAL_LENGTH);
-    segments.fold(pointer, |pointer, segment| pointer + "/" + &escape_segment(segment.as_ref()))
+    Symptom { pattern: paths::pointer(segments), kind }
 }

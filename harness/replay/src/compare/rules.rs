@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::Tolerance;
 use crate::json::pointer_segments;
 use crate::observation::{COMPARED, SETS};
+use crate::paths::{Matcher, is_wildcard, matches};
 
 /// The `compare` table of an engine in `quiver.toml`.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -112,7 +113,7 @@ impl Rules {
 
     pub(super) fn root(&self) -> Scope<'_> {
         let mut scope = Scope::default();
-        self.rules.iter().for_each(|rule| scope.reach(rule, 0));
+        self.rules.iter().for_each(|rule| scope.reach(rule, Matcher::new(&rule.pattern)));
         scope
     }
 }
@@ -125,22 +126,6 @@ fn parse(key: &str, text: &str) -> Result<Vec<String>, String> {
             COMPARED.join(", /")
         )
     })
-}
-
-fn is_wildcard(segment: &str) -> bool {
-    matches!(segment, "*" | "**")
-}
-
-fn matches(pattern: &[String], path: &[String]) -> bool {
-    match (pattern.split_first(), path.split_first()) {
-        (Some((first, rest)), _) if first == "**" => {
-            (0..=path.len()).any(|skipped| matches(rest, &path[skipped..]))
-        }
-        (Some((first, rest)), Some((name, below))) => {
-            (first == "*" || first == name) && matches(rest, below)
-        }
-        (left, right) => left.is_none() && right.is_none(),
-    }
 }
 
 /// Of two tolerances for one number, the greater by these holds.
@@ -160,8 +145,7 @@ pub(super) struct Scope<'r> {
     precision: Precision,
     pub list: Option<&'r ListRule>,
     depth: usize,
-    /// Each with how many of its segments have been matched.
-    pending: Vec<(&'r Rule, usize)>,
+    pending: Vec<(&'r Rule, Matcher<'r>)>,
 }
 
 impl<'r> Scope<'r> {
@@ -184,32 +168,22 @@ impl<'r> Scope<'r> {
 
     fn enter_if(&self, is_named: impl Fn(&[String], &str) -> bool) -> Self {
         let mut inner = Self { list: None, depth: self.depth + 1, pending: Vec::new(), ..*self };
-        for &(rule, at) in &self.pending {
-            match rule.pattern[at].as_str() {
-                "**" => inner.reach(rule, at),
-                name if name == "*" || is_named(&rule.pattern[..at], name) => {
-                    inner.reach(rule, at + 1);
-                }
-                _ => {}
-            }
+        for &(rule, matcher) in &self.pending {
+            inner.reach(rule, matcher.enter_if(&is_named));
         }
         inner
     }
 
-    fn reach(&mut self, rule: &'r Rule, at: usize) {
-        let Some(next) = rule.pattern.get(at) else {
-            return match &rule.effect {
+    fn reach(&mut self, rule: &'r Rule, matcher: Matcher<'r>) {
+        if matcher.is_match() {
+            match &rule.effect {
                 Effect::Ignore => self.ignored = true,
                 Effect::Tolerance(amount) => self.tolerate(&rule.pattern, *amount),
                 Effect::List(rule) => self.list = self.list.max(Some(rule)),
-            };
-        };
-        if !self.pending.iter().any(|&(known, matched)| std::ptr::eq(known, rule) && matched == at)
-        {
-            self.pending.push((rule, at));
+            }
         }
-        if next == "**" {
-            self.reach(rule, at + 1);
+        if matcher.may_match_below() {
+            self.pending.push((rule, matcher));
         }
     }
 
@@ -234,7 +208,8 @@ impl<'r> Scope<'r> {
     }
 
     pub fn may_name_an_index(&self) -> bool {
-        self.pending.iter().any(|&(rule, at)| rule.pattern[at].parse::<usize>().is_ok())
+        let mut wanted = self.pending.iter().flat_map(|(_, matcher)| matcher.wanted());
+        wanted.any(|segment| segment.parse::<usize>().is_ok())
     }
 
     pub fn may_reach_keys(&self) -> bool {

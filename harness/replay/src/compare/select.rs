@@ -5,13 +5,14 @@ use std::borrow::Cow;
 use super::Rules;
 use super::rules::Scope;
 use crate::Json;
+use crate::paths::{Matcher, is_wildcard};
 
 impl Rules {
     /// The values at a pattern, in which `*` is one segment and `**` any number of them. An item of
     /// a keyed list is named by its key.
     pub fn select<'v>(&self, observation: &'v Json, pattern: &[String]) -> Vec<&'v Json> {
         let mut found = Vec::new();
-        select(&self.root(), observation, pattern, &mut found);
+        select(&self.root(), observation, Matcher::new(pattern), &mut found);
         found
     }
 
@@ -21,25 +22,20 @@ impl Rules {
     }
 }
 
-fn select<'v>(scope: &Scope, value: &'v Json, pattern: &[String], found: &mut Vec<&'v Json>) {
-    let Some((first, rest)) = pattern.split_first() else { return found.push(value) };
-    match (first.as_str(), value) {
-        ("**", _) => {
-            select(scope, value, rest, found);
-            for (name, child) in children(scope, value) {
-                select(&scope.enter(&name), child, pattern, found);
+fn select<'v>(scope: &Scope, value: &'v Json, matcher: Matcher, found: &mut Vec<&'v Json>) {
+    // Bugs' details list the values in the order found, so each way is followed to its end in turn.
+    for way in matcher.ways() {
+        let mut enter = |name: &str, child, below: Matcher| {
+            if below.is_match() || below.may_match_below() {
+                select(&scope.enter(name), child, below, found);
             }
-        }
-        (name, Json::Object(members)) if name != "*" => {
-            if let Some(member) = members.get(name) {
-                select(&scope.enter(name), member, rest, found);
+        };
+        match (way.wanted().next(), value) {
+            (None, _) => found.push(value),
+            (Some(name), Json::Object(members)) if !is_wildcard(name) => {
+                members.get(name).into_iter().for_each(|it| enter(name, it, way.enter(name)));
             }
-        }
-        (wanted, _) => {
-            let is_wanted = |(name, _): &(Cow<str>, _)| wanted == "*" || name == wanted;
-            for (name, child) in children(scope, value).filter(is_wanted) {
-                select(&scope.enter(&name), child, rest, found);
-            }
+            _ => children(scope, value).for_each(|(name, it)| enter(&name, it, way.enter(&name))),
         }
     }
 }

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::corpus::{Case, CaseFile};
 use crate::pool::Jobs;
-use crate::{Json, Result, generalise};
+use crate::{Json, Result, shapes};
 
 /// What a case costs beside its steps, in steps: reading it, and starting its game.
 const COST_OF_A_START: usize = 2;
@@ -61,7 +61,7 @@ impl Profile {
         let mut phase = digest(case.expected.start_phase(), engine);
         let mut features = HashSet::from([phase]);
         for (step, delta) in case.play.steps.iter().zip(case.expected.deltas()) {
-            features.insert(digest(&generalise::value(&step.action.to_json()), phase));
+            features.insert(digest(&shapes::form(&step.action.to_json()), phase));
             add_paths(&delta, phase, &mut features);
             if let Some([Json::String(next)]) = delta.get("phase").and_then(Json::as_array) {
                 features.insert(digest(next, phase));
@@ -77,7 +77,7 @@ impl Profile {
 fn add_paths(delta: &Json, path: u64, features: &mut HashSet<u64>) {
     match delta.as_object() {
         Some(members) => members.iter().for_each(|(name, delta)| {
-            let name = if generalise::has_digit(name) { "*" } else { name };
+            let name = if shapes::is_id(name) { "*" } else { name };
             add_paths(delta, digest(name, path), features);
         }),
         // The length tells a new value, a removal and a splice apart.

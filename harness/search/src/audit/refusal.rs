@@ -12,7 +12,7 @@ use quiver_replay::corpus::CaseFile;
 use quiver_replay::engine::{Session, Stop};
 use quiver_replay::failure::{Failure, Place, Verdict};
 use quiver_replay::play::{Action, Step};
-use quiver_replay::{Json, Observation, Play, generalise};
+use quiver_replay::{Json, Observation, Play, shapes::stored};
 
 const TRIES: &str = "tries";
 
@@ -54,8 +54,8 @@ impl Decisions {
 /// An object's member names, or the first word of anything else.
 fn shape(decision: &Json) -> String {
     match decision.as_object() {
-        Some(object) => object.sorted().map(|(name, _)| generalise::name(name) + " ").collect(),
-        None => generalise::value(decision).split(' ').next().unwrap_or_default().to_owned(),
+        Some(object) => object.sorted().map(|(name, _)| stored::name(name) + " ").collect(),
+        None => stored::value(decision).split(' ').next().unwrap_or_default().to_owned(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::route::mix;
 use quiver_replay::compare::{Choice, Found, Rules};
-use quiver_replay::generalise::has_digit;
+use quiver_replay::shapes::stored::has_digit;
 use quiver_replay::{Json, Observation};
 
 /// Each class gets its own share of the search, so that no number of values can drown out a mark.

@@ -9,7 +9,7 @@ use quiver_replay::compare::{Change, Symptom, telling_order};
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::outcome::Group;
 use quiver_replay::words::{clip, reveal};
-use quiver_replay::{Failure, Json, Verdict, generalise};
+use quiver_replay::{Failure, Json, Verdict, shapes::stored};
 
 const MOST_PARTS: usize = 3;
 
@@ -40,7 +40,7 @@ fn with_example(symptom: &Symptom, failure: &Failure) -> String {
     let is_example = |change: &&Change| {
         let Some(item @ Json::String(_)) = item_of_legal(change) else { return false };
         let pattern =
-            format!("/legal/{}", quiver_replay::json::escape_segment(&generalise::value(item)));
+            format!("/legal/{}", quiver_replay::json::escape_segment(&stored::value(item)));
         pattern == symptom.pattern && symptom.to_string().ends_with(verb(change))
     };
     let example = failure.changes.iter().find(is_example).filter(|_| symptom.pattern.contains('*'));

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use quiver_replay::compare::Rules;
 use quiver_replay::json::{Json, Object, escape_segment, pointer_segments};
-use quiver_replay::{Failure, generalise};
+use quiver_replay::{Failure, shapes::stored};
 
 /// A player is an id anywhere, and is listed as `red`. Any other is one only in the object where it
 /// was seen, and is listed as `companies/pennsylvania`.
@@ -97,7 +97,7 @@ impl Ids {
                     pattern.push('*')
                 }
                 // `score2` and `gold2` stay apart, as in a signature.
-                _ if is_numbered_word(name) => pattern += &generalise::name(name),
+                _ if is_numbered_word(name) => pattern += &stored::name(name),
                 _ if looks_like_data(name) => pattern.push('*'),
                 _ => pattern += name,
             }
@@ -107,7 +107,7 @@ impl Ids {
 
     /// A message without its ids, nor how many there were.
     pub fn message(&self, text: &str) -> String {
-        let text = generalise::message(text);
+        let text = stored::message(text);
         let words = text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_'));
         words.filter(|word| self.is_plain_word(word)).collect::<Vec<_>>().join(" ")
     }
@@ -119,7 +119,7 @@ impl Ids {
             Json::Object(members) => {
                 let tag =
                     TAGS.iter().find_map(|tag| members.get(tag).filter(|it| it.as_str().is_some()));
-                let names = || members.sorted().map(|(name, _)| generalise::name(name));
+                let names = || members.sorted().map(|(name, _)| stored::name(name));
                 tag.map_or_else(|| names().collect::<Vec<_>>().join(" "), |tag| self.kind(tag))
             }
             Json::Array(items) => items.first().map(|first| self.kind(first)).unwrap_or_default(),
@@ -128,7 +128,7 @@ impl Ids {
                     text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_'));
                 match words.find(|word| self.is_plain_word(word)) {
                     Some(word) => word.to_owned(),
-                    None if !text.contains(' ') && !generalise::has_digit(text) => text.to_string(),
+                    None if !text.contains(' ') && !stored::has_digit(text) => text.to_string(),
                     None => String::new(),
                 }
             }
@@ -155,7 +155,7 @@ fn looks_like_data(name: &str) -> bool {
     const SHORTEST_CODE: usize = 3;
     let is_code =
         name.len() >= SHORTEST_CODE && name.bytes().all(|b| b.is_ascii_uppercase() || b == b'&');
-    is_code || name == "*" || name.contains(' ') || generalise::has_digit(name)
+    is_code || name == "*" || name.contains(' ') || stored::has_digit(name)
 }
 
 fn is_numbered_word(name: &str) -> bool {

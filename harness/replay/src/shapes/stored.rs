@@ -1,5 +1,7 @@
-//! Takes ids and numbers out of names, values and messages, so that one cause reads the same in
-//! every case. Group ids and the ledger's signatures are made of the results.
+//! Takes numbered ids out of names, values and messages, as signatures do.
+//!
+//! Signature ids and bugs' details are made of the results, and users have stored them. So nothing
+//! here may change, and it learns nothing from a corpus.
 
 use crate::Json;
 

@@ -2,6 +2,7 @@
 
 use crate::Json;
 use crate::engine::misspelt_violations;
+use crate::play::Rolls;
 
 /// The members that are compared and stored, in the order in which people read them.
 pub const COMPARED: [&str; 6] = ["phase", "to_act", "result", "rolls", "state", "legal"];
@@ -88,8 +89,8 @@ impl Observation {
     }
 
     /// The faces rolled, as a play stores them.
-    pub fn roll_values(&self) -> Vec<Json> {
-        self.rolls().iter().filter_map(|roll| roll.get("value").cloned()).collect()
+    pub fn roll_values(&self) -> Rolls {
+        Rolls::seen(self.rolls())
     }
 
     /// The compared members of a position alone, as `load` and `undo` would report it.

@@ -129,7 +129,7 @@ impl Keeper<'_> {
             return Ok((play, stored.clone()));
         }
         let (play, new) = self.record(play, failure, bug)?;
-        let Some(case) = in_place.filter(|case| case.play.start == play.start) else {
+        let Some(case) = in_place.filter(|case| case.play.start.is_same_game(&play.start)) else {
             return Ok((play, new));
         };
         let pairs = case.play.steps.iter().zip(&play.steps);

@@ -33,7 +33,7 @@ pub fn stretch(
     let length = *lengths.start() + random.below(lengths.count());
     loop {
         let setup = setups[random.below(setups.len())].clone();
-        let mut play = Play::new(Start::Setup { setup: setup.clone(), seed: random.engine_seed() });
+        let mut play = Play::new(Start::setup(setup.clone(), random.engine_seed()));
         let failure = play_on(session, &mut play, length + random.below(LONGEST_GAME), random);
         let Some(first) = play.steps.len().checked_sub(length) else { continue };
         if failure.unwrap().is_some() {

@@ -62,7 +62,7 @@ proptest! {
         rules_now in subsequence(RULES, 0..=RULES.len()),
     ) {
         let project = Project::empty();
-        let mut play = Play::new(Start::Setup { setup: Json::Null, seed: 1 });
+        let mut play = Play::new(Start::setup(Json::Null, 1));
         play.steps = vec![Step::decision(Json::Null); STEPS - 1];
         let recording = Recording::of(&mut session(&project, &rules_then, &recorded), &play).unwrap();
         prop_assume!(recording.is_ok());

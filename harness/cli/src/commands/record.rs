@@ -127,9 +127,7 @@ impl Args {
         random: &mut Random,
     ) -> quiver_replay::Result<(Play, Checked<Recording>)> {
         let mut play = match opening {
-            Opening::Setup(setup) => {
-                Play::new(Start::Setup { setup: setup.clone(), seed: random.engine_seed() })
-            }
+            Opening::Setup(setup) => Play::new(Start::setup(setup.clone(), random.engine_seed())),
             Opening::EndOf(case) => match continuation(session, case)? {
                 Ok(play) => play,
                 Err(failure) => return Ok((case.play.clone(), Err(failure))),

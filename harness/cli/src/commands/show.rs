@@ -143,7 +143,7 @@ impl Listing {
                 phase: position.as_ref().map(|position| position.phase().to_owned()),
                 decider: position.as_ref().map(Observation::to_act).unwrap_or_default(),
                 decision: step.action.to_json(),
-                rolls: step.rolls.clone(),
+                rolls: step.rolls.to_vec(),
                 notes: Json::Object(step.notes.clone()),
                 assertions: lines(&step.assertions),
             });
@@ -151,7 +151,7 @@ impl Listing {
         Ok(Self {
             name: case.file.name.clone(),
             start: match &case.play.start {
-                Start::Setup { setup, seed } => {
+                Start::Setup { setup, seed, .. } => {
                     Json::object([("setup", setup.clone()), ("seed", (*seed).into())])
                 }
                 Start::Save(bytes) => Json::object([("save_bytes", (bytes.len() as i128).into())]),
@@ -177,7 +177,7 @@ impl Report for Listing {
             let rolls = if step.rolls.is_empty() {
                 String::new()
             } else {
-                format!("  rolls {}", Json::array(step.rolls.clone()))
+                format!("  rolls {}", Json::array(step.rolls.to_vec()))
             };
             let decision = format!("{}{rolls}{}", step.decision, notes(&step.notes));
             let row = vec![

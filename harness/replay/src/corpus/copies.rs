@@ -36,7 +36,9 @@ impl Originals {
             })
             .collect();
         if named.len() > 1 || named.iter().any(|case| last_name(case) != stem) {
-            named.retain(|case| case.read_play().is_ok_and(|play| play.start == copy.start));
+            named.retain(|case| {
+                case.read_play().is_ok_and(|play| play.start.is_same_game(&copy.start))
+            });
         }
         match named[..] {
             [case] => Ok((case.clone(), with_own_lines(case, copy.clone())?)),
@@ -61,7 +63,7 @@ fn with_own_lines(case: &CaseFile, mut copy: Play) -> Result<Play> {
     let pairs = old.steps.iter().zip(&copy.steps);
     let shared = pairs.take_while(|(old, new)| old.action == new.action).count();
     let is_in_copy = |line| (0..=copy.steps.len()).any(|at| copy.assertions_at(at).contains(line));
-    let first_unshared = if old.start == copy.start { shared + 1 } else { 0 };
+    let first_unshared = if old.start.is_same_game(&copy.start) { shared + 1 } else { 0 };
     let mut unshared = first_unshared..=old.steps.len();
     if let Some(step) = unshared.find(|&step| !old.assertions_at(step).iter().all(is_in_copy)) {
         return Err(Error::Usage(format!(

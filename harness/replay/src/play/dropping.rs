@@ -10,7 +10,7 @@ impl Play {
         self.add_notes(last, &dropped.notes);
         self.assertions_at_mut(last).extend(dropped.assertions);
         if let Some(step) = self.steps.last_mut() {
-            step.rolls.extend(dropped.rolls);
+            step.rolls.append(dropped.rolls);
         }
     }
 

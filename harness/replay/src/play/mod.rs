@@ -4,6 +4,7 @@ mod assertion;
 mod dropping;
 mod misspelt;
 mod read;
+mod rolls;
 mod save;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 pub use assertion::{Assertion, Demand};
 pub use read::{Origin, Read, SaveSource};
+pub use rolls::Rolls;
 pub use save::{Save, ending_of};
 
 use crate::json::{Json, Object};
@@ -33,7 +35,7 @@ pub struct Play {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Start {
-    Setup { setup: Json, seed: i128 },
+    Setup { setup: Json, seed: i128, rolls: Rolls },
     Save(Save),
 }
 
@@ -41,7 +43,7 @@ pub enum Start {
 pub struct Step {
     pub action: Action,
     /// The faces to substitute, for an engine that lists `rolls`.
-    pub rolls: Vec<Json>,
+    pub rolls: Rolls,
     /// The line's other members, such as `note`.
     pub notes: Object,
     /// What must hold after it.
@@ -52,6 +54,30 @@ pub struct Step {
 pub enum Action {
     Decision(Json),
     Undo,
+}
+
+impl Start {
+    /// A new game, with the engine's own dice.
+    pub fn setup(setup: Json, seed: i128) -> Self {
+        Self::Setup { setup, seed, rolls: Rolls::default() }
+    }
+
+    /// The stored faces. Loading a save rolls no dice.
+    pub fn rolls(&self) -> &[Json] {
+        if let Self::Setup { rolls, .. } = self { rolls } else { &[] }
+    }
+
+    pub fn without_rolls(&self) -> Self {
+        match self {
+            Self::Setup { setup, seed, .. } => Self::setup(setup.clone(), *seed),
+            Self::Save(_) => self.clone(),
+        }
+    }
+
+    /// Whether the two begin one game, though only one of them may have stored its dice.
+    pub fn is_same_game(&self, other: &Self) -> bool {
+        self == other || self.without_rolls() == *other || *self == other.without_rolls()
+    }
 }
 
 impl Action {
@@ -66,7 +92,7 @@ impl Action {
 
 impl Step {
     pub fn new(action: Action) -> Self {
-        Self { action, rolls: Vec::new(), notes: Object::default(), assertions: Vec::new() }
+        Self { action, rolls: Rolls::default(), notes: Object::default(), assertions: Vec::new() }
     }
 
     pub fn decision(decision: Json) -> Self {
@@ -82,7 +108,7 @@ impl Play {
     /// The oldest version of the play file that holds all of it.
     pub fn format(&self) -> i64 {
         let seeds_a_save = matches!(self.start, Start::Save(Save { seed: Some(_), .. }));
-        if seeds_a_save { 2 } else { 1 }
+        if seeds_a_save || !self.start.rolls().is_empty() { 2 } else { 1 }
     }
 
     /// A text member of the header.
@@ -93,6 +119,15 @@ impl Play {
     /// The action that leads to a step; none leads to step 0.
     pub fn action_at(&self, step: usize) -> Option<&Action> {
         Some(&self.steps.get(step.checked_sub(1)?)?.action)
+    }
+
+    /// Stores the dice that were rolled on the way to a step. Those of the start are step 0's.
+    pub fn set_rolls(&mut self, step: usize, new: Rolls) {
+        match (step.checked_sub(1), &mut self.start) {
+            (Some(at), _) => self.steps[at].rolls = new,
+            (None, Start::Setup { rolls, .. }) => *rolls = new,
+            (None, Start::Save(_)) => {}
+        }
     }
 
     pub fn assertions_at(&self, step: usize) -> &[Assertion] {
@@ -128,9 +163,10 @@ impl Play {
             digest.update(bytes);
         };
         match &self.start {
-            Start::Setup { setup, seed } => {
+            Start::Setup { setup, seed, rolls } => {
                 add("setup", setup.canonical().as_bytes());
                 add("seed", seed.to_string().as_bytes());
+                rolls.iter().for_each(|roll| add("roll", roll.canonical().as_bytes()));
             }
             Start::Save(save) => {
                 add("save", save);

@@ -5,7 +5,7 @@ use std::path::Path;
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 
-use super::{Action, Assertion, Demand, FORMAT, Play, Save, Start, Step, ending_of};
+use super::{Action, Assertion, Demand, FORMAT, Play, Rolls, Save, Start, Step, ending_of};
 use crate::condition::Condition;
 use crate::json::{Json, Object, pointer_segments};
 use crate::spelling::meant;
@@ -71,6 +71,9 @@ impl Play {
             Header::SaveFile(name, save) => Start::Save(save.with_bytes(saves(name)?)),
         };
         let mut play = Self { notes: other_members(&header, &HEADER_MEMBERS), ..Self::new(start) };
+        if !play.start.rolls().is_empty() {
+            play.notes.edit([("rolls", None), ("rolls_for", None)]);
+        }
         let mut warnings = Vec::new();
         let mut warn =
             |number, text: &str| warnings.push(format!("{}:{number}: {text}", path.display()));
@@ -219,7 +222,10 @@ fn read_start(header: &Object) -> Result<Header<'_>, String> {
     let seed = seed.transpose()?;
     let Some((member, save)) = saves.next() else {
         let setup = present("setup").cloned().unwrap_or_else(|| Json::object([]));
-        return Ok(Header::Start(Start::Setup { setup, seed: seed.unwrap_or(1) }));
+        // In format 1, a header's `rolls` was a note like any other.
+        let is_first_format = header.get("quiver").and_then(Json::as_integer) == Some(1);
+        let rolls = if is_first_format { Rolls::default() } else { Rolls::read(header)? };
+        return Ok(Header::Start(Start::Setup { setup, seed: seed.unwrap_or(1), rolls }));
     };
     if saves.next().is_some() || present("setup").is_some() {
         return Err("has more than one start. Keep `setup`, or one save".into());
@@ -255,11 +261,8 @@ fn read_step(kind: &str, value: &Json, line: &Object) -> Result<Step, String> {
         (_, Json::Bool(true)) => Action::Undo,
         _ => return Err("`undo` must be true. Remove the line if nothing was undone".into()),
     };
-    let rolls = match line.get("rolls") {
-        None | Some(Json::Null) => Vec::new(),
-        Some(rolls) => rolls.as_array().ok_or("`rolls` must be a list, such as [3,7]")?.to_vec(),
-    };
-    Ok(Step { rolls, notes: other_members(line, &[kind, "rolls"]), ..Step::new(action) })
+    let notes = other_members(line, &[kind, "rolls", "rolls_for"]);
+    Ok(Step { rolls: Rolls::read(line)?, notes, ..Step::new(action) })
 }
 
 /// Takes the well-formed assertions out of a line's notes.

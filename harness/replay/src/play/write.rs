@@ -41,7 +41,10 @@ impl Start {
     /// As a header and a `start` or `load` request both give it.
     pub(crate) fn members(&self) -> Vec<(&'static str, Json)> {
         match self {
-            Self::Setup { setup, seed } => vec![("setup", setup.clone()), ("seed", (*seed).into())],
+            Self::Setup { setup, seed, rolls } => {
+                let members = [("setup", setup.clone()), ("seed", (*seed).into())];
+                members.into_iter().chain(rolls.members()).collect()
+            }
             Self::Save(save) => save.members(match str::from_utf8(save) {
                 Ok(text) => ("save", text.into()),
                 Err(_) => ("save_base64", BASE64_STANDARD.encode(save).as_str().into()),
@@ -63,8 +66,7 @@ impl Step {
             Action::Decision(decision) => ("decision", decision.clone()),
             Action::Undo => ("undo", Json::Bool(true)),
         };
-        let rolls = (!self.rolls.is_empty()).then(|| ("rolls", Json::array(self.rolls.clone())));
-        line([action].into_iter().chain(rolls), &self.notes)
+        line([action].into_iter().chain(self.rolls.members()), &self.notes)
     }
 }
 
@@ -82,5 +84,8 @@ impl Assertion {
 }
 
 fn line<'a>(members: impl IntoIterator<Item = (&'a str, Json)>, notes: &'a Object) -> Json {
-    Json::object(members.into_iter().chain(notes.iter().map(|(name, value)| (name, value.clone()))))
+    let members: Vec<_> = members.into_iter().collect();
+    // A note of an older format may have the name of a member.
+    let notes = notes.iter().filter(|(name, _)| members.iter().all(|(own, _)| own != name));
+    Json::object(members.iter().cloned().chain(notes.map(|(name, it)| (name, it.clone()))))
 }

@@ -58,8 +58,9 @@ fn pass(
 
 fn mirror_start(session: &mut Session, start: &Start) -> Answer<Start> {
     match start {
-        Start::Setup { setup, seed } => {
-            Ok(Start::Setup { setup: session.mirror(Mirror::Setup, setup)?, seed: *seed })
+        Start::Setup { setup, seed, rolls } => {
+            let setup = session.mirror(Mirror::Setup, setup)?;
+            Ok(Start::Setup { setup, seed: *seed, rolls: rolls.iter().cloned().collect() })
         }
         Start::Save(bytes) => {
             let text = str::from_utf8(bytes)
@@ -75,7 +76,8 @@ fn mirror_step(session: &mut Session, step: &Step) -> Answer<Step> {
         Action::Decision(decision) => Action::Decision(session.mirror(Mirror::Decision, decision)?),
         Action::Undo => Action::Undo,
     };
-    Ok(Step { action, ..step.clone() })
+    // A purpose may name a side, so the mirrored game takes the faces in order.
+    Ok(Step { action, rolls: step.rolls.iter().cloned().collect(), ..step.clone() })
 }
 
 fn mirror_observation(session: &mut Session, observation: &Observation) -> Answer<Observation> {

@@ -34,7 +34,7 @@ pub(super) fn season(session: &mut Session, start: &Start) -> Result<()> {
     setups.sort_by_key(|other| matches!(start, Start::Setup { setup, .. } if setup == other));
     for (game, setup) in (0..).zip(setups.into_iter().take(SEASONING_GAMES)) {
         let mut random = Random::new(0, game);
-        let mut play = Play::new(Start::Setup { setup, seed: random.engine_seed() });
+        let mut play = Play::new(Start::setup(setup, random.engine_seed()));
         match bot::play_on(session, &mut play, SEASONING_STEPS, &mut random) {
             // How these games go is not under test, and no bot may be able to play them.
             Ok(_) | Err(Error::Usage(_)) => {}

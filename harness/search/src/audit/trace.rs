@@ -116,11 +116,12 @@ impl Trace {
     /// The same decisions with the engine's own dice, if the play stores any. Other dice may make
     /// a decision illegal, which ends the game early. They must not break the engine.
     pub(super) fn without_rolls(&self, session: &mut Session) -> Checking<Option<Self>> {
-        if self.steps().iter().all(|step| step.rolls.is_empty()) {
+        if self.play.start.rolls().is_empty() && self.steps().iter().all(|it| it.rolls.is_empty()) {
             return Ok(None);
         }
         let steps = self.steps().iter().map(|step| Step::new(step.action.clone())).collect();
-        let bare = Self::of(session, &Play { steps, ..Play::new(self.play.start.clone()) })?;
+        let bare =
+            Self::of(session, &Play { steps, ..Play::new(self.play.start.without_rolls()) })?;
         match bare.failure.clone().filter(|_| bare.refused_step().is_none()) {
             Some(failure) => Err(bare.at(failure.step, "without stored rolls").fail(failure)),
             None => Ok(Some(bare)),

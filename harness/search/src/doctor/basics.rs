@@ -33,7 +33,7 @@ pub(super) fn hello(hello: &Hello) -> Opinion {
 pub(super) fn setups(session: &mut Session, has_cases: bool) -> Result<Opinion> {
     let engine = session.engine().clone();
     for setup in &engine.setups {
-        if let Err(stop) = session.start(&Start::Setup { setup: setup.clone(), seed: 1 }) {
+        if let Err(stop) = session.start(&Start::setup(setup.clone(), 1)) {
             let names_none = engine.setups == [Json::object([])];
             if names_none && has_cases && matches!(stop, Stop::Refused(_) | Stop::Crashed(_)) {
                 return Ok(Opinion(

@@ -139,7 +139,10 @@ fn rolls(sample: &Sample, session: &mut Session) -> Answer<Opinion> {
     };
     let other_face = Json::Int(if die.get("value") == Some(&Json::Int(1)) { 2 } else { 1 });
     sample.go_to(session, step - 1)?;
-    let supplied = Step { rolls: vec![other_face.clone()], ..sample.play.steps[step - 1].clone() };
+    let supplied = Step {
+        rolls: [other_face.clone()].into_iter().collect(),
+        ..sample.play.steps[step - 1].clone()
+    };
     Ok(match session.step(&supplied)?.roll_values().first() {
         Some(face) if *face == other_face => Opinion::passed("a stored roll is used"),
         _ => Opinion::failed(

@@ -32,7 +32,7 @@ impl Sample {
         cases: &[CaseFile],
     ) -> Result<Result<Self, Opinion>> {
         let session = &mut Session::new(engine);
-        let mut play = Play::new(Start::Setup { setup: engine.setups[0].clone(), seed: 1 });
+        let mut play = Play::new(Start::setup(engine.setups[0].clone(), 1));
         let played = has_setup.then(|| play_on(session, &mut play, STEPS, &mut Random::new(1, 0)));
         let failure = match played {
             None | Some(Err(Error::Usage(_))) => {

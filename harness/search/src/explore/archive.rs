@@ -204,7 +204,7 @@ mod tests {
     use quiver_replay::play::Start;
 
     fn sighting(class: Class, family: u64, key: u64) -> Sighting {
-        let start = Start::Setup { setup: Json::Null, seed: 1 };
+        let start = Start::setup(Json::Null, 1);
         let play = SharedPlay::new(Root { start, name: String::new(), setup: None });
         let cell = Some(Arc::new(Cell::new(play, None)));
         let feature = Feature { class, family, key, rank: None };

@@ -201,7 +201,7 @@ impl Planner {
         }
         let (setup, seed): (Json, _) = (self.engine.setups[at].clone(), random.engine_seed());
         let name = format!("the setup {setup} with seed {seed}");
-        starting(Root { start: Start::Setup { setup, seed }, name, setup: Some(at) })
+        starting(Root { start: Start::setup(setup, seed), name, setup: Some(at) })
     }
 
     fn plan(&mut self, from: Route, aim: Option<Words>) -> Plan {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::audit::note_bot;
-use quiver_replay::play::{Action, Start, Step};
-use quiver_replay::{Json, Play, files, limits};
+use quiver_replay::play::{Action, Rolls, Start, Step};
+use quiver_replay::{Play, files, limits};
 
 /// Where a family of plays begins.
 #[derive(Debug)]
@@ -22,7 +22,7 @@ pub(super) struct Root {
 #[derive(Debug, Clone)]
 pub(super) struct Move {
     pub action: Action,
-    pub rolls: Vec<Json>,
+    pub rolls: Rolls,
     /// The seed with which the bot was asked beforehand.
     pub bot: Option<i128>,
 }
@@ -162,13 +162,19 @@ pub(super) fn mix(key: u64, text: impl AsRef<[u8]>) -> u64 {
 
 #[cfg(test)]
 mod tests {
+    use quiver_replay::Json;
+
     use super::*;
 
     #[test]
     fn a_very_long_play_can_be_dropped_while_its_beginning_lives_on() {
-        let start = Start::Setup { setup: Json::Null, seed: 1 };
+        let start = Start::setup(Json::Null, 1);
         let mut play = SharedPlay::new(Root { start, name: String::new(), setup: None });
-        let made = |n| Move { action: Action::Decision(Json::Int(n)), rolls: vec![], bot: None };
+        let made = |n| Move {
+            action: Action::Decision(Json::Int(n)),
+            rolls: Default::default(),
+            bot: None,
+        };
         play.push(made(0));
         let beginning = play.clone();
         (1..200_000).for_each(|n| play.push(made(n)));

@@ -178,8 +178,8 @@ impl<'a> Merge<'a> {
         if !symptoms.is_empty() {
             self.first_wrong.get_or_insert((step, symptoms));
         }
-        if self.stores_rolls && step > 0 && merged.get("rolls") != old.get("rolls") {
-            self.play.steps[step - 1].rolls = observation.roll_values();
+        if self.stores_rolls && merged.get("rolls") != old.get("rolls") {
+            self.play.set_rolls(step, observation.roll_values());
         }
         let is_exact = with_sorted_sets(&merged) == with_sorted_sets(actual);
         self.new.push(&merged, is_exact.then_some(hash));

@@ -79,7 +79,7 @@ impl<'a> Work<'a> {
     }
 
     fn start(&mut self) -> Result<Start> {
-        let (Start::Setup { setup: old, seed }, Some(expression)) =
+        let (Start::Setup { setup: old, seed, rolls }, Some(expression)) =
             (&self.case.play.start, &self.migration.setup)
         else {
             return Ok(self.case.play.start.clone());
@@ -89,7 +89,7 @@ impl<'a> Work<'a> {
             .filter(|setup| *setup != Json::Null)
             .ok_or_else(|| self.error(0, "--setup", "it gives no value"))?;
         self.counts.setups += usize::from(setup != *old);
-        Ok(Start::Setup { setup, seed: *seed })
+        Ok(Start::Setup { setup, seed: *seed, rolls: rolls.clone() })
     }
 
     /// Nothing, if it is to be dropped.

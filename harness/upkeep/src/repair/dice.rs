@@ -32,7 +32,7 @@ impl Search<'_> {
 
     /// The faces that the last step should show. Each die takes the old one that was rolled for the
     /// same thing: at this very step, or else at the nearest whose die is still free.
-    pub fn claim_rolls(&self, line: &mut Line) -> Vec<Json> {
+    pub fn claim_rolls(&self, line: &mut Line) -> quiver_replay::play::Rolls {
         let (position, claimant) = (&self.driver[line.position], self.driver.before(line.position));
         let (first, last) =
             (line.step.saturating_sub(REACH), self.original.last_step().min(line.step + REACH));

@@ -200,10 +200,10 @@ impl Search<'_> {
             Offer::Insert(action) => {
                 // It may roll the dice that the step before it used to, or the one that it replaces.
                 let rolls = match from.unused_rolls() {
-                    [] if self.is_forbidden(line) => &self.play.steps[line.step].rolls,
+                    [] if self.is_forbidden(line) => &self.play.steps[line.step].rolls[..],
                     unused => unused,
                 };
-                (Step { rolls: rolls.to_vec(), ..Step::new(action.clone()) }, None)
+                (Step { rolls: rolls.iter().cloned().collect(), ..Step::new(action.clone()) }, None)
             }
         };
         let follows_on = source.is_some() && source == from.source.map(|before| before + 1);

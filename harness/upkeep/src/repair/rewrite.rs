@@ -21,7 +21,8 @@ pub(super) fn rewrite(
         // Elsewhere the stored faces stay, even those that the engine no longer rolls.
         let is_at_an_edit = course.sources[new - 1].is_none() || layout.stands_for[new] != source;
         if is_at_an_edit && (stores_rolls || course.sources[new - 1].is_none()) {
-            step.rolls = if stores_rolls { course.seen[new].roll_values() } else { Vec::new() };
+            step.rolls =
+                if stores_rolls { course.seen[new].roll_values() } else { Default::default() };
         }
         play.steps.push(step);
     }

@@ -17,8 +17,7 @@ pub fn record(project: &Project) -> Result<Vec<String>> {
     let mut session = Session::new(engine);
     let mut cases = Vec::new();
     for number in 1..=GAMES {
-        let mut play =
-            Play::new(Start::Setup { setup: engine.setups[0].clone(), seed: SEED.into() });
+        let mut play = Play::new(Start::setup(engine.setups[0].clone(), SEED.into()));
         // A failure here shows again when the play is recorded.
         play_on(&mut session, &mut play, MOST_STEPS, &mut Random::new(SEED, number))?;
         let recording = Recording::of(&mut session, &play)?.map_err(|failure| {

@@ -95,7 +95,7 @@ impl Args {
             let engine = context.engine_for(project, None)?;
             let setup = self.setup.as_deref().map(str::parse::<Json>).transpose();
             let setup = setup.context("--setup is not JSON")?.unwrap_or(engine.setups[0].clone());
-            return Ok((engine, Play::new(Start::Setup { setup, seed: self.seed.into() }), None));
+            return Ok((engine, Play::new(Start::setup(setup, self.seed.into())), None));
         };
         let file = match corpus::case_at(project, Path::new(text)) {
             Some(file) => file,

@@ -166,7 +166,7 @@ fn decision_to(game: &Walkthrough, step: usize) -> String {
     let decision = clip(&made.action.to_json().to_string(), LONGEST_DECISION);
     match made.rolls.is_empty() {
         true => decision,
-        false => format!("{decision}, rolling {}", Json::array(made.rolls.clone())),
+        false => format!("{decision}, rolling {}", Json::array(made.rolls.to_vec())),
     }
 }
 

@@ -17,7 +17,8 @@ impl Session {
         seat: Option<&str>,
     ) -> Answer<String> {
         let (op, mut members) = match start {
-            Start::Setup { .. } => ("start", start.members()),
+            Start::Setup { .. } if self.hello.can(Capability::Rolls) => ("start", start.members()),
+            Start::Setup { .. } => ("start", start.without_rolls().members()),
             Start::Save(save) if self.hello.can(Capability::Files) => {
                 self.save_ending.clone_from(&save.ending);
                 let path = self.save_path()?;
@@ -34,8 +35,7 @@ impl Session {
         let Action::Decision(decision) = &step.action else {
             return self.require(Capability::Undo).map(|()| request("undo", []));
         };
-        let has_rolls = !step.rolls.is_empty() && self.hello.can(Capability::Rolls);
-        let rolls = has_rolls.then(|| ("rolls", Json::array(step.rolls.clone())));
+        let rolls = step.rolls.members().filter(|_| self.hello.can(Capability::Rolls));
         Ok(request("apply", [("decision", decision.clone())].into_iter().chain(rolls)))
     }
 

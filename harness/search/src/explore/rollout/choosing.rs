@@ -22,7 +22,7 @@ impl Rollout<'_> {
             });
             if !is_shunned {
                 let action = Action::Decision(decision);
-                return Ok(Some(Move { action, rolls: self.dice(), bot }));
+                return Ok(Some(Move { action, rolls: self.dice().into_iter().collect(), bot }));
             }
         }
         Ok(None)

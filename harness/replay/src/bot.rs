@@ -4,12 +4,12 @@ use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::Rng;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
-use crate::engine::{Answer, Capability, Session};
+use crate::engine::{Answer, Capability, Hello, Session};
 use crate::failure::{Failure, Place};
 use crate::observation::Observation;
 use crate::play::{Play, Step};
 use crate::replay::find_broken_invariant;
-use crate::{Error, Json, Result};
+use crate::{Engine, Error, Json, Result};
 
 /// A generator whose numbers depend on nothing but its seed, in every release.
 #[derive(Debug, Clone)]
@@ -39,16 +39,61 @@ impl Random {
     }
 }
 
+/// Makes the decisions of a game.
+pub trait Player {
+    /// The next decision of `play`, at whose end the engine stands. `None` stops play.
+    fn choose(
+        &mut self,
+        session: &mut Session,
+        play: &Play,
+        position: &Observation,
+    ) -> Answer<Option<Json>>;
+
+    /// Hears what a decision led to.
+    fn observe(&mut self, _before: &Observation, _decision: &Json, _after: &Observation) {}
+}
+
+/// Where both exist, half the decisions are the game's own bot's, which make progress, and half are
+/// random, which go where the bot never would.
+impl Player for Random {
+    fn choose(
+        &mut self,
+        session: &mut Session,
+        _: &Play,
+        position: &Observation,
+    ) -> Answer<Option<Json>> {
+        let has_bot = session.hello()?.can(Capability::Suggest);
+        match position.legal() {
+            Some(legal) if !has_bot || legal.is_empty() || self.below(2) == 0 => {
+                Ok(self.pick(legal))
+            }
+            _ => session.suggest(self.engine_seed()),
+        }
+    }
+}
+
+/// Whether anything says which decisions there are.
+pub fn can_play(hello: &Hello, position: &Observation) -> bool {
+    position.legal().is_some() || hello.can(Capability::Suggest)
+}
+
+/// The error for an engine of which [`can_play`] is false.
+pub fn unplayable(engine: &Engine) -> Error {
+    Error::Usage(format!(
+        "the engine {} gives neither `legal` nor `suggest`, so no bot can play it. Offer one of them, or list its `decisions` in quiver.toml",
+        engine.name
+    ))
+}
+
 /// Plays on from the end of `play` for at most `steps` decisions, adding them to it. A failing
 /// decision is added too.
 pub fn play_on(
     session: &mut Session,
     play: &mut Play,
     steps: usize,
-    random: &mut Random,
+    player: &mut impl Player,
 ) -> Result<Option<Failure>> {
-    let engine = session.engine().clone();
-    let has_bot = session.hello()?.can(Capability::Suggest);
+    let (engine, hello) = (session.engine().clone(), session.hello()?);
     let failed = |session: &mut Session, place, stop| {
         Ok(Some(Failure::stopped(place, stop)?.with_log(session.log())))
     };
@@ -60,51 +105,31 @@ pub fn play_on(
         if position.result().is_some() {
             break;
         }
-        if position.legal().is_none() && !has_bot {
-            return Err(Error::Usage(format!(
-                "the engine {} gives neither `legal` nor `suggest`, so no bot can play it. Offer one of them, or make cases of play files with `quiver add`",
-                engine.name
-            )));
+        if !can_play(&hello, &position) {
+            return Err(unplayable(&engine));
         }
-        let step = match choose(session, &position, has_bot, random) {
-            Ok(Some(decision)) => Step::decision(decision),
+        let decision = match player.choose(session, play, &position) {
+            Ok(Some(decision)) => decision,
             Ok(None) => break,
             Err(stop) => {
-                return failed(
-                    session,
-                    Place { step: play.steps.len(), ..Place::start(Some(position.phase())) },
-                    stop,
-                );
+                let place = Place::start(Some(position.phase()));
+                return failed(session, Place { step: play.steps.len(), ..place }, stop);
             }
         };
+        let step = Step::decision(decision.clone());
         let answer = session.step(&step);
         let place = Place::after(&position, &step.action, play.steps.len() + 1);
         play.steps.push(step);
-        position = match answer {
-            Ok(next) => next,
+        let before = match answer {
+            Ok(after) => std::mem::replace(&mut position, after),
             Err(stop) => return failed(session, place, stop),
         };
+        player.observe(&before, &decision, &position);
         if let Some(failure) = find_broken_invariant(&position, &engine.rules, || place.clone()) {
             return Ok(Some(failure.with_log(session.log())));
         }
     }
     Ok(None)
-}
-
-/// Where both exist, half the decisions are the bot's, which make progress, and half are random,
-/// which go where the bot never would.
-fn choose(
-    session: &mut Session,
-    position: &Observation,
-    has_bot: bool,
-    random: &mut Random,
-) -> Answer<Option<Json>> {
-    match position.legal() {
-        Some(legal) if !has_bot || legal.is_empty() || random.below(2) == 0 => {
-            Ok(random.pick(legal))
-        }
-        _ => session.suggest(random.engine_seed()),
-    }
 }
 
 #[cfg(test)]

@@ -5,3 +5,4 @@ pub mod doctor;
 pub mod explore;
 pub mod find;
 pub mod shrink;
+pub mod step_kinds;

@@ -6,10 +6,11 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::changes::Changes;
 use crate::compare::{Aligned, Change, Difference, Numbers, Symptom, even_null};
 use crate::engine::Stop;
 use crate::observation::Observation;
-use crate::play::Action;
+use crate::play::{Action, Play};
 use crate::words::reveal;
 use crate::{Json, Result, limits, shapes::stored};
 
@@ -108,6 +109,14 @@ impl Place {
         }
     }
 
+    /// A step of a play, between two of its observations.
+    pub fn at(play: &Play, step: usize, before: Option<&Observation>, now: &Observation) -> Self {
+        match before.zip(play.action_at(step)) {
+            Some((before, action)) => Self::after(before, action, step),
+            None => Self::start(Some(now.phase())),
+        }
+    }
+
     /// The step that `action` leads to from the observation `before`.
     pub fn after(before: &Observation, action: &Action, step: usize) -> Self {
         Self {
@@ -155,8 +164,11 @@ pub struct Failure {
     pub tried: Option<Json>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Sequel {
+    /// Every change from the first wrong step on.
+    #[serde(skip)]
+    pub changes: Changes,
     /// A digest of the observations from the first wrong one on.
     pub trail: String,
     /// What the trail leaves out.

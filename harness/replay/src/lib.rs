@@ -6,6 +6,7 @@
 
 pub mod audit;
 pub mod bot;
+pub mod changes;
 pub mod compare;
 pub mod condition;
 pub mod corpus;

@@ -23,6 +23,12 @@ pub const LOG_BYTES: usize = 8 * 1024;
 /// Changes kept with a failure. `review` shows the rest.
 pub const CHANGES: usize = 100;
 
+/// Kinds of change listed for one case. One with more has become another game.
+pub const KINDS: usize = 300;
+
+/// Characters kept of each value in the example of a kind of change.
+pub const EXAMPLE_CHARACTERS: usize = 400;
+
 /// A limit as messages give it.
 pub fn in_mib(bytes: usize) -> String {
     format!("{} MiB", bytes / MIB)

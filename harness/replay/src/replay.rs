@@ -1,5 +1,6 @@
 //! Replays one play, and finds the first thing wrong with it.
 
+use crate::changes::{Tracker, ids_of};
 use crate::compare::{Difference, Kind, Numbers, Rules, Symptom, Trail};
 use crate::condition::Moment;
 use crate::engine::{Feed, Pace, Session, Stop};
@@ -150,7 +151,8 @@ impl Walk<'_, '_> {
         if !difference.is_empty() {
             let failure = Failure::differing(Verdict::Diverged, place(), difference)
                 .with_log(self.feed.log());
-            return Ok(Some(Failure { sequel: Some(self.follow(step, &observation)?), ..failure }));
+            let sequel = Some(self.follow(place(), observation.clone())?);
+            return Ok(Some(Failure { sequel, ..failure }));
         }
         if let Some(observer) = &mut self.replay.observer {
             observer(Seen { step, observation: &observation, hash })?;
@@ -195,41 +197,41 @@ impl Walk<'_, '_> {
         Ok(self.rules.compare(expected, &actual.compared))
     }
 
-    /// Plays on after a divergence, to learn what accepting it would take.
-    fn follow(&mut self, diverged: usize, observation: &Observation) -> Result<Sequel> {
-        let play = self.replay.play;
-        let (mut trail, mut numbers) = (Trail::new(self.rules), Numbers::default());
-        let (mut observation, mut obstacle) = (observation.clone(), None);
-        for step in diverged.. {
-            trail.push(&observation.compared);
-            let compares = self.rules.has_tolerances() && step < self.replay.end;
-            if let Some(cursor) = self.cursor.as_mut().filter(|_| compares) {
-                numbers.note(self.rules, step, cursor.seek(step)?, &observation.compared);
+    /// Plays on after a divergence, to the end or to the first decision that cannot be made.
+    fn follow(&mut self, mut place: Place, mut observation: Observation) -> Result<Sequel> {
+        let (play, rules) = (self.replay.play, self.rules);
+        let ids = self.replay.expected.map(|expected| ids_of(rules, expected)).transpose()?;
+        let mut tracker = Tracker::new(rules, ids.unwrap_or_default());
+        let (mut trail, mut numbers, mut obstacle) = (Trail::new(rules), Numbers::default(), None);
+        for step in place.step.. {
+            let actual = &observation.compared;
+            trail.push(actual);
+            if let Some(cursor) = self.cursor.as_mut().filter(|_| step < self.replay.end) {
+                let expected = cursor.seek(step)?;
+                expected.share_with(actual);
+                tracker.step(&place, expected, actual);
+                if rules.has_tolerances() {
+                    numbers.note(rules, step, expected, actual);
+                }
             }
-            if step == play.steps.len() {
+            let Some(action) = play.action_at(step + 1) else {
                 break;
-            }
-            let nowhere = || Place::start(None);
+            };
+            place = Place::after(&observation, action, step + 1);
             let failure = match self.feed.next_observation() {
                 Ok(next) => {
                     let before = std::mem::replace(&mut observation, next);
-                    find_violation(
-                        play,
-                        step + 1,
-                        Some(&before),
-                        &observation,
-                        self.rules,
-                        nowhere,
-                    )?
+                    let place = || place.clone();
+                    find_violation(play, step + 1, Some(&before), &observation, rules, place)?
                 }
-                Err(stop) => Some(Failure::stopped(nowhere(), stop)?),
+                Err(stop) => Some(Failure::stopped(place.clone(), stop)?),
             };
             if let Some(failure) = failure {
                 obstacle = Some((step + 1, failure.verdict()));
                 break;
             }
         }
-        Ok(Sequel { trail: trail.finish(), numbers, obstacle })
+        Ok(Sequel { changes: tracker.finish(), trail: trail.finish(), numbers, obstacle })
     }
 }
 

@@ -8,6 +8,17 @@ pub fn clip(text: &str, longest: usize) -> String {
     }
 }
 
+/// Cuts two long texts so that the place where they part stays in view.
+pub fn around_the_difference(old: &str, new: &str, longest: usize) -> [String; 2] {
+    let common = old.chars().zip(new.chars()).take_while(|(a, b)| a == b).count();
+    let fits = old.chars().count().max(new.chars().count()) <= longest;
+    let skipped = if fits { 0 } else { common.saturating_sub(longest / 4) };
+    [old, new].map(|text| {
+        let rest: String = text.chars().skip(skipped).take(longest.saturating_add(1)).collect();
+        format!("{}{}", if skipped > 0 { "…" } else { "" }, clip(&rest, longest))
+    })
+}
+
 /// One argument of a command that a person may paste into a shell.
 pub fn shell_word(text: &str) -> String {
     if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c)) {
@@ -45,6 +56,15 @@ pub fn differ_unseen(old: &str, new: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_cut_keeps_the_difference_in_view() {
+        let long = "x".repeat(500);
+        assert_eq!(
+            around_the_difference(&format!("{long}a{long}"), &format!("{long}b"), 8),
+            ["…xxaxxxxx…", "…xxb"]
+        );
+    }
 
     #[test]
     fn what_cannot_be_seen_is_spelt_out() {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use quiver_replay::Json;
 use quiver_replay::compare::Change;
-use quiver_replay::words::{differ_unseen, reveal};
+use quiver_replay::words::{around_the_difference, differ_unseen, reveal};
 use similar::{ChangeTag, TextDiff};
 
 use super::{Screen, Tone, clip, plural};
@@ -85,17 +85,6 @@ fn show_values(screen: &mut Screen, change: &Change, length: Length) -> bool {
     part != *value
 }
 
-/// Cuts two long texts so that the place where they part stays in view.
-fn around_the_difference(old: &str, new: &str, longest: usize) -> [String; 2] {
-    let common = old.chars().zip(new.chars()).take_while(|(a, b)| a == b).count();
-    let fits = old.chars().count().max(new.chars().count()) <= longest;
-    let skipped = if fits { 0 } else { common.saturating_sub(longest / 4) };
-    [old, new].map(|text| {
-        let rest: String = text.chars().skip(skipped).collect();
-        format!("{}{}", if skipped > 0 { "…" } else { "" }, clip(&rest, longest))
-    })
-}
-
 fn show_line_diff(screen: &mut Screen, old: &str, new: &str, length: Length) -> bool {
     const CONTEXT_LINES: usize = 1;
     let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(old, new);
@@ -120,18 +109,4 @@ fn show_line_diff(screen: &mut Screen, old: &str, new: &str, length: Length) -> 
         );
     }
     shown < lines.len()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_cut_keeps_the_difference_in_view() {
-        let long = "x".repeat(500);
-        assert_eq!(
-            around_the_difference(&format!("{long}a{long}"), &format!("{long}b"), 8),
-            ["…xxaxxxxx…", "…xxb"]
-        );
-    }
 }

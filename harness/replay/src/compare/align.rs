@@ -1,7 +1,7 @@
 //! Lining up the items of two ordered lists, so that one insertion is not told as a change to every
-//! item after it. It only serves to show a difference, and never decides whether there is one.
+//! item after it. It decides how a difference is told, and never whether there is one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, capture_diff_slices};
@@ -43,7 +43,11 @@ pub(super) fn line_up<'v>(
             |pair: &&Pair| matches!(**pair, (Some(a), Some(b)) if values[0][a] == values[1][b]);
         pairs.len() - pairs.iter().filter(is_same).count()
     };
-    let best = by_key.into_iter().chain([pairs(&values)]).min_by_key(differing)?;
+    // Lining up lists that have little in common takes quadratic time, and could not pay.
+    let known: HashSet<_> = values[0].iter().collect();
+    let strangers = values[1].iter().filter(|value| !known.contains(value)).count();
+    let by_value = (2 * strangers <= by_position).then(|| pairs(&values));
+    let best = by_key.into_iter().chain(by_value).min_by_key(differing)?;
     (2 * differing(&best) <= by_position).then_some((best, key))
 }
 

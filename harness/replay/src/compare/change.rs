@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Aligned;
 use crate::Json;
+use crate::words::{around_the_difference, clip};
 
 /// One value that differs. `expected` is absent for something added, `actual` for something removed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +22,23 @@ pub struct Change {
 /// For `deserialize_with`: a member that is present is `Some`, even if it is null.
 pub fn even_null<'de, D: Deserializer<'de>>(member: D) -> Result<Option<Json>, D::Error> {
     Json::deserialize(member).map(Some)
+}
+
+impl Change {
+    /// Turns values of more than `longest` characters into shorter text, which keeps the place
+    /// where the two part.
+    pub fn shorten(&mut self, longest: usize) {
+        let texts = [&self.expected, &self.actual].map(|side| side.as_ref().map(Json::label));
+        let [old, new] = texts.each_ref().map(|text| text.as_deref().unwrap_or_default());
+        let parts = around_the_difference(old, new, longest);
+        let sides = [&mut self.expected, &mut self.actual].into_iter().zip([old, new]);
+        for ((side, whole), part) in sides.zip(parts) {
+            if side.is_some() && part != whole {
+                *side = Some(part.as_str().into());
+            }
+        }
+        self.path = clip(&self.path, 2 * longest);
+    }
 }
 
 impl fmt::Display for Change {

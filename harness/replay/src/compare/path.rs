@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
 use super::{Kind, Symptom};
 use crate::json::{Json, Object};
 use crate::paths;
@@ -77,6 +79,26 @@ impl Segment<'_> {
 
 pub(super) fn pointer(path: &[Segment]) -> String {
     paths::pointer(path.iter().map(Segment::text))
+}
+
+/// A pointer with `*` for each item of a list.
+pub(super) fn without_items(path: &[Segment]) -> String {
+    paths::pointer(path.iter().map(|it| if let Segment::Member(name, _) = it { name } else { "*" }))
+}
+
+pub(super) fn digests(path: &[Segment]) -> (u64, Option<u64>) {
+    let (mut exact, mut without_positions) = (0, 0);
+    for segment in path {
+        let part = match segment {
+            Segment::Member(name, _) => xxh3_64(name.as_bytes()),
+            Segment::Index(at) => *at as u64,
+            named => xxh3_64(named.text().as_bytes()),
+        };
+        exact = xxh3_64_with_seed(&part.to_le_bytes(), exact);
+        let part = if matches!(segment, Segment::Index(_)) { u64::MAX } else { part };
+        without_positions = xxh3_64_with_seed(&part.to_le_bytes(), without_positions);
+    }
+    (exact, (without_positions != exact).then_some(without_positions))
 }
 
 /// A pattern that a compare rule could name this path by.

@@ -8,12 +8,15 @@ use super::path::{self, Members, Segment};
 use super::rules::Scope;
 use super::{Aligned, Change, Difference, Rules, Symptom, Tolerance, keys, telling_order};
 use crate::json::{Json, Object, delta};
+use crate::shapes::Ids;
 
 /// What to do with a change.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Choice {
     Keep,
     Take,
+    /// Neither value, but this one.
+    Put(Json),
 }
 
 /// A change as the walk meets it. Its path is spelt out only on request.
@@ -33,6 +36,30 @@ impl Found<'_> {
     pub(super) fn pointer_to_set(&self) -> Option<String> {
         let (last, parents) = self.path.split_last()?;
         matches!(last, Segment::Item(_)).then(|| path::pointer(parents))
+    }
+
+    /// Whether it is at this member of the observation, or below it.
+    pub fn is_under(&self, member: &str) -> bool {
+        matches!(self.path.first(), Some(Segment::Member(name, _)) if *name == member)
+    }
+
+    /// The item that came into this list of the observation, or left it.
+    pub fn item_of(&self, list: &str) -> Option<&Json> {
+        let is_item = matches!(self.path, [_, Segment::Item(_) | Segment::Key(_)]);
+        self.expected.xor(self.actual).filter(|_| is_item && self.is_under(list))
+    }
+
+    /// Its path, with `*` for each id and each item of a list.
+    pub fn pattern(&self, rules: &Rules, ids: &mut Ids) -> String {
+        if !rules.table().ids.is_empty() {
+            ids.learn_declared(rules, &self.pointer());
+        }
+        ids.pattern(&path::without_items(self.path))
+    }
+
+    /// Digests of its path, and of that without its positions in lists if it has any.
+    pub(crate) fn digests(&self) -> (u64, Option<u64>) {
+        path::digests(self.path)
     }
 
     /// Whether the actual value is `other`, as far as the rules at this path can tell.
@@ -79,9 +106,9 @@ impl Rules {
             changes.push(found.change());
             Choice::Keep
         };
-        let mut walk = Walk { fitting_keys: Some(BTreeMap::new()), ..Walk::new(&mut note) };
+        let mut walk = Walk { lines_up: LinesUp::All, ..Walk::new(&mut note) };
         walk.values(&self.root(), Some(expected), Some(actual));
-        let keys = walk.fitting_keys.unwrap_or_default();
+        let keys = walk.fitting_keys;
         changes.sort_by_key(|change| telling_order(&change.path));
         Aligned { changes, more_changes: 0, keys }
     }
@@ -93,7 +120,25 @@ impl Rules {
         actual: &Json,
         mut choose: impl FnMut(&Found) -> Choice,
     ) -> Json {
-        match Walk::new(&mut choose).values(&self.root(), Some(expected), Some(actual)) {
+        self.merge_by(Walk::new(&mut choose), expected, actual)
+    }
+
+    /// The same, with the items lined up in each list that has another length.
+    pub fn merge_lined_up(
+        &self,
+        expected: &Json,
+        actual: &Json,
+        mut choose: impl FnMut(&Found) -> Choice,
+    ) -> Json {
+        self.merge_by(
+            Walk { lines_up: LinesUp::Resized, ..Walk::new(&mut choose) },
+            expected,
+            actual,
+        )
+    }
+
+    fn merge_by<'v>(&self, mut walk: Walk<'v, '_>, expected: &'v Json, actual: &'v Json) -> Json {
+        match walk.values(&self.root(), Some(expected), Some(actual)) {
             Edit::None => expected.clone(),
             Edit::Set(merged) => merged,
             Edit::Take => actual.clone(),
@@ -148,15 +193,25 @@ struct Walk<'v, 'c> {
     path: Vec<Segment<'v>>,
     choose: &'c mut dyn FnMut(&Found) -> Choice,
     has_shifted_list: bool,
-    /// Present in a walk that lines lists up, for the `keys` rules that would fit them.
-    fitting_keys: Option<BTreeMap<String, String>>,
+    lines_up: LinesUp,
+    /// The `keys` rules that would fit the lists that were lined up.
+    fitting_keys: BTreeMap<String, String>,
+}
+
+/// The lists whose items are paired by likeness, and not by position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LinesUp {
+    None,
+    Resized,
+    All,
 }
 
 type Side<'v> = Option<&'v Json>;
 
 impl<'v, 'c> Walk<'v, 'c> {
     fn new(choose: &'c mut dyn FnMut(&Found) -> Choice) -> Self {
-        Self { path: Vec::new(), choose, has_shifted_list: false, fitting_keys: None }
+        let (path, fitting_keys) = Default::default();
+        Self { path, choose, has_shifted_list: false, lines_up: LinesUp::None, fitting_keys }
     }
 
     fn child(
@@ -189,6 +244,7 @@ impl<'v, 'c> Walk<'v, 'c> {
             _ => match (self.choose)(&Found { path: &self.path, scope, expected, actual }) {
                 Choice::Keep => Edit::None,
                 Choice::Take => Edit::Take,
+                Choice::Put(value) => Edit::Set(value),
             },
         }
     }
@@ -237,7 +293,7 @@ impl<'v, 'c> Walk<'v, 'c> {
         let differing = differing.count();
         if differing >= FEWEST_SHIFTED && !scope.may_name_an_index() {
             self.has_shifted_list = true;
-            if self.fitting_keys.is_some()
+            if (self.lines_up == LinesUp::All || self.lines_up == LinesUp::Resized && aligned)
                 && let Some((pairs, key)) = align::line_up(scope, [expected, actual], differing)
             {
                 return self.lined_up(scope, [expected, actual], &pairs, key);
@@ -257,7 +313,7 @@ impl<'v, 'c> Walk<'v, 'c> {
         list.finish()
     }
 
-    /// An item is named by its new position, unless it is gone. Such a walk takes no change.
+    /// An item is named by its new position, unless it is gone.
     fn lined_up(
         &mut self,
         scope: &Scope,
@@ -265,14 +321,17 @@ impl<'v, 'c> Walk<'v, 'c> {
         pairs: &[align::Pair],
         key: Option<&str>,
     ) -> Edit {
-        if let Some((keys, key)) = self.fitting_keys.as_mut().zip(key) {
-            keys.insert(path::rule_pattern(&self.path), key.to_owned());
+        if let Some(key) = key {
+            self.fitting_keys.insert(path::rule_pattern(&self.path), key.to_owned());
         }
+        let mut list = ListEdit::default();
         for &(old, new) in pairs {
             let segment = Segment::Index(new.or(old).unwrap_or_default());
-            self.child(scope, segment, old.map(|at| &expected[at]), new.map(|at| &actual[at]));
+            let (old, new) = (old.map(|at| &expected[at]), new.map(|at| &actual[at]));
+            let edit = if old == new { Edit::None } else { self.child(scope, segment, old, new) };
+            list.push(old, new, edit);
         }
-        Edit::None
+        list.finish()
     }
 
     fn keyed(

@@ -1,0 +1,156 @@
+//! The changes of one case, counted by kind. Their size does not grow with the play or the state.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Tracker, ids_of};
+use crate::compare::{Change, Rules, even_null};
+use crate::expected::Expected;
+use crate::failure::Place;
+use crate::{Json, Observation, Play, Result};
+
+/// How many steps, spans and amounts a tally names.
+const MOST_NAMED: usize = 12;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Changes {
+    /// How many steps differ, if only by what they carry forward.
+    pub steps: usize,
+    /// In order of birth.
+    pub kinds: Vec<Tally>,
+}
+
+/// The changes of one kind in one case.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub kind: Kind,
+    /// The kind's id as this case alone spells it. A whole corpus may show more ids in its path.
+    pub key: String,
+    /// The id of its cause, once that is known.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub cause: String,
+    pub changes: usize,
+    /// The first steps at which one is born. There is at least one.
+    pub steps: Vec<usize>,
+    /// The first and last step of each stretch through which their differences stand.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spans: Vec<(usize, usize)>,
+    /// How far numbers moved.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub amounts: Vec<Amount>,
+    /// The rest is of the first step: its phase, its decision, and how many values differ at it.
+    pub phase: String,
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
+    pub decision: Option<Json>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decider: Vec<String>,
+    pub values: usize,
+    /// Absent for a refusal or another failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub example: Option<Change>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Amount {
+    pub by: f64,
+    pub changes: usize,
+    /// The first.
+    pub step: usize,
+}
+
+impl Changes {
+    /// Between a play's expectations and those that `old` gives for the same steps. A step for which
+    /// it gives none is passed over.
+    pub fn between(
+        rules: &Rules,
+        mut old: impl FnMut(usize) -> Option<Json>,
+        (play, new): (&Play, &Expected),
+    ) -> Result<Self> {
+        let (mut tracker, mut cursor) = (Tracker::new(rules, ids_of(rules, new)?), new.cursor());
+        let mut before: Option<Observation> = None;
+        for step in 0..new.steps() {
+            let now = cursor.observation(step)?;
+            if let Some(old) = old(step) {
+                let place = Place::at(play, step, before.as_ref(), &now);
+                tracker.step(&place, &old, &now.compared);
+            }
+            before = Some(now);
+        }
+        Ok(tracker.finish())
+    }
+
+    /// Keeps the first `most` kinds, and one that stands for the others.
+    pub fn truncate(&mut self, most: usize) {
+        let mut rest = self.kinds.split_off(most.min(self.kinds.len())).into_iter();
+        let Some(first) = rest.next() else { return };
+        let (changes, kind) = (rest.map(|it| it.changes).sum::<usize>(), Kind::unlisted());
+        self.kinds.push(Tally {
+            key: kind.id(),
+            kind,
+            changes: first.changes + changes,
+            spans: vec![(first.step(), u32::MAX as usize)],
+            amounts: Vec::new(),
+            ..first
+        });
+        self.kinds.shrink_to_fit();
+    }
+}
+
+impl Tally {
+    /// One with no change yet.
+    pub fn new(kind: Kind, place: &Place, example: Option<Change>) -> Self {
+        Self {
+            key: kind.id(),
+            kind,
+            cause: String::new(),
+            changes: 0,
+            steps: vec![place.step],
+            spans: Vec::new(),
+            amounts: Vec::new(),
+            phase: place.phase.clone(),
+            decision: place.decision.clone(),
+            decider: place.decider.clone(),
+            values: 0,
+            example,
+        }
+    }
+
+    /// Where the first is born.
+    pub fn step(&self) -> usize {
+        self.steps.first().copied().unwrap_or_default()
+    }
+
+    pub fn place(&self) -> Place {
+        let Self { phase, decision, decider, .. } = self.clone();
+        Place { step: self.step(), phase, decision, decider }
+    }
+
+    /// Whether one of their differences stands at this step.
+    pub fn stands_at(&self, step: usize) -> bool {
+        self.spans.iter().any(|&(first, last)| (first..=last).contains(&step))
+    }
+
+    pub(super) fn count(&mut self, step: usize, by: Option<f64>) {
+        self.changes += 1;
+        if self.steps.last() != Some(&step) && self.steps.len() < MOST_NAMED {
+            self.steps.push(step);
+        }
+        let Some(by) = by else { return };
+        let new = Amount { by, changes: 1, step };
+        if let Some(amount) = self.amounts.iter_mut().find(|amount| amount.by == by) {
+            amount.changes += 1;
+        } else if self.amounts.len() < MOST_NAMED {
+            self.amounts.push(new);
+        } else if self.amounts.iter().all(|amount| amount.by.abs() < by.abs()) {
+            // The largest is the likeliest accident, so it always has a place.
+            self.amounts[MOST_NAMED - 1] = new;
+        }
+    }
+
+    pub(super) fn stand(&mut self, step: usize) {
+        let is_full = self.spans.len() == MOST_NAMED;
+        match self.spans.last_mut() {
+            Some((_, last)) if *last + 1 >= step || is_full => *last = step,
+            _ => self.spans.push((step, step)),
+        }
+    }
+}

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Hello, Observation, Step};
+use crate::{Hello, Observation, Player, Step};
 
 /// One game in progress. [`serve`](crate::serve) makes a new value for each game.
 ///
@@ -25,20 +25,32 @@ pub trait Engine: Sized {
     fn start(setup: Self::Setup, seed: u64, step: &mut Step) -> Result<Self>;
 
     /// Makes a decision, reporting dice and marks to `step`.
-    fn apply(&mut self, decision: Self::Decision, step: &mut Step) -> Result<()>;
+    fn apply(&mut self, decision: Self::Decision, step: &mut Step) -> Result<()> {
+        Err(not_offered("apply or run"))
+    }
+
+    /// Instead of `apply`: the game's own loop, which calls [`Player::ask`] wherever it would wait
+    /// for the player, and returns when the game is over. It runs after `start`, `load` and `undo`.
+    fn run(&mut self, player: &mut Player) -> Result<()> {
+        player.has_loop = false;
+        Ok(())
+    }
 
     /// Reports the position.
     fn observe(&self) -> Observation<impl Serialize, Self::Decision>;
 
-    /// Writes the game in its own save format, generator included.
+    /// Writes the game in its own save format, generator included. Refuse where it cannot be saved.
     fn save(&self) -> Result<Vec<u8>> {
-        Err(not_offered("save"))
+        Err(Rejection::refused("this engine does not implement save"))
     }
 
     /// Resumes a game from what [`save`](Self::save) wrote, in this release or an earlier one.
     fn load(save: &[u8]) -> Result<Self> {
         Err(not_offered("load"))
     }
+
+    /// Seeds the generator of a game just loaded. Override it only if saves do not hold the generator.
+    fn reseed(&mut self, seed: u64) {}
 
     /// Takes back the last decision.
     fn undo(&mut self) -> Result<()> {

@@ -73,7 +73,7 @@ pub enum Capability {
     Mirror,
     /// A `seat` in `start` and `load`.
     Seats,
-    /// Stored dice in `apply`: every die goes through `Step::roll`.
+    /// Stored dice in `start` and `apply`: every die goes through `Step::roll`.
     Rolls,
 }
 

@@ -32,6 +32,13 @@ struct Setup<S> {
 }
 
 #[derive(Serialize)]
+struct Reseeded {
+    #[serde(flatten)]
+    save: Save,
+    seed: u64,
+}
+
+#[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Line<D> {
     Decision(D),
@@ -46,12 +53,22 @@ impl Journal {
         setup: impl Serialize,
         seed: u64,
     ) -> io::Result<Self> {
-        Self::create(path.as_ref(), version, Setup { setup, seed })
+        Self::create(path.as_ref(), 1, version, Setup { setup, seed })
     }
 
     /// Begins the journal of a game loaded from `save`. Fails if the file exists.
     pub fn load(path: impl AsRef<Path>, version: &str, save: &[u8]) -> io::Result<Self> {
-        Self::create(path.as_ref(), version, Save::from(save.to_vec()))
+        Self::create(path.as_ref(), 1, version, Save::from(save.to_vec()))
+    }
+
+    /// Like [`load`](Self::load), for a game that seeds its generator anew after loading.
+    pub fn load_with_seed(
+        path: impl AsRef<Path>,
+        version: &str,
+        save: &[u8],
+        seed: u64,
+    ) -> io::Result<Self> {
+        Self::create(path.as_ref(), 2, version, Reseeded { save: save.to_vec().into(), seed })
     }
 
     /// Records a decision that is about to be applied.
@@ -64,8 +81,8 @@ impl Journal {
         self.append(Line::<()>::Undo(true))
     }
 
-    fn create(path: &Path, version: &str, start: impl Serialize) -> io::Result<Self> {
-        let header = encode(Header { quiver: 1, version, start })?;
+    fn create(path: &Path, format: u32, version: &str, start: impl Serialize) -> io::Result<Self> {
+        let header = encode(Header { quiver: format, version, start })?;
         let mut file = File::create_new(path)?;
         file.write_all(&header)?;
         Ok(Self { file })

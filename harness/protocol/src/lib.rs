@@ -41,6 +41,7 @@
 //! }
 //! ```
 //!
+//! A game with a loop of its own overrides [`Engine::run`] instead of `apply`.
 //! A beta build can also keep a [`Journal`], which `quiver repro` turns into a bug with a case.
 
 #![warn(missing_docs)]
@@ -51,6 +52,8 @@ mod hello;
 mod journal;
 mod observation;
 mod panics;
+mod player;
+mod queries;
 #[cfg(test)]
 mod schemas;
 mod serve;
@@ -64,6 +67,7 @@ pub use engine::{Engine, Mirror, Picture, Rejection, Result};
 pub use hello::{Capability, Hello};
 pub use journal::Journal;
 pub use observation::Observation;
+pub use player::Player;
 pub use serve::{serve, serve_on};
 pub use step::{Roll, Step};
 

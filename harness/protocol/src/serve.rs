@@ -1,17 +1,12 @@
 //! Answers Quiver's requests for an [`Engine`].
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::value::RawValue;
-use serde_json::{Value, json};
-
 use crate::debugging::{REPLIES, REQUESTS, Stop, variable};
-use crate::wire::{Observed, Op, Request, Save, Suggestion};
-use crate::{Engine, MARKER, Mirror, Rejection, Result, Step, panics, writer};
+use crate::queries::{self, current};
+use crate::wire::{Op, Request, read};
+use crate::{Engine, Player, Rejection, Result, panics};
 
 /// Speaks the protocol on standard input and output until the input closes.
 ///
@@ -19,6 +14,7 @@ use crate::{Engine, MARKER, Mirror, Rejection, Result, Step, panics, writer};
 ///
 /// Under `quiver debug`, requests come from the file that `QUIVER_REQUESTS` names.
 pub fn serve<E: Engine>() -> io::Result<()> {
+    panics::watch_other_threads();
     let Some(requests) = variable(REQUESTS) else {
         return serve_on::<E>(io::stdin().lock(), claim_stdout()?);
     };
@@ -36,29 +32,70 @@ pub fn serve_on<E: Engine>(input: impl BufRead, output: impl Write) -> io::Resul
 }
 
 fn answer_all<E: Engine>(
-    input: impl BufRead,
+    mut input: impl BufRead,
     mut output: impl Write,
-    mut stop: Stop,
+    stop: Stop,
 ) -> io::Result<()> {
     let mut game: Option<E> = None;
-    let mut reply = Vec::from(MARKER);
-    for line in input.lines() {
-        let line = line?;
-        if line.trim().is_empty() {
-            continue;
-        }
-        if let Err(rejection) = panics::catch(|| answer(&mut game, &line, &mut reply, &mut stop)) {
-            reply.truncate(MARKER.len());
-            serde_json::to_writer(&mut reply, &with_reason(rejection))?;
-        }
-        // Half a line that the game printed belongs in the log of this step.
-        let _ = io::stdout().flush();
-        reply.push(b'\n');
-        output.write_all(&reply)?;
-        output.flush()?;
-        reply.truncate(MARKER.len());
+    let mut player = Player::new(&mut input, &mut output, stop);
+    while let Some(line) = player.next_request() {
+        let outcome = panics::catch(|| answer(&mut game, &line, &mut player));
+        player.send(outcome);
     }
-    Ok(())
+    player.finish()
+}
+
+fn answer<E: Engine>(game: &mut Option<E>, line: &str, player: &mut Player) -> Result<()> {
+    let mut request: Request = serde_json::from_str(line)?;
+    player.begin_step(&mut request);
+    match request.op {
+        Op::Start | Op::Load => {
+            *game = None;
+            *game = Some(begin(request, player)?);
+            run(game, player)?;
+        }
+        Op::Undo => {
+            current(game.as_mut())?.undo()?;
+            run(game, player)?;
+        }
+        Op::Apply => {
+            let game = current(game.as_mut())?;
+            if player.has_loop {
+                return Err(Rejection::refused("the game is over"));
+            }
+            game.apply(read("decision", request.decision, "null")?, &mut player.step)?;
+        }
+        _ => return queries::answer(game.as_ref(), request, player.reply()),
+    }
+    player.report(current(game.as_ref())?, "", None)
+}
+
+fn begin<E: Engine>(mut request: Request, player: &mut Player) -> Result<E> {
+    let mut game = if let Op::Start = request.op {
+        let setup = read("setup", request.setup, "{}")?;
+        E::start(setup, request.seed.unwrap_or(1), &mut player.step)?
+    } else {
+        let mut game = E::load(&request.take_save()?)?;
+        if let Some(seed) = request.seed {
+            game.reseed(seed);
+        }
+        game
+    };
+    if let Some(seat) = &request.seat {
+        game.take_seat(seat)?;
+    }
+    Ok(game)
+}
+
+/// Runs the game's own loop, if it has one. A loop that fails takes its game with it.
+fn run<E: Engine>(game: &mut Option<E>, player: &mut Player) -> Result<()> {
+    let mut playing = current(game.take())?;
+    player.has_loop = true;
+    let outcome = playing.run(player);
+    if outcome.is_ok() || player.is_abandoned() {
+        *game = Some(playing);
+    }
+    outcome
 }
 
 /// Keeps standard output for replies, and sends all other printing, C's too, to standard error.
@@ -72,85 +109,17 @@ fn claim_stdout() -> io::Result<impl Write> {
     Ok(File::from(replies))
 }
 
+/// Keeps standard output for replies, and sends all other printing to standard error.
+#[cfg(windows)]
+fn claim_stdout() -> io::Result<impl Write> {
+    use filedescriptor::{FileDescriptor, StdioDescriptor};
+
+    io::stdout().flush()?;
+    FileDescriptor::redirect_stdio(&io::stderr(), StdioDescriptor::Stdout).map_err(io::Error::other)
+}
+
 /// One `write_all` holds the lock on standard output, so no `print!` can land inside a reply.
-#[cfg(not(unix))]
+#[cfg(not(any(unix, windows)))]
 fn claim_stdout() -> io::Result<impl Write> {
     Ok(io::stdout())
-}
-
-/// The protocol takes an empty reason for no rejection at all.
-fn with_reason(mut rejection: Rejection) -> Rejection {
-    let (Rejection::Refused(reason) | Rejection::Error(reason)) = &mut rejection;
-    if reason.is_empty() {
-        reason.push_str("no reason given");
-    }
-    rejection
-}
-
-fn answer<E: Engine>(
-    game: &mut Option<E>,
-    line: &str,
-    reply: &mut Vec<u8>,
-    stop: &mut Stop,
-) -> Result<()> {
-    let mut request: Request = serde_json::from_str(line)?;
-    stop.if_before(request.op);
-    let mut step = Step::with_rolls(request.rolls.take().unwrap_or_default());
-    let seed = request.seed.unwrap_or(1);
-    match request.op {
-        Op::Start | Op::Load => {
-            *game = None;
-            let mut new = match request.op {
-                Op::Start => E::start(read("setup", request.setup, "{}")?, seed, &mut step)?,
-                _ => E::load(&request.take_save()?)?,
-            };
-            if let Some(seat) = &request.seat {
-                new.take_seat(seat)?;
-            }
-            *game = Some(new);
-        }
-        Op::Apply => {
-            current(game)?.apply(read("decision", request.decision, "null")?, &mut step)?
-        }
-        Op::Undo => current(game)?.undo()?,
-        Op::Hello => return write(reply, E::hello()),
-        Op::Picture => return write(reply, current(game)?.picture()?),
-        Op::Suggest => return write(reply, Suggestion { decision: current(game)?.suggest(seed)? }),
-        Op::Save => {
-            let bytes = current(game)?.save()?;
-            let Some(path) = request.file else { return write(reply, Save::from(bytes)) };
-            std::fs::write(path, bytes)?;
-            return write(reply, json!({}));
-        }
-        Op::Mirror => {
-            let (what, value) = mirror_subject(request)?;
-            return write(reply, BTreeMap::from([(what, E::mirror(game.as_ref(), what, value)?)]));
-        }
-    }
-    write(reply, Observed::new(current(game)?.observe(), &step))
-}
-
-fn mirror_subject(request: Request) -> Result<(Mirror, Value)> {
-    let (what, text) = match request {
-        Request { save: Some(save), .. } => return Ok((Mirror::Save, save.into())),
-        Request { setup: Some(text), .. } => (Mirror::Setup, text),
-        Request { decision: Some(text), .. } => (Mirror::Decision, text),
-        Request { observation: Some(text), .. } => (Mirror::Observation, text),
-        _ => return Err(Rejection::error("mirror needs setup, save, decision or observation")),
-    };
-    Ok((what, serde_json::from_str(text.get())?))
-}
-
-fn current<E>(game: &mut Option<E>) -> Result<&mut E> {
-    game.as_mut().ok_or_else(|| Rejection::error("no game is in progress: start or load one"))
-}
-
-/// A value of the wrong shape is an error, not a refusal: a misspelt `refuse` line must not pass.
-fn read<T: DeserializeOwned>(member: &str, text: Option<&RawValue>, absent: &str) -> Result<T> {
-    serde_json::from_str(text.map_or(absent, RawValue::get))
-        .map_err(|error| Rejection::error(format!("cannot read the {member}: {error}")))
-}
-
-fn write(reply: &mut Vec<u8>, value: impl Serialize) -> Result<()> {
-    Ok(writer::append(reply, &value)?)
 }

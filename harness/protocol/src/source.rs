@@ -13,6 +13,8 @@ pub const FILES: &[(&str, &str)] = files![
     "lib.rs",
     "observation.rs",
     "panics.rs",
+    "player.rs",
+    "queries.rs",
     "schemas.rs",
     "serve.rs",
     "source.rs",

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -24,6 +25,8 @@ pub struct Request<'a> {
     pub seed: Option<u64>,
     /// Faces to substitute for the dice drawn in this step.
     pub rolls: Option<Vec<i64>>,
+    /// What each of those faces was rolled for. A die takes a face of its own purpose first.
+    pub rolls_for: Option<Vec<String>>,
     /// Run as this player's machine in a network game.
     pub seat: Option<String>,
     pub save: Option<String>,
@@ -39,13 +42,13 @@ pub struct Request<'a> {
 pub enum Op {
     /// With `protocol`, the version that Quiver speaks.
     Hello,
-    /// With `setup` and `seed`, and perhaps `seat`.
+    /// With `setup` and `seed`, and perhaps `seat`, `rolls` and `rolls_for`.
     Start,
-    /// With `decision`, and perhaps `rolls`.
+    /// With `decision`, and perhaps `rolls` and `rolls_for`.
     Apply,
     /// Perhaps with `file`.
     Save,
-    /// With `save`, `save_base64` or `file`, and perhaps `seat`.
+    /// With `save`, `save_base64` or `file`, and perhaps `seat`, and `seed` for a save with no generator.
     Load,
     /// Takes back the last decision.
     Undo,
@@ -66,6 +69,12 @@ impl Request<'_> {
             _ => Err(Rejection::error("load needs save, save_base64 or file")),
         }
     }
+}
+
+/// A value of the wrong shape is an error, not a refusal: a misspelt `refuse` line must not pass.
+pub fn read<T: DeserializeOwned>(member: &str, text: Option<&RawValue>, absent: &str) -> Result<T> {
+    serde_json::from_str(text.map_or(absent, RawValue::get))
+        .map_err(|error| Rejection::error(format!("cannot read the {member}: {error}")))
 }
 
 /// The reply to `save`, unless it named a file.

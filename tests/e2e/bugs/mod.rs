@@ -5,5 +5,6 @@ pub mod import;
 pub mod known;
 pub mod ledger;
 pub mod report;
+pub mod report_lists;
 pub mod repro;
 pub mod repro_zips;

@@ -6,10 +6,10 @@ use crate::bugs::import::copy_fixture;
 use crate::bugs::ledger::open;
 use crate::support::{Project, skirmish};
 
-const MARCH: &str = "report --month 2011-03";
+pub const MARCH: &str = "report --month 2011-03";
 const FORMATS: [&str; 6] = ["text", "md", "bbcode", "html", "csv", "json"];
 
-fn march_2011() -> Project {
+pub fn march_2011() -> Project {
     let project =
         Project::faulty("declared setup naval-movement naval-combat/search production-planning");
     for name in ["bugs.csv", "releases.csv"] {
@@ -20,7 +20,7 @@ fn march_2011() -> Project {
     project
 }
 
-fn written(project: &Project, period: &str, format: &str) -> String {
+pub fn written(project: &Project, period: &str, format: &str) -> String {
     project.quiver(&format!("{period} --format {format}")).exits(0).stdout
 }
 
@@ -56,10 +56,10 @@ fn march_2011_has_the_published_figures() {
 fn every_format_has_the_figures_in_order_of_play() {
     let project = march_2011();
     let expected = [
-        "83 bugs are open at the end of the month, down 4 from 87 when the month began. The low was 81",
+        "83 bugs are open at the end of the month, down 4 from 87 when the month began.\nThe low was 81",
         "| 2009 | 16 | 19% |",
         "[*]99 bugs were opened, 103 fixed and 0 reopened.",
-        "<th scope=\"row\">8.00.05</th><td>2011-03-12</td><td class=\"number\">2</td>",
+        "8.00.05</span></th><td class=\"words\">2011-03-12</td><td class=\"number\">2</td>",
         "summary,change,,-4\r\n",
         "\"low\":81",
     ];
@@ -211,14 +211,16 @@ fn with_two_releases() -> Project {
 #[test]
 fn the_report_says_what_each_release_fixed() {
     let project = with_two_releases();
-    let lists = "1.0, 2 March 2011\n  land\n    - Cargo (reopened since)\n\n\
-                 1.1, 6 March 2011\n  naval/search\n    - Abort\n  land\n    - Cargo (fixed again)\n\n\
-                 Awaiting the next release\n  - Oil\n";
-    project
-        .quiver(MARCH)
-        .says(lists)
-        .says("The 4 fixes were to 3 bugs")
-        .says("The 3 fixes were to 2 bugs");
+    let lists = "1.0, 2 March 2011\n  land\n    2011-03-01  Cargo (reopened since)\n\n\
+                 1.1, 6 March 2011\n  naval/search\n    2011-03-05  Abort\n\
+                 \x20 land\n    2011-03-04  Cargo (fixed again)\n\n\
+                 Awaiting the next release\n  2011-03-07  Oil\n";
+    let mut report = written(&project, MARCH, "text");
+    for bug in project.json("bug list --all", 0)["bugs"].as_array().unwrap() {
+        report = report.replace(&format!("{}  ", bug["id"].as_str().unwrap()), "");
+    }
+    assert!(report.contains(lists), "{report}");
+    project.quiver(MARCH).says("The 4 fixes were to 3 bugs").says("The 3 fixes were to 2 bugs");
     for format in FORMATS {
         assert!(written(&project, MARCH, format).contains("Abort"), "{format}");
     }
@@ -238,7 +240,8 @@ fn release_notes_and_the_list_agree_with_the_report() {
         assert!(!notes.contains("Oil"), "{notes}");
     }
     project.quiver("release notes 1.1 --out notes.md").exits(0);
-    assert!(project.read("notes.md").contains("## naval/search\n\n- Abort\n"));
+    let notes = project.read("notes.md");
+    assert!(notes.contains("\n## naval/search\n\n- `") && notes.contains("` 2011-03-05: Abort\n"));
     assert_eq!(project.json("release notes", 0)["bugs"][0]["title"], "Oil");
 
     let count = |line: &str| project.json(line, 0)["bugs"].as_array().unwrap().len();
@@ -282,7 +285,7 @@ fn an_absurd_phase_or_version_leaves_the_report_small_and_its_charts_well_formed
     let project = Project::with_config("");
     open(&project, &format!("Cargo --reported 2011-03-01 --phase \u{ffff}/{}p", "p/".repeat(5000)));
     project.quiver("release add 1.0\u{fffe} --date 2011-03-02").exits(0);
-    assert!(written(&project, MARCH, "json").len() < 50_000);
+    assert!(written(&project, MARCH, "json").len() < 100_000);
     project.quiver(&format!("{MARCH} --out status/march.md --charts")).exits(0);
     for (name, chart) in project.files("status").iter().filter(|(name, _)| name.ends_with(".svg")) {
         assert!(!String::from_utf8_lossy(chart).contains(['\u{fffe}', '\u{ffff}']), "{name}");

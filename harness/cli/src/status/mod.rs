@@ -28,8 +28,8 @@ pub struct Report<'a> {
 }
 
 impl Subject for Report<'_> {
-    fn document(&self) -> Document {
-        compose::report(self)
+    fn document(&self, most_listed: Option<usize>) -> Document {
+        compose::report(self, most_listed)
     }
 
     fn data(&self) -> impl Serialize {
@@ -42,8 +42,8 @@ impl Subject for Report<'_> {
 }
 
 impl Subject for ReleaseNotes<'_> {
-    fn document(&self) -> Document {
-        compose::release_notes(self)
+    fn document(&self, most_listed: Option<usize>) -> Document {
+        compose::release_notes(self, most_listed.unwrap_or(usize::MAX))
     }
 
     fn data(&self) -> impl Serialize {

@@ -10,6 +10,11 @@ pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
+/// `+3`, `-3`, `0`.
+pub fn signed(change: i64) -> String {
+    if change == 0 { "0".to_owned() } else { format!("{change:+}") }
+}
+
 /// `3 March 2011`.
 pub fn day(date: Date) -> String {
     format!("{} {}", date.day(), month(date.month()))
@@ -66,7 +71,7 @@ pub fn short_age(age: Age) -> String {
     match age {
         Age::Month(month) => short_month(month).to_owned(),
         Age::Year(year) => year.to_string(),
-        Age::Unknown => "?".to_owned(),
+        Age::Unknown => age.to_string(),
     }
 }
 

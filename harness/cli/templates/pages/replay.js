@@ -1,8 +1,8 @@
 // Steps through a replay. Only the step in view is ever drawn.
 
-import { address, addressWith, figure, find, make, unpack, wordsOf } from "./shared.js";
+import { address, addressWith, figure, find, make, unpack } from "./shared.js";
 import { States, patched } from "./states.js";
-import { tree } from "./tree.js";
+import { termsOf, tree } from "./tree.js";
 import { Picture } from "./picture.js";
 import { changes, facts } from "./account.js";
 
@@ -21,7 +21,7 @@ import { changes, facts } from "./account.js";
  * @typedef {{before: string, differing: string, after: string}} Side
  */
 
-// Browsers limit how often the address may change.
+// Browsers limit how often the address may change, so a held key or a drag waits this long.
 const ADDRESS_DELAY_MS = 300;
 
 export class Player {
@@ -62,6 +62,7 @@ export class Player {
   /** Shows the view that the address names, or else the step that matters most. */
   open() {
     clearTimeout(this.#addressTimer);
+    this.#addressTimer = 0;
     const { step = this.root.dataset.opening, find: text = "", whole } = Object.fromEntries(address());
     this.search.value = text;
     this.statesBox.open = whole ? whole === "1" : !this.hasPictures || text !== "";
@@ -72,21 +73,39 @@ export class Player {
     notice.hidden = String(this.step) === step;
   }
 
-  /** @param {number} step */
-  go(step) {
+  /**
+   * @param {number} step
+   * @param {boolean} [isMoving] whether more steps are likely to follow at once
+   */
+  go(step, isMoving) {
     find(this.root, "[role=alert]", HTMLElement).hidden = true;
     this.#show(step);
-    this.#noteInAddress();
+    if (isMoving) this.#noteInAddressAfter(ADDRESS_DELAY_MS);
+    else this.#noteInAddress();
+  }
+
+  /** @param {number} delay */
+  #noteInAddressAfter(delay) {
+    clearTimeout(this.#addressTimer);
+    this.#addressTimer = window.setTimeout(() => this.#noteInAddress(), delay);
   }
 
   #noteInAddress() {
     clearTimeout(this.#addressTimer);
-    this.#addressTimer = window.setTimeout(() => {
-      const isUsual = this.statesBox.open !== this.hasPictures && !this.search.value;
-      const whole = isUsual ? "" : String(Number(this.statesBox.open));
-      const view = addressWith({ step: String(this.step), find: this.search.value, whole });
-      if (!this.root.hidden) history.replaceState(history.state, "", view);
-    }, ADDRESS_DELAY_MS);
+    this.#addressTimer = 0;
+    const isUsual = this.statesBox.open !== this.hasPictures && !this.search.value;
+    const whole = isUsual ? "" : String(Number(this.statesBox.open));
+    const view = addressWith({ step: String(this.step), find: this.search.value, whole });
+    if (!this.root.hidden) history.replaceState(history.state, "", view);
+  }
+
+  /** Goes to the first wrong step, and scrolls its failure clear of the controls. */
+  #goToFailure() {
+    if (Number.isNaN(this.wrong)) return;
+    this.go(this.wrong);
+    const { top } = find(this.root, ".failure", HTMLElement).getBoundingClientRect();
+    const clear = find(this.root, ".controls", HTMLElement).offsetHeight;
+    if (top < clear || top > innerHeight * 0.75) scrollBy(0, top - innerHeight / 3);
   }
 
   get step() {
@@ -94,21 +113,19 @@ export class Player {
   }
 
   #listen() {
-    /** @type {Record<string, () => number>} */
     const buttons = {
-      previous: () => this.step - 1,
-      next: () => this.step + 1,
-      wrong: () => this.wrong,
+      previous: () => this.go(this.step - 1),
+      next: () => this.go(this.step + 1),
+      wrong: () => this.#goToFailure(),
     };
-    for (const [name, target] of Object.entries(buttons)) {
-      this.root
-        .querySelector(`button[name=${name}]`)
-        ?.addEventListener("click", () => this.go(target()));
-    }
-    this.slider.oninput = () => this.go(this.slider.valueAsNumber);
+    for (const [name, action] of Object.entries(buttons))
+      this.root.querySelector(`button[name=${name}]`)?.addEventListener("click", action);
+    this.slider.oninput = () => this.go(this.slider.valueAsNumber, true);
+    for (const release of ["keyup", "change"])
+      document.addEventListener(release, () => this.#addressTimer && this.#noteInAddress());
     this.phases.onchange = () => this.go(Number(this.phases.value));
     this.statesBox.ontoggle = () => this.#showStates();
-    find(this.statesBox, "summary", HTMLElement).onclick = () => this.#noteInAddress();
+    find(this.statesBox, "summary", HTMLElement).onclick = () => this.#noteInAddressAfter(0);
     this.search.oninput = () => {
       this.statesBox.open = true;
       this.#opened.clear();
@@ -122,10 +139,11 @@ export class Player {
     document.addEventListener("keydown", (event) => {
       const isForBrowser = event.altKey || event.ctrlKey || event.metaKey;
       if (this.root.hidden || isForBrowser || event.target === this.search) return;
+      if (event.key.toLowerCase() === "w") return this.#goToFailure();
       const target = this.#targetOf(event);
       if (Number.isNaN(target)) return;
       event.preventDefault();
-      this.go(target);
+      this.go(target, event.repeat);
     });
   }
 
@@ -151,7 +169,7 @@ export class Player {
       case "End":
         return Infinity;
       default:
-        return key.toLowerCase() === "w" ? this.wrong : NaN;
+        return NaN;
     }
   }
 
@@ -168,7 +186,7 @@ export class Player {
     this.root.querySelector(".failure")?.toggleAttribute("hidden", step.step !== this.wrong);
     find(this.root, ".changed", HTMLElement).replaceChildren(...changes(step, this.wrong));
     if (this.hasPictures) this.picture.show(this.#lastSeen());
-    this.picture.pickOut(wordsOf(this.search.value));
+    this.picture.pickOut(termsOf(this.search.value).flatMap((term) => term ?? []));
     this.#showStates();
   }
 
@@ -184,7 +202,7 @@ export class Player {
     const before = this.states.at(Math.max(0, this.index - 1));
     const actual = this.index > 0 && outcome?.delta ? patched(before, outcome.delta) : before;
     const expected = step === this.wrong && this.expected && patched(actual, this.expected);
-    const words = wordsOf(this.search.value);
+    const words = termsOf(this.search.value);
     // What was closed at another step must not hide the difference.
     const view = { words, opened: expected ? new Map() : this.#opened, isPaired: !!expected };
     /** @type {(heading: string, value: Value, other: Value) => HTMLElement} */

@@ -1,12 +1,17 @@
 // An observation drawn as a tree that opens on demand, at its changes or at what is searched for.
 
-import { figure, make } from "./shared.js";
+import { figure, make, wordsOf } from "./shared.js";
 
 /** @import { Value } from "./states.js" */
 
 /**
+ * A word, or the names that a path has yet to pass through. Null is a path that was left.
+ * @typedef {string | string[] | null} Term
+ */
+
+/**
  * @typedef {object} View
- * @property {string[]} words those of the search, each of which a path or its value must hold
+ * @property {Term[]} words those of the search, each of which a path or its value must hold
  * @property {Map<string, boolean>} opened what the reader has opened or closed, by path
  * @property {boolean} isPaired whether it stands beside another, and so shows little but the difference
  */
@@ -17,13 +22,25 @@ const BRANCHES_OPENED = 8;
 const LONGEST_LINE = 72;
 
 /**
+ * What a search asks for: one path, as a list of changes gives it, or else words.
+ * @param {string} text
+ * @returns {Term[]}
+ */
+export function termsOf(text) {
+  const path = text.trim().toLowerCase();
+  if (!path.startsWith("/")) return wordsOf(text);
+  const names = path.split("/").slice(1);
+  return [names.map((name) => name.replaceAll("~1", "/").replaceAll("~0", "~"))];
+}
+
+/**
  * Draws `value`, marking and opening what differs from `other`.
  * @param {Value} value
  * @param {Value} other
  * @param {View} view
  */
 export function tree(value, other, view) {
-  if (!holds("", value, view.words))
+  if (!holds(null, value, view.words))
     return make("p", { className: "aside" }, "Nothing in this observation matches.");
   const list = branches(value, other, "", view);
   list.className = "tree";
@@ -32,19 +49,28 @@ export function tree(value, other, view) {
 
 /**
  * The words that a name, and its value if that is a scalar, leave to be found further down.
- * @param {string} name
+ * @param {string | null} name null to leave the name aside
  * @param {Value} value
- * @param {string[]} words
+ * @param {Term[]} words
+ * @returns {Term[]}
  */
 function unfound(name, value, words) {
-  const text = `${name} ${typeof value === "string" ? value : ""}`.toLowerCase();
-  return words.filter((word) => !text.includes(word));
+  const text = `${name ?? ""} ${typeof value === "string" ? value : ""}`.toLowerCase();
+  return words.flatMap((word) => {
+    if (typeof word === "string") return text.includes(word) ? [] : [word];
+    if (word === null || name === null) return [word];
+    const [[wanted, ...below], own] = [word, name.toLowerCase()];
+    // The last name may be half typed.
+    if (below.length === 0) return wanted === "*" || own.startsWith(wanted) ? [] : [null];
+    return [wanted === "*" || own === wanted ? below : null];
+  });
 }
 
-/** @type {(name: string, value: Value, words: string[]) => boolean} */
+/** @type {(name: string | null, value: Value, words: Term[]) => boolean} */
 function holds(name, value, words) {
   const rest = unfound(name, value, words);
-  if (rest.length === 0 || typeof value === "string") return rest.length === 0;
+  if (rest.length === 0) return true;
+  if (typeof value === "string" || rest.includes(null)) return false;
   return Object.entries(value).some(([name, part]) => holds(name, part, rest));
 }
 
@@ -125,8 +151,8 @@ function branch([name, value], other, place, isOpen, view) {
   const rest = unfound(name, value, view.words);
   const isWhole =
     !Array.isArray(value) &&
-    Object.values(value).some((part) => typeof part === "string" && holds("", part, rest));
-  const words = isWhole || !holds("", value, rest) ? [] : rest;
+    Object.values(value).some((part) => typeof part === "string" && holds(null, part, rest));
+  const words = isWhole || !holds(null, value, rest) ? [] : rest;
   const fill = () => details.append(branches(value, other, place, { ...view, words }));
   summary.onclick = () => {
     view.opened.set(place, !details.open);

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use super::Period;
 use super::timeline::Timeline;
+use super::{Flow, Period};
 use crate::phase::{UNKNOWN, lineage};
 use crate::{Bug, Date, Month};
 
@@ -48,7 +48,7 @@ pub struct PhaseRow {
     /// The whole path, or `unknown`.
     pub phase: String,
     pub open: usize,
-    pub fixed: usize,
+    pub flow: Flow,
     /// In step with the rows by date first reported.
     pub open_by_age: Vec<usize>,
 }
@@ -71,29 +71,28 @@ pub(super) fn by_first_reported(open: &[&Bug], period: Period) -> Vec<AgeRow> {
     rows
 }
 
-/// Every phase with open bugs or with fixes in the period, each followed by those within it.
+/// Every phase with open bugs or with events in the period, each followed by those within it.
 pub(super) fn by_phase(
     timelines: &[Timeline],
     period: Period,
     ages: &[AgeRow],
-    in_order_of_play: &[String],
+    order: &OrderOfPlay,
 ) -> Vec<PhaseRow> {
     let mut rows: HashMap<&str, PhaseRow> = HashMap::new();
     for timeline in timelines {
-        let fixed = timeline.fixes_during(period);
         let age =
             timeline.is_open_after(period.to).then(|| position_of(timeline.bug, ages, period));
-        if fixed == 0 && age.is_none() {
+        if age.is_none() && timeline.during(period).next().is_none() {
             continue;
         }
         for phase in lineage(timeline.bug.phase.as_deref().unwrap_or(UNKNOWN)) {
             let row = rows.entry(phase).or_insert_with(|| PhaseRow {
                 phase: phase.to_owned(),
                 open: 0,
-                fixed: 0,
+                flow: Flow::default(),
                 open_by_age: vec![0; ages.len()],
             });
-            row.fixed += fixed;
+            row.flow.add(timeline, period);
             if let Some(age) = age {
                 row.open += 1;
                 row.open_by_age[age] += 1;
@@ -101,7 +100,6 @@ pub(super) fn by_phase(
         }
     }
 
-    let order = OrderOfPlay::new(in_order_of_play);
     let mut rows: Vec<(&str, PhaseRow)> = rows.into_iter().collect();
     rows.sort_by_cached_key(|(phase, _)| order.place(Some(phase)));
     rows.into_iter().map(|(_, row)| row).collect()

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Serialize;
 
 use super::Period;
+use super::breakdown::OrderOfPlay;
 use super::notes::{self, ReleaseNotes};
 use super::timeline::{Movement, Step, Timeline};
 use crate::{Date, Ledger, Month, Release, Releases};
@@ -15,16 +16,19 @@ const MONTHS_SHOWN: usize = 12;
 pub struct Fixes<'a> {
     /// The period's releases. Each has all its fixes, whenever they were made.
     pub releases: Vec<ReleaseRow>,
-    /// The period's fixes that no release had carried by its end.
+    /// The fixes that no release had carried by the period's end.
     pub awaiting_release: usize,
     /// The period's fixes in versions that are not on the release list.
     pub in_unlisted_versions: BTreeMap<String, usize>,
-    /// The bugs behind the three figures above, by version. Those awaiting a release are last.
+    /// The bugs behind the three figures above, and the period's other fixes, by version. Those
+    /// awaiting a release are last.
     pub notes: Vec<ReleaseNotes<'a>>,
     /// `None` if nothing was fixed in an earlier month.
     pub earlier_average: Option<Average>,
     /// The period's months and those just before, up to its last day.
     pub by_month: Vec<MonthRow>,
+    /// The period's months alone, each cut to the days that are within it.
+    pub by_own_month: Vec<MonthRow>,
 }
 
 #[derive(Debug, Serialize)]
@@ -58,30 +62,23 @@ impl<'a> Fixes<'a> {
         timelines: &[Timeline<'a>],
         releases: &'a Releases,
         period: Period,
-        phases: &[String],
+        order: &OrderOfPlay,
     ) -> Self {
-        let mut in_unlisted_versions = BTreeMap::new();
-        let mut awaiting_release = 0;
-        let steps = timelines.iter().flat_map(|timeline| timeline.during(period));
-        for fix in steps.filter(|step| step.movement == Movement::Fixed) {
-            match fix.version(releases).map(|version| (version, releases.get(version))) {
-                Some((_, Some(release))) if release.date <= period.to => {}
-                Some((version, None)) => {
-                    *in_unlisted_versions.entry(version.to_owned()).or_default() += 1
-                }
-                _ => awaiting_release += 1,
-            }
-        }
+        let notes = notes_of(timelines, releases, period, order);
+        let unlisted = notes.iter().filter(|notes| notes.date.is_none());
         let mut rows = release_rows(timelines, releases);
         rows.retain(|row| period.contains(row.date));
-        let months = every_month(timelines, period);
+        let months = every_month(timelines, period, None);
         Fixes {
             releases: rows,
-            awaiting_release,
-            in_unlisted_versions,
-            notes: notes_of(timelines, releases, period, phases),
+            awaiting_release: notes.iter().find(|it| it.version.is_none()).map_or(0, |it| it.fixes),
+            in_unlisted_versions: unlisted
+                .filter_map(|notes| Some((notes.version?.to_owned(), notes.fixes)))
+                .collect(),
+            notes,
             earlier_average: average_before(&months, period.from.month()),
             by_month: latest(months, period),
+            by_own_month: every_month(timelines, period, Some(period.from)),
         }
     }
 }
@@ -90,20 +87,24 @@ fn notes_of<'a>(
     timelines: &[Timeline<'a>],
     releases: &'a Releases,
     period: Period,
-    phases: &[String],
+    order: &OrderOfPlay,
 ) -> Vec<ReleaseNotes<'a>> {
+    // In a project that lists no releases, every fix ever made would wait for one.
+    let awaited_since = releases.all().is_empty().then_some(period.from);
     let version_of = |step: &Step<'a>| {
         let version = step.version(releases);
-        let is_new =
-            step.movement == Movement::Fixed && step.day.is_some_and(|day| period.contains(day));
-        match version.and_then(|version| releases.get(version)) {
-            Some(release) if release.date > period.to => is_new.then_some(None),
-            Some(release) => period.contains(release.date).then_some(version),
-            None => is_new.then_some(version),
+        let fixed_on = step.day.filter(|day| step.movement == Movement::Fixed && *day <= period.to);
+        let is_new = fixed_on >= Some(period.from);
+        let waiting = (fixed_on.is_some() && fixed_on >= awaited_since).then_some(None);
+        match version.map(|version| releases.get(version)) {
+            None => waiting,
+            Some(Some(release)) if release.date > period.to => waiting,
+            Some(Some(release)) if period.contains(release.date) => Some(version),
+            Some(_) => is_new.then_some(version),
         }
     };
     let mut all: Vec<_> =
-        notes::by_version(timelines, releases, phases, version_of).into_values().collect();
+        notes::by_version(timelines, releases, order, version_of).into_values().collect();
     all.sort_by_key(|notes| {
         let number = notes.version.and_then(|version| releases.get(version)).map(|r| r.number);
         (notes.version.is_none(), notes.date.is_none(), notes.date, number, notes.version)
@@ -125,13 +126,13 @@ fn release_rows(timelines: &[Timeline], releases: &Releases) -> Vec<ReleaseRow> 
     releases.all().iter().map(row).collect()
 }
 
-/// From the first month in which anything happened to the period's end.
-fn every_month(timelines: &[Timeline], period: Period) -> Vec<MonthRow> {
+/// From a day, or else from the first month in which anything happened, to the period's end.
+fn every_month(timelines: &[Timeline], period: Period, since: Option<Date>) -> Vec<MonthRow> {
     let steps = timelines.iter().flat_map(|timeline| &timeline.steps);
     let dated = steps.filter_map(|step| Some((step.day?, step.movement)));
     let mut counts: BTreeMap<Month, (usize, usize)> =
         BTreeMap::from([(period.from.month(), (0, 0))]);
-    for (day, movement) in dated.filter(|(day, _)| *day <= period.to) {
+    for (day, movement) in dated.filter(|(day, _)| since <= Some(*day) && *day <= period.to) {
         let (opened, fixed) = counts.entry(day.month()).or_default();
         *opened += usize::from(movement == Movement::Opened);
         *fixed += usize::from(movement == Movement::Fixed);

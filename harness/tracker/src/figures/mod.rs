@@ -5,6 +5,7 @@
 
 mod breakdown;
 mod fixes;
+mod lists;
 mod notes;
 mod timeline;
 
@@ -12,12 +13,12 @@ use std::collections::BTreeMap;
 
 pub use breakdown::{Age, AgeRow, PhaseRow};
 pub use fixes::{Average, Fixes, MonthRow, ReleaseRow, fixes_by_release};
+pub use lists::{ListedBug, OpenBug, OtherOutcome};
 pub use notes::{FixedBug, ReleaseNotes};
 
 use crate::{Bug, Change, Date, Kind, Ledger, Month};
+use breakdown::OrderOfPlay;
 use timeline::{Movement, Timeline};
-
-const OLDEST_LISTED: usize = 10;
 
 /// From the start of one day to the end of another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +35,13 @@ impl Period {
     /// The month that this period covers exactly.
     pub fn month(self) -> Option<Month> {
         Some(self.from.month()).filter(|month| Period::of_month(*month) == self)
+    }
+
+    /// How many months it has, if it is made of whole ones.
+    pub fn whole_months(self) -> Option<usize> {
+        let (first, last) = (self.from.month(), self.to.month());
+        let is_whole = self.from == first.first_day() && self.to == last.last_day();
+        is_whole.then(|| first.through(last).count())
     }
 
     pub fn contains(self, date: Date) -> bool {
@@ -58,7 +66,8 @@ pub struct Figures<'a> {
     pub fixes: Fixes<'a>,
     /// Open bugs with a case that has been seen to fail.
     pub reproduced: usize,
-    pub oldest: Vec<&'a Bug>,
+    pub open_bugs: Vec<OpenBug<'a>>,
+    pub other_outcomes: Vec<OtherOutcome<'a>>,
 }
 
 /// What happened during the period.
@@ -90,6 +99,7 @@ impl<'a> Figures<'a> {
         let (open_before, open_by_day) = count_by_day(&timelines, period);
         let low = open_by_day.iter().copied().min_by_key(|(_, open)| *open);
         let by_first_reported = breakdown::by_first_reported(&open, period);
+        let order = OrderOfPlay::new(phases);
         Figures {
             period,
             open: open.len(),
@@ -97,15 +107,12 @@ impl<'a> Figures<'a> {
             low: low.unwrap_or((period.from, open_before)),
             open_by_day,
             flow: Flow::of(&timelines, period),
-            by_phase: breakdown::by_phase(&timelines, period, &by_first_reported, phases),
+            by_phase: breakdown::by_phase(&timelines, period, &by_first_reported, &order),
             by_first_reported,
-            fixes: Fixes::of(&timelines, ledger.releases(), period, phases),
+            fixes: Fixes::of(&timelines, ledger.releases(), period, &order),
             reproduced: open.iter().filter(|bug| was_reproduced(bug, period.to)).count(),
-            oldest: open
-                .into_iter()
-                .filter(|bug| bug.reported.is_some())
-                .take(OLDEST_LISTED)
-                .collect(),
+            open_bugs: lists::open_bugs(&timelines, period, &order),
+            other_outcomes: lists::other_outcomes(ledger, &timelines, period),
         }
     }
 }
@@ -113,28 +120,35 @@ impl<'a> Figures<'a> {
 impl Flow {
     fn of(timelines: &[Timeline], period: Period) -> Flow {
         let mut flow = Flow::default();
-        for timeline in timelines {
-            let crashes = usize::from(timeline.bug.kind == Some(Kind::Crash));
-            flow.bugs_fixed += usize::from(timeline.fixes_during(period) > 0);
-            for step in timeline.during(period) {
-                match step.movement {
-                    Movement::Opened => {
-                        flow.opened += 1;
-                        flow.crashes_reported += crashes;
-                    }
-                    Movement::Reopened => flow.reopened += 1,
-                    Movement::Fixed => {
-                        flow.fixed += 1;
-                        flow.crashes_fixed += crashes;
-                    }
-                    Movement::ClosedOtherwise => flow.closed_otherwise += 1,
-                    Movement::ClosedUndated => flow.closed_undated += 1,
-                }
-                flow.estimated +=
-                    usize::from(step.closing.is_some_and(|closing| closing.estimated));
-            }
-        }
+        timelines.iter().for_each(|timeline| flow.add(timeline, period));
         flow
+    }
+
+    fn add(&mut self, timeline: &Timeline, period: Period) {
+        let crashes = usize::from(timeline.bug.kind == Some(Kind::Crash));
+        self.bugs_fixed += usize::from(timeline.fixes_during(period) > 0);
+        for step in timeline.during(period) {
+            match step.movement {
+                Movement::Opened => {
+                    self.opened += 1;
+                    self.crashes_reported += crashes;
+                }
+                Movement::Reopened => self.reopened += 1,
+                Movement::Fixed => {
+                    self.fixed += 1;
+                    self.crashes_fixed += crashes;
+                }
+                Movement::ClosedOtherwise => self.closed_otherwise += 1,
+                Movement::ClosedUndated => self.closed_undated += 1,
+            }
+            self.estimated += usize::from(step.closing.is_some_and(|closing| closing.estimated));
+        }
+    }
+
+    /// How far it moved the count of open bugs.
+    pub fn change(&self) -> i64 {
+        let closed = self.fixed + self.closed_otherwise + self.closed_undated;
+        (self.opened + self.reopened) as i64 - closed as i64
     }
 }
 

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::breakdown::OrderOfPlay;
+use super::lists::ListedBug;
 use super::timeline::{Movement, Step, Timeline};
-use crate::{BugId, Date, Ledger, Releases};
+use crate::{Date, Ledger, Releases};
 
 /// The fixes that one version carries, by phase in order of play and then by date.
 #[derive(Debug, Serialize)]
@@ -22,9 +23,8 @@ pub struct ReleaseNotes<'a> {
 
 #[derive(Debug, Serialize)]
 pub struct FixedBug<'a> {
-    pub id: BugId,
-    pub title: &'a str,
-    pub phase: Option<&'a str>,
+    #[serde(flatten)]
+    pub bug: ListedBug<'a>,
     pub fixed_on: Option<Date>,
     /// It had been fixed before, and came back.
     pub fixed_before: bool,
@@ -41,7 +41,8 @@ impl<'a> ReleaseNotes<'a> {
             let is_fix = version.is_some() || step.movement == Movement::Fixed;
             (is_fix && step.version(releases) == version).then_some(version)
         };
-        let mut all = by_version(&Timeline::of_all(ledger), releases, phases, is_carried);
+        let order = OrderOfPlay::new(phases);
+        let mut all = by_version(&Timeline::of_all(ledger), releases, &order, is_carried);
         let is_known = version.is_none_or(|version| releases.get(version).is_some());
         all.remove(&version).or_else(|| is_known.then(|| ReleaseNotes::empty(version, releases)))
     }
@@ -56,7 +57,7 @@ impl<'a> ReleaseNotes<'a> {
 pub(super) fn by_version<'a>(
     timelines: &[Timeline<'a>],
     releases: &Releases,
-    phases: &[String],
+    order: &OrderOfPlay,
     version_of: impl Fn(&Step<'a>) -> Option<Option<&'a str>>,
 ) -> HashMap<Option<&'a str>, ReleaseNotes<'a>> {
     let mut all = HashMap::new();
@@ -67,11 +68,9 @@ pub(super) fn by_version<'a>(
                 let notes =
                     all.entry(version).or_insert_with(|| ReleaseNotes::empty(version, releases));
                 notes.fixes += 1;
-                notes.bugs.pop_if(|last| last.id == bug.id);
+                notes.bugs.pop_if(|last| last.bug.id == bug.id);
                 notes.bugs.push(FixedBug {
-                    id: bug.id,
-                    title: &bug.title,
-                    phase: bug.phase.as_deref(),
+                    bug: ListedBug::of(bug),
                     fixed_on: step.day.filter(|_| step.movement == Movement::Fixed),
                     fixed_before,
                     reopened_since: position + 1 < steps.len(),
@@ -80,9 +79,10 @@ pub(super) fn by_version<'a>(
             fixed_before |= step.movement == Movement::Fixed;
         }
     }
-    let order = OrderOfPlay::new(phases);
     for notes in all.values_mut() {
-        notes.bugs.sort_by_cached_key(|bug| (order.place(bug.phase), bug.fixed_on, bug.title));
+        notes
+            .bugs
+            .sort_by_cached_key(|fix| (order.place(fix.bug.phase), fix.fixed_on, fix.bug.title));
     }
     all
 }

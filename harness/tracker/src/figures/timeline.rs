@@ -60,9 +60,13 @@ impl<'a> Timeline<'a> {
         Timeline { bug, steps }
     }
 
+    /// The step that decides how it stands at the end of a day.
+    pub fn latest_by(&self, day: Date) -> Option<&Step<'a>> {
+        self.steps.iter().rfind(|step| step.day <= Some(day))
+    }
+
     pub fn is_open_after(&self, day: Date) -> bool {
-        let latest = self.steps.iter().rfind(|step| step.day <= Some(day));
-        latest.is_some_and(|step| step.movement.leaves_open())
+        self.latest_by(day).is_some_and(|step| step.movement.leaves_open())
     }
 
     pub fn during(&self, period: Period) -> impl Iterator<Item = &Step<'a>> {

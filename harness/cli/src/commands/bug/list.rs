@@ -96,7 +96,7 @@ impl Args {
         let notes =
             self.fixed_in.as_deref().map(|version| release_notes(&ledger, Some(version), &[]));
         let fixed: Option<HashSet<BugId>> =
-            notes.transpose()?.map(|notes| notes.bugs.iter().map(|bug| bug.id).collect());
+            notes.transpose()?.map(|notes| notes.bugs.iter().map(|fix| fix.bug.id).collect());
         let today = Date::today();
         let mut bugs: Vec<&Bug> =
             ledger.bugs().filter(|bug| self.admits(bug, &asked, today)).collect();

@@ -47,7 +47,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let period = self.period()?;
-        if self.charts && self.destination.format() != Format::Markdown {
+        if self.charts && self.destination.format()? != Format::Markdown {
             bail!(
                 "--charts is for Markdown. Add --format md, or use --format html, which has them inside"
             );

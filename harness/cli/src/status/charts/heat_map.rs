@@ -11,11 +11,21 @@ const MARGIN: f64 = 3.0;
 /// `charts.css` has a class for each, and one for none.
 const SHADES: usize = 4;
 
+/// Headings for columns too narrow for words. The chart's key explains those that it has.
+pub const EMPTY_RUN: &str = "…";
+pub const UNDATED: &str = "?";
+const KEY: [(&str, &str); 2] =
+    [(EMPTY_RUN, "years or months with none"), (UNDATED, "no date first reported")];
+
+pub fn shade(count: usize, highest: usize) -> usize {
+    (count * SHADES).div_ceil(highest.max(1))
+}
+
 /// Each column has a heading, and a fuller name for its cells' tips.
 pub fn heat_map(columns: &[(String, String)], rows: &[(String, Vec<usize>)]) -> Chart {
     let share = (100.0 - 2.0 * MARGIN) / columns.len() as f64;
     let across = |column: f64| MARGIN + share * column;
-    let highest = rows.iter().flat_map(|(_, counts)| counts).copied().max().unwrap_or(0).max(1);
+    let highest = rows.iter().flat_map(|(_, counts)| counts).copied().max().unwrap_or(0);
     // Headings that would touch on a phone take two lines by turns.
     let is_crowded =
         columns.iter().any(|(heading, _)| width_of(heading) > NARROWEST * share / 100.0);
@@ -36,7 +46,7 @@ pub fn heat_map(columns: &[(String, String)], rows: &[(String, Vec<usize>)]) -> 
         canvas.text("start", (MARGIN, top - HALF_TEXT), &name);
         for (column, (count, (_, age))) in counts.iter().zip(columns).enumerate() {
             let column = column as f64;
-            let class = format!("cell shade-{}", (count * SHADES).div_ceil(highest));
+            let class = format!("cell shade-{}", shade(*count, highest));
             let tip = format!("{name}, {age}: {count}");
             canvas.rectangle(&class, across(column)..across(column + 1.0), top..top + CELL, &tip);
             if *count > 0 {
@@ -45,6 +55,14 @@ pub fn heat_map(columns: &[(String, String)], rows: &[(String, Vec<usize>)]) -> 
             }
         }
     }
+    let mut bottom = top_of(rows.len()) - NAME + 1.0;
+    for (sign, meaning) in KEY {
+        if columns.iter().any(|(heading, _)| heading == sign) {
+            bottom += LINE + HALF_TEXT;
+            let place = (MARGIN, bottom - HALF_TEXT);
+            canvas.text("start quiet small", place, &format!("{sign} is for {meaning}"));
+        }
+    }
     let description = "Open bugs by phase and date first reported";
-    canvas.into_chart("by-phase-and-date", description, top_of(rows.len()) - NAME + 1.0)
+    canvas.into_chart("by-phase-and-date", description, bottom)
 }

@@ -11,7 +11,7 @@ mod months;
 mod over_time;
 
 pub use bars::{Bar, bars};
-pub use heat_map::heat_map;
+pub use heat_map::{EMPTY_RUN, UNDATED, heat_map, shade};
 pub use months::by_month;
 pub use over_time::over_time;
 

@@ -15,8 +15,9 @@ const LEFT: f64 = 9.0;
 const RIGHT: f64 = 91.0;
 /// In pixels.
 const LONGEST_VERSION: f64 = 112.0;
-/// Versions any nearer would overlap on a phone. The table of releases names them all.
+/// Versions any nearer would overlap on a phone.
 const VERSIONS_APART: f64 = 4.0;
+const MOST_VERSIONS: usize = ((RIGHT - LEFT) / VERSIONS_APART) as usize;
 
 pub fn over_time(figures: &Figures) -> Chart {
     let (from, to) = (figures.period.from, figures.period.to);
@@ -31,7 +32,7 @@ pub fn over_time(figures: &Figures) -> Chart {
     let marks = figures.fixes.releases.iter().map(|release| {
         (middle_of(release.date), shortened(&inert(&release.version), LONGEST_VERSION))
     });
-    let dates_baseline = mark_releases(&mut canvas, marks) + LINE;
+    let dates_baseline = mark_releases(&mut canvas, &marks.collect::<Vec<_>>()) + LINE;
     let label = if from.year() == to.year() { wording::short_day } else { wording::day };
     canvas.text("start quiet", (LEFT, dates_baseline), &label(from));
     canvas.text("end quiet", (RIGHT, dates_baseline), &label(to));
@@ -50,17 +51,21 @@ pub fn over_time(figures: &Figures) -> Chart {
     canvas.into_chart("over-time", "Open bugs over time, with releases marked", height)
 }
 
-/// Gives how far down the versions reach.
-fn mark_releases(canvas: &mut Canvas, marks: impl Iterator<Item = (f64, String)>) -> f64 {
-    let top = PLOT_BOTTOM + 2.0 * HALF_TEXT;
-    let (mut named_at, mut bottom) = (0.0, PLOT_BOTTOM);
-    for (x, version) in marks {
-        canvas.line("release", (x, PLOT_TOP), (x, PLOT_BOTTOM + HALF_TEXT));
-        if x - named_at >= VERSIONS_APART {
-            canvas.hanging_text("small", (x, top), &version);
-            named_at = x;
-            bottom = bottom.max(top + width_of(&version));
-        }
+/// Names are moved apart, each with a line to its day. Of more than fit, some are left to the
+/// table of releases. Gives how far down the names reach.
+fn mark_releases(canvas: &mut Canvas, marks: &[(f64, String)]) -> f64 {
+    for (x, _) in marks {
+        canvas.line("release", (*x, PLOT_TOP), (*x, PLOT_BOTTOM));
+    }
+    let named = marks.iter().step_by(marks.len().div_ceil(MOST_VERSIONS).max(1));
+    let top = PLOT_BOTTOM + LINE;
+    let (count, mut previous, mut bottom) = (named.len(), f64::MIN, PLOT_BOTTOM);
+    for (index, (x, version)) in named.enumerate() {
+        let rightmost = RIGHT - VERSIONS_APART * (count - 1 - index) as f64;
+        let place = x.max(previous + VERSIONS_APART).min(rightmost);
+        canvas.line("axis", (*x, PLOT_BOTTOM), (place, top - HALF_TEXT));
+        canvas.hanging_text("small", (place, top), version);
+        (previous, bottom) = (place, bottom.max(top + width_of(version)));
     }
     bottom
 }

@@ -3,7 +3,7 @@
 use quiver_tracker::phase::is_within;
 
 use crate::status::charts::{self, Bar};
-use crate::status::document::{Column, Row, Section, Table};
+use crate::status::document::{Column, Drawing, Row, Section, Table};
 use crate::status::wording::counted;
 use crate::status::{Coverage, PhaseCoverage};
 use crate::terminal::inert;
@@ -22,9 +22,10 @@ pub fn by_phase(Coverage { phases, outermost, remarks }: &Coverage) -> Section {
         };
         format!("{} of {}", within().filter(|row| row.visits > 0).count(), within().count())
     };
-    let columns = ["Cases starting", "Cases visiting", "Phases visited"].map(Column::of_numbers);
-    let rows = outermost.iter().map(|row| {
-        Row::of([name(row), row.starts.to_string(), row.visits.to_string(), reached(row)])
+    let columns = ["Cases visiting", "Cases starting", "Phases visited"].map(Column::of_numbers);
+    let rows = outermost.iter().map(|row| Row {
+        counts: vec![row.visits],
+        ..Row::of([name(row), row.visits.to_string(), row.starts.to_string(), reached(row)])
     });
     let bars = outermost.iter().map(|row| Bar::counting(name(row), row.visits));
 
@@ -39,7 +40,11 @@ pub fn by_phase(Coverage { phases, outermost, remarks }: &Coverage) -> Section {
         sentences: total.into_iter().chain(remarks.iter().map(|remark| inert(remark))).collect(),
         chart: (!phases.is_empty())
             .then(|| charts::bars("coverage", "Cases that visit each phase", bars)),
-        table: Table::of([Column::of_text("Phase")].into_iter().chain(columns), rows),
+        table: Table::of(
+            [Column::of_text("Phase")].into_iter().chain(columns),
+            rows,
+            Drawing::Bars,
+        ),
         ..Section::default()
     }
 }

@@ -1,28 +1,30 @@
 //! What the report says, and in which order.
 
-mod bugs;
+mod breakdowns;
 mod coverage;
-mod fixes;
-mod notes;
+mod lists;
+mod releases;
 mod summary;
 
 use std::ops::Range;
 
-pub use notes::release_notes;
+pub use lists::release_notes;
 
 use super::{Document, Report, wording};
 
-pub fn report(report: &Report) -> Document {
-    let figures = &report.figures;
+/// `most_listed` shortens each list of bugs, for a report that would be too long to post.
+pub fn report(report: &Report, most_listed: Option<usize>) -> Document {
+    let (figures, most) = (&report.figures, most_listed.unwrap_or(usize::MAX));
+    // The dates come first: they take a few rows, and a game may have a hundred phases.
+    let breakdowns = [breakdowns::by_first_reported(figures), breakdowns::by_phase(figures)];
     let sections = [
-        bugs::over_time(figures),
-        Some(fixes::releases(figures)),
-        bugs::by_phase(figures),
-        notes::what_was_fixed(figures),
-        bugs::by_first_reported(figures),
-        bugs::crossed(figures),
-        fixes::by_month(figures),
-        bugs::oldest(figures),
+        lists::open_bugs(figures, most),
+        lists::fixes(figures, most),
+        lists::other_outcomes(figures, most),
+        Some(releases::releases(figures)),
+        breakdowns::over_time(figures),
+        releases::by_month(figures),
+        most_listed.is_none().then(|| breakdowns::crossed(figures)).flatten(),
         Some(coverage::by_phase(&report.coverage)),
         summary::caveats(figures),
     ];
@@ -35,6 +37,7 @@ pub fn report(report: &Report) -> Document {
             (figures.flow.reopened, "reopened"),
         ],
         summary: summary::sentences(figures, report.today),
+        breakdowns: breakdowns.into_iter().flatten().collect(),
         prose: report.prose.clone(),
         sections: sections.into_iter().flatten().collect(),
     }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use quiver_tracker::Date;
 use quiver_tracker::figures::{Age, Figures};
 
-use super::{notes, span};
+use super::{lists, span};
 use crate::status::document::Section;
 use crate::status::wording::{self, counted};
 
@@ -13,9 +13,10 @@ pub fn sentences(figures: &Figures, today: Date) -> Vec<String> {
     let is_over = figures.period.to <= today;
     let now =
         if is_over { format!("at the end of the {}", span(figures)) } else { "so far".to_owned() };
-    let repeats = notes::repeats(figures.flow.fixed, figures.flow.bugs_fixed);
+    let repeats = lists::repeats(figures.flow.fixed, figures.flow.bugs_fixed);
     let sentences = [
         Some(standing(figures, &now)),
+        low(figures, today),
         Some(flow(figures)),
         repeats,
         crashes(figures),
@@ -25,19 +26,25 @@ pub fn sentences(figures: &Figures, today: Date) -> Vec<String> {
 }
 
 fn standing(figures: &Figures, now: &str) -> String {
-    let Figures { open, open_before, low: (low_day, low), .. } = *figures;
+    let Figures { open, open_before, .. } = *figures;
     let change = match open.cmp(&open_before) {
         Ordering::Equal if open == 0 => return format!("No bugs are open {now}."),
         Ordering::Equal => "the same as".to_owned(),
         Ordering::Greater => format!("up {} from {open_before}", open - open_before),
         Ordering::Less => format!("down {} from {open_before}", open_before - open),
     };
-    format!(
-        "{} open {now}, {change} when the {} began. The low was {low}, on {}.",
-        counted(open, "bug is", "bugs are"),
-        span(figures),
-        wording::day(low_day)
-    )
+    let open = counted(open, "bug is", "bugs are");
+    format!("{open} open {now}, {change} when the {} began.", span(figures))
+}
+
+/// A period that has not begun has none, and nor has one in which the count never moved.
+fn low(figures: &Figures, today: Date) -> Option<String> {
+    let Figures { open_before, low: (day, low), .. } = *figures;
+    let moved = figures.open_by_day.iter().any(|(_, open)| *open != open_before);
+    (moved && figures.period.from <= today).then(|| match low < open_before {
+        true => format!("The low was {low}, on {}.", wording::day(day)),
+        false => format!("The low was {open_before}, at the start."),
+    })
 }
 
 fn flow(figures: &Figures) -> String {

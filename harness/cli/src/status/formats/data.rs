@@ -1,11 +1,15 @@
 //! The figures for programs: JSON, and the same as one long CSV table.
 
-use quiver_tracker::figures::{AgeRow, Average, MonthRow, PhaseRow, ReleaseNotes, ReleaseRow};
-use quiver_tracker::{BugId, Date, spreadsheet};
+use quiver_tracker::figures::{
+    AgeRow, Average, ListedBug, MonthRow, OpenBug, OtherOutcome, PhaseRow, ReleaseNotes, ReleaseRow,
+};
+use quiver_tracker::{Date, spreadsheet};
 use serde::{Serialize, Serializer};
 
 use crate::status::{PhaseCoverage, Report};
 use crate::terminal::inert;
+
+const OLDEST_LISTED: usize = 10;
 
 #[derive(Serialize)]
 pub struct Data<'a> {
@@ -16,6 +20,8 @@ pub struct Data<'a> {
     low_on: Date,
     by_phase: Ordered<usize>,
     fixed_by_phase: Ordered<usize>,
+    opened_by_phase: Ordered<usize>,
+    change_by_phase: Ordered<i64>,
     by_first_reported: Ordered<usize>,
     by_phase_and_first_reported: Ordered<Ordered<usize>>,
     releases: &'a [ReleaseRow],
@@ -24,17 +30,11 @@ pub struct Data<'a> {
     earlier_average: Option<&'a Average>,
     by_month: &'a [MonthRow],
     open_by_day: Ordered<usize>,
-    oldest: Vec<OldBug<'a>>,
+    oldest: Vec<&'a ListedBug<'a>>,
+    open_bugs: &'a [OpenBug<'a>],
+    other_outcomes: &'a [OtherOutcome<'a>],
     coverage: &'a [PhaseCoverage],
     coverage_remarks: &'a [String],
-}
-
-#[derive(Serialize)]
-struct OldBug<'a> {
-    id: BugId,
-    title: &'a str,
-    phase: Option<&'a str>,
-    reported: Option<Date>,
 }
 
 /// A JSON object whose members keep their order, such as the order of play.
@@ -55,21 +55,22 @@ impl<N: ToString, T> FromIterator<(N, T)> for Ordered<T> {
 impl<'a> Data<'a> {
     pub fn of(report: &'a Report) -> Data<'a> {
         let (figures, fixes) = (&report.figures, &report.figures.fixes);
-        let phases = || figures.by_phase.iter();
+        let every_phase = || figures.by_phase.iter();
+        let phases = || every_phase().filter(|row| row.open + row.flow.fixed > 0);
         let ages = &figures.by_first_reported;
-        let oldest = figures.oldest.iter().map(|bug| OldBug {
-            id: bug.id,
-            title: &bug.title,
-            phase: bug.phase.as_deref(),
-            reported: bug.reported,
-        });
+        let open = figures.open_bugs.iter().map(|open| &open.bug);
+        let mut oldest: Vec<_> = open.filter(|bug| bug.reported.is_some()).collect();
+        oldest.sort_by_key(|bug| (bug.reported, bug.id));
+        oldest.truncate(OLDEST_LISTED);
         Data {
             from: figures.period.from,
             to: figures.period.to,
             totals: totals(report),
             low_on: figures.low.0,
             by_phase: phases().map(|row| (&row.phase, row.open)).collect(),
-            fixed_by_phase: phases().map(|row| (&row.phase, row.fixed)).collect(),
+            fixed_by_phase: phases().map(|row| (&row.phase, row.flow.fixed)).collect(),
+            opened_by_phase: every_phase().map(|row| (&row.phase, row.flow.opened)).collect(),
+            change_by_phase: every_phase().map(|row| (&row.phase, row.flow.change())).collect(),
             by_first_reported: ages.iter().map(|row| (row.age, row.open)).collect(),
             by_phase_and_first_reported: phases()
                 .map(|row| (&row.phase, by_age(row, ages)))
@@ -80,7 +81,9 @@ impl<'a> Data<'a> {
             earlier_average: fixes.earlier_average.as_ref(),
             by_month: &fixes.by_month,
             open_by_day: figures.open_by_day.iter().copied().collect(),
-            oldest: oldest.collect(),
+            oldest,
+            open_bugs: &figures.open_bugs,
+            other_outcomes: &figures.other_outcomes,
             coverage: &report.coverage.phases,
             coverage_remarks: &report.coverage.remarks,
         }
@@ -105,6 +108,8 @@ impl<'a> Data<'a> {
         }
         sheet.counts("by_phase", &self.by_phase);
         sheet.counts("fixed_by_phase", &self.fixed_by_phase);
+        sheet.counts("opened_by_phase", &self.opened_by_phase);
+        sheet.counts("change_by_phase", &self.change_by_phase);
         sheet.counts("by_first_reported", &self.by_first_reported);
         for (phase, ages) in &self.by_phase_and_first_reported.0 {
             for (age, open) in &ages.0 {
@@ -115,7 +120,7 @@ impl<'a> Data<'a> {
             sheet.number("releases", &release.version, &release.date.to_string(), release.fixes);
         }
         for notes in self.release_notes {
-            for bug in &notes.bugs {
+            for bug in notes.bugs.iter().map(|fix| &fix.bug) {
                 let version = notes.version.unwrap_or_default();
                 sheet.text("release_notes", version, bug.title, bug.id.as_str());
             }
@@ -126,13 +131,15 @@ impl<'a> Data<'a> {
             sheet.number("by_month", &row.month.to_string(), "fixed", row.fixed);
         }
         sheet.counts("open_by_day", &self.open_by_day);
+        let reported = |bug: &ListedBug| bug.reported.map(String::from).unwrap_or_default();
         for bug in &self.oldest {
-            sheet.text(
-                "oldest",
-                bug.id.as_str(),
-                bug.title,
-                &bug.reported.map(String::from).unwrap_or_default(),
-            );
+            sheet.text("oldest", bug.id.as_str(), bug.title, &reported(bug));
+        }
+        for OpenBug { bug, .. } in self.open_bugs {
+            sheet.text("open_bugs", bug.id.as_str(), bug.title, &reported(bug));
+        }
+        for OtherOutcome { bug, resolution, .. } in self.other_outcomes {
+            sheet.text("other_outcomes", bug.id.as_str(), bug.title, resolution.name());
         }
         for row in self.coverage {
             sheet.number("coverage_starts", &row.phase, &row.engine, row.starts);
@@ -146,12 +153,13 @@ impl<'a> Data<'a> {
 pub fn release_notes_csv(notes: &ReleaseNotes) -> String {
     let headings =
         ["version", "phase", "title", "id", "fixed_on", "fixed_before", "reopened_since"];
-    let rows = notes.bugs.iter().map(|bug| {
+    let rows = notes.bugs.iter().map(|fix| {
+        let bug = &fix.bug;
         let texts = [notes.version, bug.phase, Some(bug.title), Some(bug.id.as_str())];
         let texts =
             texts.map(|text| spreadsheet::guarded(&inert(text.unwrap_or_default())).into_owned());
-        let date = bug.fixed_on.map(String::from).unwrap_or_default();
-        [texts.to_vec(), vec![date, bug.fixed_before.to_string(), bug.reopened_since.to_string()]]
+        let date = fix.fixed_on.map(String::from).unwrap_or_default();
+        [texts.to_vec(), vec![date, fix.fixed_before.to_string(), fix.reopened_since.to_string()]]
             .concat()
     });
     spreadsheet::to_csv([headings.map(String::from).to_vec()].into_iter().chain(rows))

@@ -1,14 +1,16 @@
-//! One self-contained page, with each chart's figures as a table beneath it.
+//! One self-contained page, with no script.
 
 use anyhow::Result;
 use askama::Template;
 
 use super::prose;
 use crate::pages::Page;
-use crate::status::charts;
-use crate::status::document::{Align, Document};
+use crate::status::charts::{self, Chart};
+use crate::status::document::{Align, Document, Drawing, Row, Section, Table};
 
 const STYLE: &str = include_str!("../../../templates/status/page.css");
+/// `page.css` has a class for each depth up to this.
+const DEEPEST_INDENT: usize = 4;
 
 #[derive(Template)]
 #[template(path = "status/body.html")]
@@ -17,8 +19,45 @@ struct Body<'a> {
     prose: Option<String>,
 }
 
+#[derive(Template)]
+#[template(path = "status/section.html")]
+struct SectionView<'a> {
+    section: &'a Section,
+    /// `None` if the table draws the figures itself.
+    chart: Option<&'a Chart>,
+    highest: usize,
+}
+
 pub fn render(document: &Document) -> Result<String> {
     let body = Body { document, prose: document.prose.as_deref().map(prose::to_html) }.render()?;
     Page { title: &document.title, body: &body, styles: &[STYLE, charts::STYLE], scripts: &[] }
         .render()
+}
+
+impl<'a> SectionView<'a> {
+    fn of(section: &'a Section) -> Self {
+        let is_drawn = section.table.as_ref().is_some_and(|table| table.drawing != Drawing::None);
+        let rows = section.table.iter().flat_map(|table| &table.rows);
+        let highest = rows.flat_map(|row| &row.counts).copied().max().unwrap_or(0);
+        Self { section, chart: section.chart.as_ref().filter(|_| !is_drawn), highest }
+    }
+
+    /// In hundredths of the longest.
+    fn bar(&self, row: &Row) -> String {
+        format!("{:.1}", 100.0 * row.counts[0] as f64 / self.highest.max(1) as f64)
+    }
+
+    fn cell_class(&self, table: &Table, row: &Row, column: &usize) -> String {
+        match (table.drawing, table.columns[*column].align) {
+            (Drawing::Shades, _) => {
+                format!("number shade-{}", charts::shade(row.counts[column - 1], self.highest))
+            }
+            (_, Align::Right) => "number".to_owned(),
+            (_, Align::Left) => "words".to_owned(),
+        }
+    }
+}
+
+fn anchor(heading: &str) -> String {
+    heading.to_lowercase().replace(' ', "-")
 }

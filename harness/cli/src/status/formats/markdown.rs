@@ -1,7 +1,7 @@
 //! Markdown, with the tables of GitHub and GitLab.
 
 use super::text::paragraphs;
-use crate::status::document::{Align, Document, List, Need, Table};
+use crate::status::document::{Align, Document, Entry, Group, List, Need, Section, Table};
 
 /// Draws nothing, but keeps a host from finding an address or a mention across it.
 const WORD_JOINER: &str = "&#8288;";
@@ -21,44 +21,47 @@ fn layout(document: &Document, chart_stem: Option<&str>) -> String {
     let summary: Vec<String> =
         document.summary.iter().map(|line| format!("- {}", escape(line))).collect();
     let mut blocks = vec![format!("# {}", escape(&document.title)), summary.join("\n")];
+    blocks.extend(document.breakdowns.iter().flat_map(|it| section(it, chart_stem)));
     blocks.extend(document.prose.clone());
-    for section in &document.sections {
-        if section.need == Need::WithCharts && chart_stem.is_none() {
-            continue;
-        }
-        blocks.extend(section.title().map(|heading| format!("## {heading}")));
-        blocks.push(escape(&section.sentences.join(" ")));
-        if let Some((chart, stem)) = section.chart.as_ref().zip(chart_stem) {
-            blocks.push(format!(
-                "![{}]({})",
-                chart.description,
-                as_link(&file_name(stem, chart.name))
-            ));
-        }
-        blocks.extend(section.table.as_ref().map(table));
-        blocks.extend(section.lists.iter().flat_map(list));
-    }
+    blocks.extend(document.sections.iter().flat_map(|it| section(it, chart_stem)));
     paragraphs(blocks)
 }
 
-fn list(List { heading, groups }: &List) -> Vec<String> {
-    let mut blocks = Vec::from_iter(heading.iter().map(|text| format!("### {}", escape(text))));
-    let level = if heading.is_some() { "####" } else { "##" };
-    for (name, entries) in groups {
-        blocks.extend(name.iter().map(|name| format!("{level} {}", escape(name))));
-        blocks.push(entries.iter().map(|entry| bullet(entry)).collect::<Vec<_>>().join("\n"));
+fn section(section: &Section, chart_stem: Option<&str>) -> Vec<String> {
+    if section.need == Need::WithCharts && chart_stem.is_none() {
+        return Vec::new();
+    }
+    let mut blocks = Vec::from_iter(section.title().map(|heading| format!("## {heading}")));
+    let level = 2 + blocks.len();
+    blocks.push(escape(&section.sentences.join(" ")));
+    if let Some((chart, stem)) = section.chart.as_ref().zip(chart_stem) {
+        blocks.push(format!("![{}]({})", chart.description, as_link(&file_name(stem, chart.name))));
+    }
+    blocks.extend(section.table.as_ref().map(table));
+    blocks.extend(section.lists.iter().flat_map(|it| list(it, level)));
+    blocks
+}
+
+fn list(List { heading, groups }: &List, level: usize) -> Vec<String> {
+    let titled = |level: usize, text: &str| format!("{} {}", "#".repeat(level), escape(text));
+    let mut blocks = Vec::from_iter(heading.iter().map(|text| titled(level, text)));
+    let level = level + blocks.len();
+    for Group { name, entries, .. } in groups {
+        blocks.extend(name.iter().map(|name| titled(level, name)));
+        blocks.push(entries.iter().map(bullet).collect::<Vec<_>>().join("\n"));
     }
     blocks
 }
 
-/// At the start of a line, `#`, `-` and `1.` are markup too.
-fn bullet(text: &str) -> String {
-    let mut text = escape(text.trim_start());
-    let after_digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
-    if text[after_digits..].starts_with(['#', '-', '+', '.', ')']) {
-        text.insert(after_digits, '\\');
-    }
-    format!("- {text}")
+fn bullet(entry: &Entry) -> String {
+    let (title, remarks) = (isolated(escape(&entry.title)), escape(&entry.in_brackets()));
+    format!("- `{}` {}: {title}{remarks}", entry.id, entry.date)
+}
+
+/// Lets Hebrew or Arabic read from the right within a line that reads from the left.
+fn isolated(text: String) -> String {
+    let reads_from_right = |letter| matches!(letter, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}');
+    if text.contains(reads_from_right) { format!("&#8296;{text}&#8297;") } else { text }
 }
 
 fn table(table: &Table) -> String {

@@ -4,6 +4,7 @@ pub mod bbcode;
 pub mod data;
 pub mod html;
 pub mod markdown;
+pub mod post;
 mod prose;
 pub mod text;
 

@@ -9,7 +9,11 @@ const LINK_SCHEMES: [&str; 3] = ["http", "https", "mailto"];
 pub fn to_html(markdown: &str) -> String {
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, inert_events(markdown));
-    html
+    // A wide table scrolls in a box, and the page's policy allows classes but no `style` attributes.
+    html.replace("<table>", "<div class=\"wide\" tabindex=\"0\"><table>")
+        .replace("</table>", "</table></div>")
+        .replace("<th style=\"text-align: ", "<th class=\"")
+        .replace("<td style=\"text-align: ", "<td class=\"")
 }
 
 pub fn to_bbcode(markdown: &str) -> String {

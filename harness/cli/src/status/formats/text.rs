@@ -4,27 +4,34 @@ use tabled::builder::Builder;
 use tabled::settings::object::Columns;
 use tabled::settings::{Alignment, Padding, Style};
 
-use crate::status::document::{Align, Document, List, Table};
+use crate::status::document::{Align, Document, Group, List, Section, Table};
 
 pub fn render(document: &Document) -> String {
     let mut blocks = vec![underlined(&document.title, "="), document.summary.join("\n")];
+    blocks.extend(document.breakdowns.iter().flat_map(section));
     blocks.extend(document.prose.clone());
-    for section in document.sections_without_charts() {
-        blocks.extend(section.title().map(|heading| underlined(heading, "-")));
-        blocks.push(section.sentences.join("\n"));
-        blocks.extend(section.table.as_ref().map(aligned));
-        blocks.extend(section.lists.iter().map(list));
-    }
+    blocks.extend(document.sections_without_charts().flat_map(section));
     paragraphs(blocks)
+}
+
+fn section(section: &Section) -> Vec<String> {
+    let mut blocks = Vec::from_iter(section.title().map(|heading| underlined(heading, "-")));
+    blocks.push(section.sentences.join("\n"));
+    blocks.extend(section.table.as_ref().map(aligned));
+    blocks.extend(section.lists.iter().map(list));
+    blocks
 }
 
 fn list(List { heading, groups }: &List) -> String {
     let mut lines = Vec::from_iter(heading.clone());
     let margin = if heading.is_some() { "  " } else { "" };
-    for (name, entries) in groups {
+    for Group { name, entries, .. } in groups {
         lines.extend(name.iter().map(|name| format!("{margin}{name}")));
         let indent = if name.is_some() { "  " } else { "" };
-        lines.extend(entries.iter().map(|entry| format!("{margin}{indent}- {entry}")));
+        lines.extend(entries.iter().map(|entry| {
+            let (id, date, title) = (entry.id, &entry.date, &entry.title);
+            format!("{margin}{indent}{id}  {date:10}  {title}{}", entry.in_brackets())
+        }));
     }
     lines.join("\n")
 }

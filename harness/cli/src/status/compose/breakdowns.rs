@@ -1,12 +1,13 @@
-//! The sections on open bugs.
+//! The counts of open bugs: by phase, by date first reported, and over time.
 
 use std::ops::Range;
 
-use quiver_tracker::figures::{Age, Figures, PhaseRow};
+use quiver_tracker::figures::{Age, Figures, Flow, PhaseRow};
+use quiver_tracker::phase::is_within;
 
-use super::{folded, span};
+use super::{folded, lists, span};
 use crate::status::charts::{self, Bar};
-use crate::status::document::{Column, Need, Row, Section, Table};
+use crate::status::document::{Column, Drawing, Need, Row, Section, Table};
 use crate::status::wording;
 use crate::terminal::inert;
 
@@ -19,25 +20,52 @@ pub fn over_time(figures: &Figures) -> Option<Section> {
     days.iter().any(|(_, open)| *open > 0).then(|| Section {
         heading: "Open bugs over time",
         chart: Some(charts::over_time(figures)),
-        table: Table::of([Column::of_text("End of day"), Column::of_numbers("Open")], rows),
+        table: Table::of(
+            [Column::of_text("End of day"), Column::of_numbers("Open")],
+            rows,
+            Drawing::None,
+        ),
         need: Need::WithCharts,
         ..Section::default()
     })
 }
 
 pub fn by_phase(figures: &Figures) -> Option<Section> {
-    let columns =
-        [Column::of_text("Phase"), Column::of_numbers("Open"), Column::of_numbers("Fixed")];
-    let rows = figures.by_phase.iter().map(|row| Row::of_phase(&row.phase, [row.open, row.fixed]));
-    let table = Table::of(columns, rows)?;
+    // With the rarer events, a row's change is the sum of its other figures.
+    let events: [(&str, fn(&Flow) -> usize); 4] = [
+        ("Opened", |flow| flow.opened),
+        ("Fixed", |flow| flow.fixed),
+        ("Reopened", |flow| flow.reopened),
+        ("Other", |flow| flow.closed_otherwise + flow.closed_undated),
+    ];
+    let (usual, rarer) = events.split_at(2);
+    let rarer = rarer.iter().filter(|(_, count)| count(&figures.flow) > 0);
+    let events: Vec<_> = usual.iter().chain(rarer).collect();
+    let headings = ["Open", "Change"].into_iter().chain(events.iter().map(|(name, _)| *name));
+    let columns = [Column::of_text("Phase")].into_iter().chain(headings.map(Column::of_numbers));
+    let listed: Vec<_> = lists::open_by_phase(figures).collect();
+    let rows = figures.by_phase.iter().map(|row| {
+        let standing = [row.open.to_string(), wording::signed(row.flow.change())];
+        let counts = events.iter().map(|(_, count)| count(&row.flow).to_string());
+        let bugs = listed.iter().find(|bugs| is_within(lists::phase(&bugs[0].bug), &row.phase));
+        Row {
+            counts: vec![row.open],
+            link: bugs.map(|bugs| lists::anchor(bugs)),
+            ..Row::of_phase(&row.phase, standing.into_iter().chain(counts))
+        }
+    });
+    let table = Table::of(columns, rows, Drawing::Bars)?;
 
     let mut sentence =
-        format!("Bugs open at the end of the {}, and fixed during it.", span(figures));
+        format!("The bugs open at the end of the {}, and what happened during it.", span(figures));
+    if figures.flow.closed_otherwise + figures.flow.closed_undated > 0 {
+        sentence.push_str(" “Other” is any outcome but a dated fix.");
+    }
     if table.rows.iter().any(|row| row.depth > 0) {
         sentence.push_str(" A phase includes those beneath it.");
     }
     let bars = outermost(figures).map(|row| Bar {
-        figure: format!("{} ({} fixed)", row.open, row.fixed),
+        figure: format!("{} ({})", row.open, wording::signed(row.flow.change())),
         ..Bar::counting(inert(&row.phase), row.open)
     });
     Some(Section {
@@ -61,16 +89,19 @@ pub fn by_first_reported(figures: &Figures) -> Option<Section> {
         Column::of_numbers("Open"),
         Column::of_numbers("Share"),
     ];
-    let rows =
-        runs.iter().map(|(name, open)| Row::of([name.clone(), open.to_string(), share(*open)]));
+    let rows = runs.iter().map(|(name, open)| Row {
+        counts: vec![*open],
+        ..Row::of([name.clone(), open.to_string(), share(*open)])
+    });
     let bars = runs.iter().map(|(name, open)| Bar {
         figure: format!("{open} ({})", share(*open)),
         ..Bar::counting(name.clone(), *open)
     });
     (figures.open > 0).then(|| Section {
-        heading: "Open bugs by date first reported",
+        heading: "By date first reported",
+        sentences: vec![format!("The bugs open at the end of the {}.", span(figures))],
         chart: Some(charts::bars("by-first-reported", "Open bugs by date first reported", bars)),
-        table: Table::of(columns, rows),
+        table: Table::of(columns, rows, Drawing::Bars),
         ..Section::default()
     })
 }
@@ -84,40 +115,39 @@ pub fn crossed(figures: &Figures) -> Option<Section> {
     };
     let mut runs = age_runs(figures);
     let columns = runs.iter().map(|run| Column::of_numbers(&heading(run)));
-    let with_bugs = figures.by_phase.iter().filter(|row| row.open > 0);
-    let rows = with_bugs.map(|row| Row::of_phase(&row.phase, counts(row, &runs)));
-    let table = Table::of([Column::of_text("Phase")].into_iter().chain(columns), rows)?;
+    let rows = figures.by_phase.iter().filter(|row| row.open > 0).map(|row| {
+        let counts = counts(row, &runs);
+        let row = Row::of_phase(&row.phase, counts.iter().map(usize::to_string));
+        Row { counts, ..row }
+    });
+    let columns = [Column::of_text("Phase")].into_iter().chain(columns);
+    let table = Table::of(columns, rows, Drawing::Shades)?;
 
     let excess = runs.len().saturating_sub(MOST_SHADED_COLUMNS);
     runs.drain(..excess);
     runs[0].start = 0;
     let short = |run: &Range<usize>| match run.len() {
+        1 if ages[run.start].age == Age::Unknown => charts::UNDATED.to_owned(),
         1 => heading(run),
         _ if run.start == 0 && excess > 0 => {
             format!("–{}", wording::short_age(ages[run.end - 1].age))
         }
-        _ => "…".to_owned(),
+        _ => charts::EMPTY_RUN.to_owned(),
     };
     let ages: Vec<_> = runs.iter().map(|run| (short(run), heading(run))).collect();
     let cells = outermost(figures).filter(|row| row.open > 0);
     let cells: Vec<_> = cells.map(|row| (inert(&row.phase), counts(row, &runs))).collect();
     Some(Section {
-        heading: "Open bugs by phase and date first reported",
-        sentences: vec![format!("The months are those of {}.", figures.period.to.year())],
+        heading: "By phase and date first reported",
+        sentences: vec![format!(
+            "The bugs open at the end of the {}. The months are those of {}.",
+            span(figures),
+            figures.period.to.year()
+        )],
         chart: Some(charts::heat_map(&ages, &cells)),
         table: Some(table),
         ..Section::default()
     })
-}
-
-pub fn oldest(figures: &Figures) -> Option<Section> {
-    let rows = figures.oldest.iter().map(|bug| {
-        let reported = bug.reported.map(String::from).unwrap_or_default();
-        let phase = bug.phase.clone().unwrap_or_default();
-        Row::of([reported, bug.title.clone(), phase, bug.id.to_string()])
-    });
-    let table = Table::of(["Reported", "Title", "Phase", "Bug"].map(Column::of_text), rows)?;
-    Some(Section { heading: "Oldest open bugs", table: Some(table), ..Section::default() })
 }
 
 /// The positions of the dates first reported, with each run of empty years or months as one.

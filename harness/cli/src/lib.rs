@@ -34,6 +34,7 @@ mod searching;
 #[cfg(feature = "command")]
 mod status;
 mod terminal;
+mod unchecked;
 
 pub use corpus_tests::corpus_tests;
 

@@ -1,4 +1,4 @@
-//! Replaying cases for a person who waits: with a progress bar, and the ledger's warnings.
+//! Replaying cases for a person who waits: with a progress bar.
 
 use std::collections::HashSet;
 use std::time::Instant;
@@ -12,18 +12,11 @@ use quiver_replay::run::Runner;
 use quiver_triage::Known;
 
 use crate::results::Results;
-use crate::terminal::{Progress, plural, warn};
+use crate::terminal::Progress;
 
-const MOST_NAMED: usize = 20;
-
-/// What the ledger knows of the corpus. It warns of bugs' cases that are gone.
+/// What the ledger knows of the corpus.
 pub fn read_known(project: &Project) -> Result<Known> {
-    let known = Known::read(project)?;
-    known.missing.iter().take(MOST_NAMED).for_each(warn);
-    if let Some(more @ 1..) = known.missing.len().checked_sub(MOST_NAMED) {
-        warn(format_args!("and {}, which `run --json` lists", plural(more, "more missing case")));
-    }
-    Ok(known)
+    Known::read(project)
 }
 
 pub fn replay(known: &Known, cases: &[CaseFile], jobs: Jobs) -> Result<Results> {
@@ -57,7 +50,5 @@ fn replay_with(
     let on_outcome = |outcome: &Outcome| progress.count(outcome);
     let outcomes = run(Runner { jobs, known: &known.failures, on_outcome: &on_outcome })?;
     drop(progress);
-    let misspelt = outcomes.iter().flat_map(|it| it.misspelt.iter().map(|doubt| (&it.name, doubt)));
-    misspelt.take(MOST_NAMED).for_each(|(name, doubt)| warn(format_args!("{name}: {doubt}")));
     Ok(Results { seconds: began.elapsed().as_secs_f64(), ..Results::knowing(outcomes, known) })
 }

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::changes::Changes;
 use crate::compare::{Aligned, Change, Difference, Numbers, Symptom, even_null};
+use crate::condition::BrokenInvariant;
 use crate::engine::Stop;
 use crate::observation::Observation;
 use crate::play::{Action, Play};
@@ -153,6 +154,9 @@ pub struct Failure {
     /// For a divergence: how the rest of the play went.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sequel: Option<Sequel>,
+    /// The invariants of `quiver.toml` that it breaks.
+    #[serde(skip)]
+    pub invariants: Vec<BrokenInvariant>,
     /// A digest of the changes that are not kept.
     #[serde(skip)]
     pub unlisted: u64,
@@ -208,6 +212,7 @@ impl Failure {
             log,
             signature,
             sequel: None,
+            invariants: Vec::new(),
             unlisted: 0,
             request: None,
             tried: None,
@@ -235,6 +240,13 @@ impl Failure {
         changes.truncate(limits::CHANGES);
         changes.shrink_to_fit();
         Self { changes, ..failure }
+    }
+
+    /// What an observation's violations amount to, if it has any.
+    pub fn of_violations(observation: &Observation, place: impl Fn() -> Place) -> Option<Self> {
+        let Observation { violations, broken, .. } = observation;
+        (!violations.is_empty())
+            .then(|| Self { invariants: broken.clone(), ..Self::violating(place(), violations) })
     }
 
     /// The engine's own invariants do not hold.

@@ -7,6 +7,7 @@
 pub mod audit;
 pub mod bot;
 pub mod changes;
+pub mod checks;
 pub mod compare;
 pub mod condition;
 pub mod corpus;

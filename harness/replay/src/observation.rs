@@ -1,6 +1,7 @@
 //! What an engine reports after starting and after each decision.
 
 use crate::Json;
+use crate::condition::BrokenInvariant;
 use crate::engine::misspelt_violations;
 use crate::play::Rolls;
 
@@ -17,6 +18,8 @@ pub struct Observation {
     pub compared: Json,
     pub marks: Vec<String>,
     pub violations: Vec<String>,
+    /// The invariants of `quiver.toml` among the violations.
+    pub broken: Vec<BrokenInvariant>,
 }
 
 /// Whether a reply tells of something that happened, or only of a position.
@@ -57,6 +60,7 @@ impl Observation {
             compared: Json::object(members),
             marks: if played { texts("marks")? } else { Vec::new() },
             violations: [texts("violations")?, misspelt_violations(reply)].concat(),
+            broken: Vec::new(),
         })
     }
 

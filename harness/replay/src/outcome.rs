@@ -24,9 +24,6 @@ pub struct Outcome {
     pub failure: Option<Failure>,
     /// The open bug whose own case this is.
     pub bug: Option<String>,
-    /// Notes in its play that look like misspelt members.
-    #[serde(skip)]
-    pub misspelt: Vec<String>,
 }
 
 impl Outcome {
@@ -42,7 +39,6 @@ impl Outcome {
             seconds: 0.0,
             failure: None,
             bug: None,
-            misspelt: Vec::new(),
         }
     }
 
@@ -55,7 +51,6 @@ impl Outcome {
             compared,
             failure,
             bug: known.map(|known| known.bug.clone()),
-            misspelt: case.play.misspelt_members(),
             ..Self::new(&case.file.name)
         }
     }

@@ -43,6 +43,14 @@ impl Private {
         patterns.iter().map(read).collect::<Result<_, _>>().map(Self)
     }
 
+    /// Each pattern as it is written, and with `*` for the seat.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = (String, Vec<String>)> {
+        self.0.iter().map(|pattern| {
+            let written = pattern.iter().map(|name| format!("/{}", escape_segment(name)));
+            (written.collect(), pattern.iter().map(|name| name.replace(SEAT, "*")).collect())
+        })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -9,6 +9,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use crate::audit::{Audited, Check};
+use crate::checks::{Allow, LogPatterns, Tally};
 use crate::compare::{Rules, RulesTable};
 use crate::condition::Declared;
 use crate::private::Private;
@@ -44,6 +45,10 @@ pub struct Engine {
     pub skip_audits: Vec<Check>,
     pub audit: Audit,
     pub declared: Declared,
+    pub fail_on_log: LogPatterns,
+    /// The checks that may read nothing.
+    pub allow: Allow,
+    pub tally: Tally,
 }
 
 /// Puts a play through an audit, in fresh processes.
@@ -86,6 +91,10 @@ struct EngineTable {
     private: Vec<String>,
     #[serde(default)]
     skip_audits: Vec<String>,
+    #[serde(default)]
+    fail_on_log: Vec<String>,
+    #[serde(default)]
+    allow: Allow,
     #[serde(default)]
     compare: RulesTable,
     #[serde(default)]
@@ -180,7 +189,12 @@ impl EngineTable {
             start_timeout: seconds("start_timeout", self.start_timeout.unwrap_or(60.0))?,
             step_timeout: seconds("step_timeout", self.step_timeout.unwrap_or(10.0))?,
             fresh_process: self.fresh_process.unwrap_or(false),
-            send_ahead: self.send_ahead.unwrap_or(true),
+            // A line of the log belongs to a step only if the next has not begun.
+            send_ahead: self.send_ahead.unwrap_or(true) && self.fail_on_log.is_empty(),
+            fail_on_log: LogPatterns::new(&self.fail_on_log)
+                .map_err(|problem| format!(".fail_on_log: {problem}"))?,
+            allow: self.allow,
+            tally: Tally::default(),
             private: Private::new(&self.private)
                 .map_err(|problem| format!(".private: {problem}"))?,
             skip_audits: (self.skip_audits.iter())

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::corpus::{self, Stored};
-use crate::engine::{Capability, Session, misspells_observations};
+use crate::engine::{Capability, Session};
 use crate::expected::{Expected, Writer};
 use crate::failure::{Failure, Verdict};
 use crate::replay::{Replay, Seen};
@@ -100,7 +100,7 @@ pub fn confirm(
     let replayed = Replay::of(play).against(expected).run(session)?;
     let Some(mut failure) = replayed.failure else {
         // A reply that a hash spares is not read, and its misspelt members would go unreported.
-        let misspells = misspells_observations(&session.engine().name);
+        let misspells = session.misspells();
         return Ok(Ok(if replayed.missed_a_hash || misspells {
             Replies::Equivalent
         } else {

@@ -1,14 +1,16 @@
 //! Replays one play, and finds the first thing wrong with it.
 
 use crate::changes::{Tracker, ids_of};
+use crate::checks::Reading;
+use crate::checks::refusals::{probe_refusals, probe_start};
 use crate::compare::{Difference, Kind, Numbers, Rules, Symptom, Trail};
 use crate::condition::Moment;
-use crate::engine::{Feed, Pace, Session, Stop};
+use crate::engine::{Feed, Pace, Session};
 use crate::expected::{Cursor, Expected, ReplyHash};
 use crate::failure::{Failure, Place, Sequel, Verdict};
 use crate::observation::Observation;
-use crate::play::{Action, Assertion, Demand, Play, Step};
-use crate::{Json, Result, shapes::stored};
+use crate::play::{Assertion, Play};
+use crate::{Result, shapes::stored};
 
 /// A step that was parsed and had nothing wrong with it.
 pub struct Seen<'a> {
@@ -30,13 +32,15 @@ pub struct Replay<'a> {
     pace: Pace,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Replayed {
     /// Observations that were compared with expectations, a wrong one included.
     pub compared: usize,
     /// Whether a reply had other bytes than its stored hash was made from.
     pub missed_a_hash: bool,
     pub failure: Option<Failure>,
+    /// Which paths of its checks it showed.
+    pub reading: Reading,
 }
 
 impl<'a> Replay<'a> {
@@ -64,16 +68,24 @@ impl<'a> Replay<'a> {
 
     pub fn run(self, session: &mut Session) -> Result<Replayed> {
         let (play, pace, engine) = (self.play, self.pace, session.engine().clone());
+        let reading = Reading::of(&engine, play);
+        let replayed = Replayed { compared: 0, missed_a_hash: false, failure: None, reading };
+        if let Some(because) = play.refused() {
+            let failure = probe_start(session, &play.start, because)?;
+            return Ok(Replayed { compared: 1, failure, ..replayed });
+        }
+        session.begin_reading(&replayed.reading);
+        let needs_every_reply = session.needs_every_reply();
         let mut walk = Walk {
             feed: session.feed(&play.start, &play.steps, pace).whole(),
             cursor: self.expected.map(Expected::cursor),
-            trusts_hashes: engine.declared.is_empty()
+            trusts_hashes: !needs_every_reply
                 && self.expected.is_some_and(|expected| expected.hashes_hold_under(&engine.rules)),
             replay: self,
             rules: &engine.rules,
             before: None,
             probes: Vec::new(),
-            replayed: Replayed::default(),
+            replayed,
         };
         for step in 0..=play.steps.len() {
             walk.replayed.failure = walk.step(step)?;
@@ -83,6 +95,8 @@ impl<'a> Replay<'a> {
         }
         walk.finish()?;
         let Walk { mut replayed, probes, .. } = walk;
+        let unread = session.end_reading(&mut replayed.reading);
+        replayed.failure = replayed.failure.or(unread);
         // Each probe spoils the game, so they come last, though they stand before any failure.
         for (step, position) in probes {
             if let Some(failure) = probe_refusals(session, play, step, &position)? {
@@ -241,10 +255,9 @@ pub fn find_broken_invariant(
     rules: &Rules,
     place: impl Fn() -> Place,
 ) -> Option<Failure> {
-    if !observation.violations.is_empty() {
-        return Some(Failure::violating(place(), &observation.violations));
-    }
-    Some(Failure::violating(place(), &[rules.unusable_keys(&observation.compared)?]))
+    Failure::of_violations(observation, &place).or_else(|| {
+        Some(Failure::violating(place(), &[rules.unusable_keys(&observation.compared)?]))
+    })
 }
 
 /// Checks invariants, then the step's `expect` lines, then its `assert` lines.
@@ -294,51 +307,4 @@ fn find_unmet_expect(
     let mut failure = Failure::differing(Verdict::Violated, place(), difference);
     failure.message.insert_str(0, "an expect line does not hold: ");
     Some(failure)
-}
-
-/// Tries each `refuse` line of a step. The position is reached by replay each time: a refusal may
-/// spoil the game, and a save may lack the very thing that forbids the decision.
-fn probe_refusals(
-    session: &mut Session,
-    play: &Play,
-    step: usize,
-    position: &Observation,
-) -> Result<Option<Failure>> {
-    let engine = session.engine().clone();
-    for assertion in play.assertions_at(step) {
-        let Demand::Refuse { decision, because } = &assertion.demand else { continue };
-        let place = Place::after(position, &Action::Decision(decision.clone()), step);
-        let failure = match session.restore(&play.start, &play.steps[..step]) {
-            Err(stop) => Some(Failure::stopped(place, stop)?),
-            Ok(again) => match engine.rules.compare(&position.compared, &again.compared) {
-                difference if difference.is_empty() => {
-                    probe(session, place, decision, because.as_deref())?
-                }
-                difference => Some(Failure::differing(Verdict::Flaky, place, difference)),
-            },
-        };
-        if let Some(failure) = failure {
-            return Ok(Some(failure.with_log(session.log())));
-        }
-    }
-    Ok(None)
-}
-
-fn probe(
-    session: &mut Session,
-    place: Place,
-    decision: &Json,
-    because: Option<&str>,
-) -> Result<Option<Failure>> {
-    let because = because.unwrap_or_default();
-    let problem = match session.step(&Step::decision(decision.clone())) {
-        Err(Stop::Refused(why)) if why.contains(because) => return Ok(None),
-        Err(Stop::Refused(why)) => {
-            format!("was refused because {why:?}, which does not say {because:?}")
-        }
-        Err(stop) => return Failure::stopped(place, stop).map(Some),
-        Ok(_) => "was allowed".to_owned(),
-    };
-    let message = format!("a refuse line does not hold: {} {problem}", decision.canonical());
-    Ok(Some(Failure::new(Verdict::Violated, place, &message)))
 }

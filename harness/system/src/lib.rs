@@ -3,6 +3,7 @@
 //! Each job is done here once, for all the other crates. Nothing here knows of games or bugs.
 
 pub mod file;
+pub mod git;
 pub mod interrupt;
 pub mod lock;
 pub mod process;

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
@@ -21,6 +22,7 @@ const UNREMARKED_WAIT: Duration = Duration::from_secs(1);
 
 static HELD: Mutex<BTreeMap<PathBuf, Held>> = Mutex::new(BTreeMap::new());
 static RELEASED: Condvar = Condvar::new();
+static WAS_TAKEN: AtomicBool = AtomicBool::new(false);
 static ON_WAIT: OnceLock<fn()> = OnceLock::new();
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,10 +47,16 @@ pub fn on_wait(tell: fn()) {
     let _ = ON_WAIT.set(tell);
 }
 
+/// Whether this process has set out to write to a project.
+pub fn was_taken() -> bool {
+    WAS_TAKEN.load(Ordering::Relaxed)
+}
+
 impl Lock {
     /// Waits for the lock. Ctrl-C ends the wait with [`io::ErrorKind::Interrupted`].
     pub fn take(project: &Path, part: Part) -> io::Result<Self> {
         let project = project.canonicalize()?;
+        WAS_TAKEN.store(true, Ordering::Relaxed);
         let holder = (part, thread::current().id());
         let (began, mut has_told) = (Instant::now(), false);
         let mut all = held();

@@ -8,7 +8,7 @@ use quiver_upkeep::causes::Cause;
 use crate::context::Context;
 use crate::output::Exit;
 use crate::results::{Run, title};
-use crate::terminal::{clip, inert, inert_lines, plural, thousands, warn};
+use crate::terminal::{Screen, clip, inert, inert_lines, plural, thousands, warn};
 
 /// GitHub shows ten annotations of a level for a step, and cuts each at 4,096 characters.
 const MOST_ANNOTATIONS: usize = 10;
@@ -41,7 +41,12 @@ pub fn report(context: &Context, run: &Run) {
 }
 
 fn annotations(run: &Run, causes: &[Cause]) -> Vec<String> {
-    let shown = if causes.len() > MOST_ANNOTATIONS { MOST_ANNOTATIONS - 1 } else { causes.len() };
+    let checks = &run.results.checks;
+    let unchecked = checks.headline().map(|headline| {
+        error(&[("title", &headline)], &Screen::capture(|screen| checks.show(screen)))
+    });
+    let room = MOST_ANNOTATIONS - unchecked.iter().count();
+    let shown = if causes.len() > room { room - 1 } else { causes.len() };
     let mut commands: Vec<_> = causes[..shown]
         .iter()
         .map(|cause| {
@@ -60,6 +65,7 @@ fn annotations(run: &Run, causes: &[Cause]) -> Vec<String> {
         0 => run.fails_by_itself().then(|| run.verdict()),
         count => Some(format!("{}. The log has {}.", run.verdict(), plural(count, "more cause"))),
     };
+    commands.extend(unchecked);
     commands.extend(rest.map(|message| error(&[("title", &run.title())], &message)));
     commands
 }
@@ -90,6 +96,10 @@ fn summary(run: &Run, causes: &[Cause]) -> Vec<String> {
         parts.push(fenced(
             &run.remarks.iter().map(|remark| inert(remark) + "\n").collect::<String>(),
         ));
+    }
+    if let Some(headline) = run.results.checks.headline() {
+        let text = Screen::capture(|screen| run.results.checks.show(screen));
+        parts.push(format!("### {headline}\n\n{}", fenced(&text)));
     }
     for cause in causes.iter().take(CAUSES_IN_SUMMARY) {
         let shared = inert(&clip(&cause.shared, LONGEST_TITLE));

@@ -32,6 +32,15 @@ pub fn render(run: &Run) -> Result<String> {
         test.extra.insert("file".into(), legal(&run.file_in_repository(outcome)).into());
         suites.entry(run.engine(outcome)).or_default().push(test);
     }
+    for unchecked in &run.results.checks.unchecked {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+        status.set_message(legal(&clip(&unchecked.message, LONGEST_MESSAGE)).replace('\n', " "));
+        status.set_type("unchecked").set_description(legal(&unchecked.to_string()));
+        let class = legal(&format!("{}/unchecked", unchecked.engine));
+        let mut test = TestCase::new(names.unique(&class, legal(&unchecked.name)), status);
+        test.set_classname(class).set_time(Duration::ZERO);
+        suites.entry(&unchecked.engine).or_default().push(test);
+    }
     // Some readers take a report with no tests for a failure, and all take one with no failure for a pass.
     if suites.is_empty() || run.fails_by_itself() {
         suites.entry("quiver").or_default().push(whole_run(run));

@@ -11,7 +11,7 @@ use crate::ci::{OutputArgs, ResultsArg};
 use crate::context::Context;
 use crate::output::{Exit, Report};
 use crate::results::{Results, Run, Source};
-use crate::terminal::{plural, warn};
+use crate::terminal::plural;
 
 const MOST_NAMED: usize = 10;
 
@@ -36,7 +36,7 @@ impl Args {
         self.results_file.remove_stale_unless_among(&self.files);
         let parts = self.files.iter().map(|path| Ok(Part { path, results: Results::read(path)? }));
         let mut results = join(parts.collect::<Result<_>>()?)?;
-        results.missing.iter().for_each(warn);
+        results.judge_readings();
         // The job that merges need have neither the project nor a built engine.
         let is_in_project = Project::find_root(&std::env::current_dir()?).is_ok();
         let project = is_in_project.then(|| context.project()).transpose()?;
@@ -141,6 +141,7 @@ fn join(parts: Vec<Part>) -> Result<Results> {
         whole.attributions.extend(results.attributions.into_iter().filter(|_| count == 1));
         whole.outcomes.extend(results.outcomes);
         whole.fixed.extend(results.fixed);
+        whole.checks.join(results.checks);
         whole.left += results.left;
         whole.failed_before.extend(results.failed_before);
         // Shards run side by side.

@@ -36,12 +36,12 @@ use std::sync::Once;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use quiver_replay::engine::near_misses;
 use quiver_system::{interrupt, lock};
 
 use crate::context::Context;
 use crate::output::{Exit, print_json};
-use crate::terminal::{Screen, Tone, warn};
+use crate::terminal::{Screen, Tone};
+use crate::unchecked;
 
 /// Regression testing and bug tracking for turn-based games
 #[derive(Parser)]
@@ -99,9 +99,8 @@ enum Command {
     Textconv(textconv::Args),
 }
 
-fn dispatch(Cli { command, context }: Cli) -> Result<Exit> {
+fn dispatch(command: Command, context: &Context) -> Result<Exit> {
     context.enter()?;
-    let context = &context;
     match command {
         Command::Init(args) => args.run(context),
         Command::Doctor(args) => args.run(context),
@@ -157,9 +156,21 @@ pub fn main() -> Exit {
             Screen::stderr().line("Waiting for another quiver that is writing to this project");
         });
     });
-    let json = cli.context.json;
-    let ending = dispatch(cli);
-    near_misses().iter().for_each(warn);
+    let Cli { command, context } = cli;
+    let json = context.json;
+    // These vouch for the engine. The others must stay of use while it is being mended.
+    let vouches = matches!(
+        command,
+        Command::Add(_)
+            | Command::Record(_)
+            | Command::Audit(_)
+            | Command::Coverage(_)
+            | Command::Explore(_)
+    );
+    let ending = dispatch(command, &context);
+    let has_failed = unchecked::report_the_rest(&context, vouches);
+    let ending =
+        ending.map(|exit| if has_failed && exit == Exit::Fine { Exit::Failed } else { exit });
     ending.unwrap_or_else(|error| {
         let exit = complain(&crate::remedies::explain_error(&error), json);
         if interrupt::is_requested() { Exit::Interrupted } else { exit }

@@ -10,7 +10,7 @@ use crate::ci::{OutputArgs, ResultsArg};
 use crate::context::{Context, JobsArg};
 use crate::output::{Exit, Report};
 use crate::replaying::{read_known, replay, replay_until_failure};
-use crate::results::{Provenance, Results, Run};
+use crate::results::{Checks, Provenance, Results, Run};
 use crate::terminal::warn;
 
 /// Replay the corpus, and show the first thing that changed in each case
@@ -64,19 +64,11 @@ impl Args {
         let known = read_known(&project)?;
         let mut chosen = context.select_in_phase(&project, &self.filters, self.phase.as_deref())?;
         chosen.retain(|case| !self.failed || failed_before.contains(&case.name));
+        let is_whole = self.filters.is_empty() && self.phase.is_none() && !self.failed;
         let mut without_cases = Vec::new();
-        if self.filters.is_empty()
-            && self.phase.is_none()
-            && context.engine.is_none()
-            && !self.failed
-        {
+        if is_whole && context.engine.is_none() {
             let has_none = |engine: &&String| chosen.iter().all(|it| it.engine_name() != *engine);
             without_cases.extend(project.engines.keys().filter(has_none).cloned());
-        }
-        for engine in without_cases.iter().filter(|_| !chosen.is_empty()) {
-            warn(format_args!(
-                "the engine {engine} has no cases, so nothing checks it. Restore saved-games/{engine}, or make some with `quiver record --engine {engine}`"
-            ));
         }
         let cases = match self.shard {
             Some(shard) if self.balance => shard.deal_by_cost(&chosen),
@@ -94,9 +86,13 @@ impl Args {
             shard: self.shard,
             provenance: provenance.transpose()?,
             without_cases,
+            checks: Checks::noticed(),
             balanced: self.balance,
             ..replayed
         };
+        if is_whole && (!chosen.is_empty() || context.engine.is_none()) {
+            results.check_whole(&project, context.engine.as_deref());
+        }
         results.attribute(Some(&project));
         self.results_file.keep(Some(&project), &results)?;
         let run = Run::new("run", Some(&project), &results, results.exit());

@@ -2,6 +2,7 @@
 
 mod advice;
 mod cause_text;
+mod checks;
 mod choice;
 mod provenance;
 mod run;
@@ -22,6 +23,7 @@ use serde::{Serialize, Serializer};
 
 pub use advice::{Fact, Next, facts, flag, title};
 pub use cause_text::{show_cause, show_title};
+pub use checks::Checks;
 pub use choice::{CasesArgs, CauseArgs};
 pub use provenance::Provenance;
 pub use run::{Run, Source, Subject};
@@ -44,6 +46,8 @@ pub struct Results {
     pub missing: Vec<MissingCase>,
     /// The engines of `quiver.toml` that have no case at all.
     pub without_cases: Vec<String>,
+    /// The failures of the run as a whole.
+    pub checks: Checks,
     pub shard: Option<Shard>,
     /// Whether the shards were dealt by cost.
     pub balanced: bool,
@@ -162,6 +166,7 @@ impl Report for Results {
         match self.failed() {
             // `accept` has mended the failure at which it stopped, but the rest is still unseen.
             0 if self.left > 0 => Exit::Failed,
+            0 if !self.checks.unchecked.is_empty() => Exit::Failed,
             0 if self.compared() > 0 || self.count(Verdict::Known) > 0 || is_empty_shard => {
                 Exit::Fine
             }

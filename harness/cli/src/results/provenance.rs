@@ -1,13 +1,13 @@
 //! What a shard was run on, so that `merge` joins only the shards of one run.
 
 use std::collections::BTreeMap;
-use std::process::Command;
 
 use anyhow::Result;
 use quiver_replay::Project;
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::engine::Session;
 use quiver_replay::project::CONFIG_FILE;
+use quiver_system::git::Git;
 use quiver_triage::Known;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -45,10 +45,7 @@ impl Provenance {
                 engines.insert(engine.name.clone(), Session::new(engine).hello()?.version.clone());
             }
         }
-        let head =
-            Command::new("git").args(["rev-parse", "HEAD"]).current_dir(&project.root).output();
-        let head = head.ok().filter(|git| git.status.success());
-        let commit = head.map(|git| String::from_utf8_lossy(&git.stdout).trim().to_owned());
+        let commit = Git::at(&project.root).run(&["rev-parse", "HEAD"]).ok();
         Ok(Self { commit, corpus: format!("{:.16x}", digest.finalize()), engines })
     }
 

@@ -83,6 +83,7 @@ impl<'a> Run<'a> {
                 let causes = plural(results.causes().len(), "cause");
                 format!("{} of {cases} failed, from {causes}", thousands(failed))
             }
+            _ if let Some(headline) = results.checks.headline() => headline,
             Exit::Fine if results.outcomes.is_empty() => "Nothing failed".into(),
             Exit::Fine if known > 0 => format!("No new failure in {cases}"),
             Exit::Fine => format!("{cases} passed"),
@@ -101,7 +102,9 @@ impl<'a> Run<'a> {
 
     /// Whether it failed although no case did.
     pub fn fails_by_itself(&self) -> bool {
-        self.exit != Exit::Fine && self.results.failed() == 0
+        self.exit != Exit::Fine
+            && self.results.failed() == 0
+            && self.results.checks.unchecked.is_empty()
     }
 
     /// How many cases have each verdict, the failing ones first.

@@ -11,7 +11,7 @@ use quiver_triage::{FixedBug, MissingCase};
 use quiver_upkeep::causes::{Attribution, Cause, headline};
 use serde::{Deserialize, Serialize};
 
-use super::{Provenance, Results, advice};
+use super::{Checks, Provenance, Results, advice};
 
 const FORMAT: u32 = 1;
 
@@ -43,6 +43,8 @@ pub(super) struct Stored {
     missing: Vec<MissingCase>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     without_cases: Vec<String>,
+    #[serde(flatten)]
+    checks: Checks,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     seconds: Option<f64>,
     #[serde(skip_deserializing)]
@@ -143,6 +145,7 @@ impl Stored {
             failed_before: results.failed_before.clone(),
             missing: results.missing.clone(),
             without_cases: results.without_cases.clone(),
+            checks: results.checks.clone(),
             seconds: (detail == Detail::All).then_some(results.seconds),
             verdicts: verdicts
                 .into_iter()
@@ -201,6 +204,7 @@ impl From<Stored> for Results {
             failed_before: stored.failed_before,
             missing: stored.missing,
             without_cases: stored.without_cases,
+            checks: stored.checks,
             selected: stored.selected,
             selection: stored.selection,
             seconds: stored.seconds.unwrap_or_default(),
@@ -263,6 +267,7 @@ impl From<StoredCase> for Outcome {
             log: case.log.unwrap_or_default(),
             signature,
             sequel: case.sequel,
+            invariants: Vec::new(),
             unlisted: 0,
             request: None,
             tried: None,
@@ -276,7 +281,6 @@ impl From<StoredCase> for Outcome {
             seconds: case.seconds.unwrap_or_default(),
             failure,
             bug: case.bug,
-            misspelt: Vec::new(),
         }
     }
 }

@@ -17,15 +17,18 @@ const MOST_ROWS: usize = 45;
 
 pub(super) fn show_results(screen: &mut Screen, results: &Results) {
     if results.outcomes.is_empty() {
+        results.checks.show(screen);
         return screen.line(match results.exit() {
             Exit::Nothing => "No case was selected. Check the filters, or make cases with `quiver record --games 20`.",
-            _ => "This shard has no cases.",
+            _ if results.shard.is_some() => "This shard has no cases.",
+            _ => "There are no cases.",
         });
     }
     // The failures come last, beside the verdict, since that is where a reader of a log looks.
     show_phases(screen, &results.outcomes);
     screen.blank();
     show_causes(screen, results);
+    results.checks.show(screen);
     show_verdict(screen, results);
 }
 
@@ -109,6 +112,7 @@ fn show_verdict(screen: &mut Screen, results: &Results) {
     }
     counts
         .extend(failing.iter().map(|(verdict, &count)| format!("{} {verdict}", thousands(count))));
+    counts.extend(results.checks.headline());
     if results.left > 0 {
         counts.push(format!("{} left by --fail-fast", thousands(results.left)));
     }

@@ -5,15 +5,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Breach, Condition, Moment, Requirement};
-use crate::compare::Rules;
-use crate::expression::RunError;
-use crate::play::Action;
-use crate::{Error, Observation, Result};
+use serde::{Deserialize, Serialize};
 
-// Bugs record these messages, so their wording must not change.
-const INVARIANT: &str = "the invariant ";
-const DOES_NOT_HOLD: &str = " does not hold: ";
+use super::{Breach, Condition, Moment, Requirement};
+use crate::{Observation, Result};
 
 #[derive(Debug, Clone, Default)]
 pub struct Declared {
@@ -53,16 +48,8 @@ impl Declared {
         Self { tripwire: Some(Tripwire(trips)), ..self.clone() }
     }
 
-    /// The invariants that a failure's message tells of, each as `NAME=CONDITION`.
-    pub(crate) fn invariants_in(message: &str) -> impl Iterator<Item = String> {
-        let told =
-            message.lines().filter_map(|it| it.strip_prefix(INVARIANT)?.split_once(DOES_NOT_HOLD));
-        told.map(|(name, condition)| format!("{name}={condition}"))
-    }
-
-    /// Whether one of those is still demanded, under any name.
-    pub(crate) fn demands(&self, invariant: &str) -> bool {
-        self.invariants.values().any(|it| invariant.ends_with(&format!("={}", on_one_line(it))))
+    pub(super) fn trips(&self, moment: &Moment, observation: &Observation) -> Result<bool> {
+        self.tripwire.as_ref().map_or(Ok(false), |Tripwire(trips)| trips(moment, observation))
     }
 
     /// If not, every reply must be parsed: its hash says nothing of conditions written since.
@@ -82,60 +69,38 @@ fn parse<T: std::str::FromStr<Err: fmt::Display>>(
     texts.into_iter().map(parse).collect()
 }
 
-/// Follows the game that one session is playing.
-#[derive(Default)]
-pub(crate) struct Watcher {
-    last: Option<Moment>,
+/// An invariant of `quiver.toml` that does not hold. It displays as `NAME=CONDITION`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BrokenInvariant {
+    pub name: String,
+    /// On one line.
+    pub condition: String,
 }
 
-impl Watcher {
-    /// Adds the declared marks and violations to what `action` led to, or for `None` to a start.
-    pub fn watch(
-        &mut self,
-        declared: &Declared,
-        rules: &Rules,
-        action: Option<&Action>,
-        observation: &mut Observation,
-    ) -> Result<()> {
-        if declared.is_empty() {
-            return Ok(());
+impl BrokenInvariant {
+    pub(super) fn new(name: &str, invariant: &Requirement) -> Self {
+        Self { name: name.to_owned(), condition: on_one_line(invariant) }
+    }
+
+    /// Whether one that was displayed as `text` is this invariant, under any name.
+    pub(crate) fn is(text: &str, invariant: &Requirement) -> bool {
+        text.ends_with(&format!("={}", on_one_line(invariant)))
+    }
+
+    /// Signatures are made of this text and bugs record it, so its wording must not change. It
+    /// holds no value: one invariant is one bug.
+    pub(super) fn violation(&self, found: &Breach) -> String {
+        let line = format!("the invariant {} does not hold: {}", self.name, self.condition);
+        match found {
+            Breach::False(_) => line,
+            Breach::Unanswered(why) => format!("{line}\nit cannot be checked: {why}"),
         }
-        let mut moment = match self.last.take().zip(action) {
-            Some((last, action)) => last.followed_by(action, observation),
-            None => Moment::at(0, observation),
-        };
-        for (name, mark) in &declared.marks {
-            match mark.matches(&moment, rules) {
-                Ok(true) if !observation.marks.contains(name) => {
-                    observation.marks.push(name.clone());
-                    moment = moment.with_marks_of(observation);
-                }
-                Err(RunError::Interrupted) => return Err(Error::Interrupted),
-                _ => {}
-            }
-        }
-        for (name, invariant) in &declared.invariants {
-            if let Some(found) = invariant.breach(&moment, rules)? {
-                observation.violations.push(violation(name, invariant, &found));
-            }
-        }
-        if let Some(Tripwire(trips)) = &declared.tripwire
-            && trips(&moment, observation)?
-        {
-            // Alone, or shrinking would keep the decisions that break an invariant at the same step.
-            observation.violations = vec![Declared::TRIPPED.into()];
-        }
-        self.last = Some(moment);
-        Ok(())
     }
 }
 
-/// Signatures are made of this text, so it holds no value: one invariant is one bug.
-fn violation(name: &str, invariant: &Requirement, found: &Breach) -> String {
-    let line = format!("{INVARIANT}{name}{DOES_NOT_HOLD}{}", on_one_line(invariant));
-    match found {
-        Breach::False(_) => line,
-        Breach::Unanswered(why) => format!("{line}\nit cannot be checked: {why}"),
+impl fmt::Display for BrokenInvariant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.name, self.condition)
     }
 }
 

@@ -6,19 +6,22 @@
 
 mod declared;
 mod moment;
+mod path;
 mod pattern;
 #[cfg(test)]
 mod tests;
 mod unseen;
+mod watcher;
 
 use std::fmt;
 use std::str::FromStr;
 
-pub use declared::Declared;
-pub(crate) use declared::Watcher;
+pub use declared::{BrokenInvariant, Declared};
 pub use moment::Moment;
+pub use path::Path;
 use pattern::Pattern;
 pub use unseen::PathCheck;
+pub(crate) use watcher::Watcher;
 
 use crate::Json;
 use crate::compare::Rules;
@@ -44,17 +47,22 @@ impl Condition {
         }
     }
 
-    /// The paths that it reads, with `*` for any segment.
-    pub fn paths(&self) -> Vec<Vec<String>> {
+    /// The paths that it reads.
+    pub fn paths(&self) -> Vec<Path> {
         match self {
-            Self::Expression(expression) => expression.paths(),
-            Self::Pattern(pattern) => vec![pattern.path.clone()],
+            Self::Expression(expression) => expression.paths().into_iter().map(Path).collect(),
+            Self::Pattern(pattern) => vec![Path(pattern.path.clone())],
         }
     }
 
     /// Whether it reads a step's marks, which expectations do not hold.
     pub fn reads_marks(&self) -> bool {
-        self.paths().iter().any(|path| path[0] == "marks")
+        self.paths().iter().any(|path| path.0[0] == "marks")
+    }
+
+    /// Whether it has ever been stopped for the work, depth or memory that it took.
+    pub fn has_run_away(&self) -> bool {
+        matches!(self, Self::Expression(expression) if expression.has_run_away())
     }
 
     /// What holds exactly where this does not match.

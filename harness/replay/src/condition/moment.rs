@@ -85,6 +85,12 @@ impl Moment {
         self
     }
 
+    /// Where in a game it is, for a message.
+    pub(super) fn position(&self) -> String {
+        let phase = self.json.get("phase").map(Json::label).unwrap_or_default();
+        format!("at step {}, in the phase {phase}", self.step)
+    }
+
     pub fn json(&self) -> &Json {
         &self.json
     }

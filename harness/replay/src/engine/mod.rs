@@ -21,8 +21,7 @@ pub use debug::{DebugRun, Debugged};
 pub use export::Requests;
 pub use feed::{Feed, Pace};
 pub use hello::Hello;
-pub use near_miss::{NearMiss, near_misses};
-pub(crate) use near_miss::{misspells_observations, misspelt_violations};
+pub(crate) use near_miss::misspelt_violations;
 #[cfg(unix)]
 use polled_pipes::Pipes;
 pub use quiver_protocol::{Capability, Mirror};

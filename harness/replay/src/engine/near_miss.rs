@@ -1,55 +1,20 @@
-//! Members of replies that look like misspellings of the protocol's.
-//!
-//! The protocol ignores members that it does not know, so a misspelt one would switch a feature off
-//! in silence. Every session notes them here, and a command reports them once, when it ends.
+//! Members of replies that the protocol would ignore: misspellings of its own, which would switch
+//! a feature off, and strangers in an observation, which would never be compared.
 
-use std::collections::BTreeSet;
-use std::fmt;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::cell::Cell;
+use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
 use super::Capability;
-use crate::{Json, spelling};
+use crate::checks::Unchecked;
+use crate::{Engine, Json, spelling};
 
 const HELLO: &[&str] = &["protocol", "name", "version", "can", "phases", "marks"];
 const OBSERVATION: &[&str] =
     &["state", "phase", "to_act", "result", "legal", "rolls", "marks", "violations"];
 const ROLL: &[&str] = &["for", "sides", "value"];
 const REJECTION: &[&str] = &["refused", "error"];
-
-static SEEN: Mutex<BTreeSet<NearMiss>> = Mutex::new(BTreeSet::new());
-
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct NearMiss {
-    pub engine: String,
-    /// Which reply, or which part of one.
-    place: &'static str,
-    written: String,
-    meant: &'static str,
-}
-
-impl fmt::Display for NearMiss {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { engine, place, written, meant } = self;
-        write!(f, "the engine {engine} writes `{written}` in {place}. Did you mean `{meant}`?")
-    }
-}
-
-/// Those that any engine has written so far.
-pub fn near_misses() -> Vec<NearMiss> {
-    seen().iter().cloned().collect()
-}
-
-/// Whether this engine has written one in an observation.
-pub(crate) fn misspells_observations(engine: &str) -> bool {
-    let is_observed = |miss: &NearMiss| miss.place == Reply::Observation.place();
-    seen().iter().any(|miss| miss.engine == engine && is_observed(miss))
-}
-
-fn seen() -> MutexGuard<'static, BTreeSet<NearMiss>> {
-    SEEN.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// What a reply answers.
 #[derive(Clone, Copy)]
@@ -89,24 +54,31 @@ impl Reply {
         }
     }
 
-    /// Notes the near misses in a reply of this kind.
-    pub(super) fn inspect(self, engine: &str, reply: &Json) {
-        let note = |place, written: &str, meant| {
-            seen().insert(NearMiss {
-                engine: engine.into(),
-                place,
-                written: written.into(),
-                meant,
-            });
+    /// Notices such members in a reply of this kind, and says whether it has any.
+    pub(super) fn inspect(self, engine: &Engine, reply: &Json) -> bool {
+        let found = Cell::new(false);
+        let note = |place, written: &str, meant: Option<&str>| {
+            let advice = match meant {
+                Some(meant) => format!("Did you mean `{meant}`?"),
+                None => "Nothing compares it. Move it into `state`".into(),
+            };
+            let message =
+                format!("the engine {} writes `{written}` in {place}. {advice}", engine.name);
+            if let Some(unchecked) = Unchecked::unless_allowed(engine, written, message) {
+                unchecked.notice();
+                found.set(true);
+            }
         };
         let inspect = |place, object: &Json, known: &[&'static str]| {
-            for (written, _) in object.as_object().iter().flat_map(|object| object.iter()) {
+            for (written, value) in object.as_object().iter().flat_map(|object| object.iter()) {
                 if known.contains(&written) || REJECTION.contains(&written) {
                     continue;
                 }
                 let meant = spelling::meant(written, known).or(spelling::meant(written, REJECTION));
                 // Beside the member itself, a name like it is something else.
-                if let Some(meant) = meant.filter(|meant| object.present(meant).is_none()) {
+                let meant = meant.filter(|meant| object.present(meant).is_none());
+                let is_observed = known == OBSERVATION && object.get("state").is_some();
+                if meant.is_some() || is_observed && *value != Json::Null {
                     note(place, written, meant);
                 }
             }
@@ -119,11 +91,12 @@ impl Reply {
                 let capabilities: Vec<_> = Capability::ALL.iter().map(|can| can.name()).collect();
                 for written in items("can").iter().filter_map(Json::as_str) {
                     spelling::meant(written, &capabilities)
-                        .inspect(|it| note("`can`", written, it));
+                        .inspect(|it| note("`can`", written, Some(it)));
                 }
             }
             _ => {}
         }
+        found.get()
     }
 }
 

@@ -57,7 +57,7 @@ impl Process {
         Ok(Self {
             child,
             pipes,
-            log: Log::default(),
+            log: Log::failing_on(&engine.fail_on_log),
             output: Vec::new(),
             line: 0,
             scanned: 0,

@@ -11,6 +11,7 @@ mod tests;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use jaq_core::{Ctx, Filter, ValT, Vars};
 use jaq_json::Val;
@@ -27,6 +28,7 @@ use crate::{Error, Json};
 pub struct Expression {
     text: Arc<str>,
     filter: Arc<Filter<Metered>>,
+    has_run_away: Arc<AtomicBool>,
 }
 
 /// Why an expression gave no answer.
@@ -66,9 +68,14 @@ impl Expression {
         Ok(self.run(input)?.iter().filter_map(Json::as_f64).reduce(f64::min))
     }
 
+    /// Whether it has ever been stopped for the work, depth or memory that it took.
+    pub fn has_run_away(&self) -> bool {
+        self.has_run_away.load(Ordering::Relaxed)
+    }
+
     /// An expression made from this one's syntax.
     fn derived(&self, syntax: reading::Syntax) -> Option<Self> {
-        Some(Self { text: self.text.clone(), filter: Arc::new(compile::compile_syntax(syntax)?) })
+        Some(Self { filter: Arc::new(compile::compile_syntax(syntax)?), ..self.clone() })
     }
 
     fn outputs(&self, input: &Input, operations: u64) -> Result<Vec<Val>, RunError> {
@@ -77,8 +84,11 @@ impl Expression {
             let context = Ctx::<Metered>::new(&meter, Vars::new([]));
             let outputs = self.filter.id.run((context, input.value().clone()));
             outputs.map(|output| output.map_err(|stop| stop.get_err().ok())).collect()
-        })?;
-        Result::map_err(outputs, |error: Option<jaq_json::Error>| {
+        });
+        if matches!(outputs, Err(RunError::Failed(_))) {
+            self.has_run_away.store(true, Ordering::Relaxed);
+        }
+        Result::map_err(outputs?, |error: Option<jaq_json::Error>| {
             RunError::Failed(error.map_or_else(|| "it halted".into(), |e| brief(&e.to_string())))
         })
     }
@@ -98,7 +108,8 @@ impl FromStr for Expression {
     type Err = SyntaxError;
 
     fn from_str(text: &str) -> Result<Self, SyntaxError> {
-        Ok(Self { text: text.into(), filter: Arc::new(compile::compile(text)?) })
+        let filter = Arc::new(compile::compile(text)?);
+        Ok(Self { text: text.into(), filter, has_run_away: Arc::default() })
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::checks::Reading;
 use crate::compare::Change;
-use crate::condition::Declared;
 use crate::play::{Action, Assertion};
 use crate::{Failure, Json, Play, Verdict};
 
@@ -49,8 +49,9 @@ impl KnownFailure {
         };
         known.needs = known.needs_in(play);
         known.needs.extend(failure.request.map(|number| format!("{REQUEST}{number}")));
-        let invariants = Declared::invariants_in(&failure.message);
-        known.needs.extend(invariants.map(|invariant| format!("{INVARIANT}{invariant}")));
+        known
+            .needs
+            .extend(failure.invariants.iter().map(|invariant| format!("{INVARIANT}{invariant}")));
         known
     }
 
@@ -118,7 +119,7 @@ impl KnownFailure {
     pub(super) fn missing_from(
         &self,
         play: &Play,
-        declared: &Declared,
+        reading: &Reading,
         granted: &[bool],
     ) -> Option<String> {
         let step = self.step;
@@ -131,8 +132,7 @@ impl KnownFailure {
             (_, number) if need.starts_with(REQUEST) => {
                 (granted.get(number.parse::<usize>().ok()?) != Some(&true)).then(|| declined.into())
             }
-            (_, invariant) if need.starts_with(INVARIANT) => (!declared.demands(invariant))
-                .then(|| format!("quiver.toml no longer has the invariant {invariant}")),
+            (_, invariant) if need.starts_with(INVARIANT) => reading.doubt_about(invariant),
             _ if present.contains(need) => None,
             (_, line) if need.starts_with(LINE) => Some(format!("its line {line} is gone")),
             _ => Some(format!("its decisions up to step {step} are not those that failed")),

@@ -57,7 +57,8 @@ impl<'a> Criteria<'a> {
     pub fn of_case(case: &'a Case, known: Option<&'a KnownFailure>) -> Result<Self> {
         let play_name = case.file.play_name();
         let invalid = |problem: String| Error::bad_file(play_name.as_ref(), None, problem);
-        if known.is_none() && case.expected.is_pending() {
+        case.play.check_spelling(&case.engine).map_err(invalid)?;
+        if known.is_none() && case.expected.is_pending() && case.play.refused().is_none() {
             return Err(invalid(format!(
                 "has no expectations for its last steps, and belongs to no open bug. Record them with `quiver add --replace {}`, or tie it to its bug with `quiver bug edit ID --case {}`",
                 shell_word(&play_name),
@@ -163,7 +164,7 @@ impl<'a> Criteria<'a> {
                 (failure.verdict(), None)
             }
             (None, Some(known)) => {
-                let unproven = known.missing_from(self.play, &session.engine().declared, &granted);
+                let unproven = known.missing_from(self.play, &replayed.reading, &granted);
                 failure = Some(self.unexpected_pass(known, unproven.as_deref()));
                 (Verdict::UnexpectedPass, unproven)
             }

@@ -1,5 +1,6 @@
 //! `expect`, `assert` and `refuse` lines: what people say the rules demand.
 
+use super::Action;
 use crate::compare::{Change, Rules, Tolerance};
 use crate::condition::Requirement;
 use crate::json::{Json, Object};
@@ -31,6 +32,15 @@ impl Assertion {
 
     pub fn is_refuse(&self) -> bool {
         matches!(self.demand, Demand::Refuse { .. })
+    }
+
+    /// What must be refused, and what the reason must contain.
+    pub fn refusal(&self) -> Option<(Action, &str)> {
+        let (action, because) = match &self.demand {
+            Demand::Refuse { decision, because } => (Action::Decision(decision.clone()), because),
+            _ => return None,
+        };
+        Some((action, because.as_deref().unwrap_or_default()))
     }
 
     pub fn requirement(&self) -> Option<&Requirement> {

@@ -1,15 +1,25 @@
 //! Any member that quiver does not know is kept as a note, so a slip of the pen would check nothing.
 
-use super::Play;
 use super::read::{ASSERTIONS, HEADER_MEMBERS, read_assertion};
-use crate::json::Object;
+use super::{Demand, Play};
+use crate::Engine;
+use crate::checks::Unchecked;
+use crate::json::{Json, Object};
 use crate::spelling::meant;
 
 impl Play {
-    /// A sentence for each note that looks like a member that quiver would act on. A journal may
-    /// repeat one on every line, so each is given once.
-    pub fn misspelt_members(&self) -> Vec<String> {
-        let header = [&HEADER_MEMBERS[..], &["engine", "check"]].concat();
+    /// Fails on the first misspelt member that the engine does not allow.
+    pub fn check_spelling(&self, engine: &Engine) -> Result<(), String> {
+        let mut doubts = self.misspelt_members().into_iter();
+        let first =
+            doubts.find_map(|(name, doubt)| Unchecked::unless_allowed(engine, &name, doubt));
+        first.map_or(Ok(()), |unchecked| Err(unchecked.to_string()))
+    }
+
+    /// The name of each note that looks like a member that quiver would act on, and a sentence on
+    /// it. A journal may repeat one on every line, so each is given once.
+    pub fn misspelt_members(&self) -> Vec<(String, String)> {
+        let header = [&HEADER_MEMBERS[..], &["engine", "check", "refused"]].concat();
         let mut doubts = Vec::new();
         let mut read = |notes: &Object, known: &[&str], place: &dyn Fn() -> String| {
             for (name, _) in notes.iter() {
@@ -32,7 +42,23 @@ impl Play {
                 read(&assertion.notes, known, &|| format!("after step {step}"));
             }
         }
-        doubts.into_iter().map(|(_, doubt)| doubt).collect()
+        if self.notes.get("refused").is_some() && self.refused().is_none() {
+            let doubt = "`refused` in the header is only kept as a note. It must be the text of the reason, in a play with no other line";
+            doubts.push(("refused".into(), doubt.into()));
+        }
+        let undo = Json::object([("undo", Json::Bool(true))]);
+        let refuses_undo = |step: &usize| {
+            let mut demands = self.assertions_at(*step).iter().map(|line| &line.demand);
+            demands.any(|it| matches!(it, Demand::Refuse { decision, .. } if *decision == undo))
+        };
+        doubts.extend((0..=self.steps.len()).find(refuses_undo).map(|step| {
+            let advice = r#"To demand that an undo is refused, write {"refuse_undo":true}"#;
+            (
+                "undo".into(),
+                format!("`refuse` after step {step} sends {undo} as a decision. {advice}"),
+            )
+        }));
+        doubts
     }
 }
 

@@ -108,12 +108,18 @@ impl Play {
     /// The oldest version of the play file that holds all of it.
     pub fn format(&self) -> i64 {
         let seeds_a_save = matches!(self.start, Start::Save(Save { seed: Some(_), .. }));
-        if seeds_a_save || !self.start.rolls().is_empty() { 2 } else { 1 }
+        let refuses_anew = self.refused().is_some();
+        if seeds_a_save || refuses_anew || !self.start.rolls().is_empty() { 2 } else { 1 }
     }
 
     /// A text member of the header.
     pub fn note(&self, name: &str) -> Option<&str> {
         self.notes.get(name)?.as_str()
+    }
+
+    /// What the engine's reason must contain, if the header says that the start must be refused.
+    pub fn refused(&self) -> Option<&str> {
+        self.note("refused").filter(|_| self.steps.is_empty() && self.assertions.is_empty())
     }
 
     /// The action that leads to a step; none leads to step 0.

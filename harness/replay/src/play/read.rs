@@ -100,7 +100,7 @@ impl Play {
             }
         }
         let misspelt = play.misspelt_members().into_iter();
-        warnings.extend(misspelt.map(|doubt| format!("{}: {doubt}", path.display())));
+        warnings.extend(misspelt.map(|(_, doubt)| format!("{}: {doubt}", path.display())));
         Ok(Read { play, warning: warnings })
     }
 

@@ -189,8 +189,8 @@ impl Spot<'_> {
         if !difference.is_empty() {
             return Err(self.fail(Failure::differing(Verdict::Violated, self.place(), difference)));
         }
-        if !actual.violations.is_empty() {
-            return Err(self.fail(Failure::violating(self.place(), &actual.violations)));
+        if let Some(failure) = Failure::of_violations(&actual, || self.place()) {
+            return Err(self.fail(failure));
         }
         Ok(())
     }

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Opinion, Sample, Status};
+use quiver_replay::checks;
 use quiver_replay::corpus::CaseFile;
-use quiver_replay::engine::{Capability, Hello, Session, Stop, near_misses};
+use quiver_replay::engine::{Capability, Hello, Session, Stop};
 use quiver_replay::observation::is_within;
 use quiver_replay::play::{Start, Step};
 use quiver_replay::{Engine, Json, Result};
@@ -161,10 +162,10 @@ pub(super) fn exit(engine: &Arc<Engine>) -> Result<Opinion> {
 
 /// Comes after the other checks, whose replies it speaks of.
 pub(super) fn spelling(engine: &Engine) -> Option<Opinion> {
-    let misses = near_misses().into_iter().filter(|miss| miss.engine == engine.name);
+    let misses = checks::noticed().into_iter().filter(|miss| miss.engine == engine.name);
     let lines: Vec<_> = misses.map(|miss| miss.to_string()).collect();
-    let remedy = "Spell each as the protocol does: it ignores other names.";
-    (!lines.is_empty()).then(|| Opinion::warning(lines.join("\n"), remedy))
+    let remedy = "Until these are mended, part of the game goes unchecked.";
+    (!lines.is_empty()).then(|| Opinion::failed(lines.join("\n"), remedy))
 }
 
 pub(super) fn corpus(cases: &[CaseFile]) -> Opinion {

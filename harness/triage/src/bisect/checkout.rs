@@ -10,9 +10,10 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, bail, ensure};
 use quiver_replay::project::Builtins;
 use quiver_replay::{Engine, Project, interrupt};
+use quiver_system::git::forget_repository;
 use quiver_system::process::{ProcessTree, shell_in};
 
-use super::repository::{Repository, WorkTree, forget_repository};
+use super::repository::{Repository, WorkTree};
 
 /// Where a build leaves the quiver that holds a commit's bundled engines.
 const BUILT_QUIVERS: [&str; 2] = ["target/release/quiver", "target/debug/quiver"];

@@ -2,14 +2,10 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
-use anyhow::{Context as _, Result, anyhow, ensure};
-use quiver_replay::interrupt;
+use anyhow::{Context as _, Result, anyhow};
+use quiver_system::git::Git;
 use tempfile::TempDir;
-
-/// Set within git's hooks, where they would point every command at the user's own index.
-const GIT_PLACES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
 
 /// Tools that can tell what is out of date keep their work from one commit to the next. Python
 /// cannot: its caches go by the second in which a file was written.
@@ -140,7 +136,7 @@ impl WorkTree {
         let tags = repository.git(&["for-each-ref", format, "refs/tags"])?;
         let list = tree.folder.path().join("tags");
         fs::write(&list, tags.lines().flat_map(|line| [line, "\n"]).collect::<String>())?;
-        git_with_input(&tree.top(), &["update-ref", "--stdin"], File::open(list)?.into())?;
+        Git::at(&tree.top()).input(File::open(list)?).run(&["update-ref", "--stdin"])?;
         Ok(tree)
     }
 
@@ -162,25 +158,6 @@ impl WorkTree {
     }
 }
 
-/// Keeps a command from reaching the user's repository through the environment.
-pub fn forget_repository(command: &mut Command) -> &mut Command {
-    for name in GIT_PLACES {
-        command.env_remove(name);
-    }
-    command
-}
-
 fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
-    git_with_input(folder, arguments, Stdio::null())
-}
-
-fn git_with_input(folder: &Path, arguments: &[&str], input: Stdio) -> Result<String> {
-    let mut git = Command::new("git");
-    let output =
-        forget_repository(&mut git).current_dir(folder).stdin(input).args(arguments).output();
-    interrupt::check()?;
-    let output = output.context("cannot run git. Install it, or put it on the PATH")?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "git {}: {}", arguments[0], complaint.trim());
-    Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches(['\n', '\r']).to_owned())
+    Ok(Git::at(folder).run(arguments)?)
 }

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use anyhow::Result;
 use quiver_replay::Error;
+use quiver_system::git::Git;
 
 use crate::terminal::shell_word;
 
@@ -48,14 +48,11 @@ fn append_missing(path: &Path, lines: &[&str]) -> std::io::Result<bool> {
 pub fn configure_diff() -> bool {
     let program = std::env::current_exe()
         .map_or("quiver".into(), |path| path.to_string_lossy().replace('\\', "/"));
-    let mut git = Command::new("git");
-    git.args(["config", "--local", "diff.quiver.textconv"])
-        .arg(format!("{} textconv", shell_word(&program)));
-    git.stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|status| status.success())
+    let driver = format!("{} textconv", shell_word(&program));
+    Git::at(".".as_ref()).run(&["config", "--local", "diff.quiver.textconv", &driver]).is_ok()
 }
 
 /// Whether this folder is inside a repository, below its top.
 pub fn is_below_top() -> bool {
-    let prefix = Command::new("git").args(["rev-parse", "--show-prefix"]).output();
-    prefix.is_ok_and(|prefix| !prefix.stdout.trim_ascii().is_empty())
+    Git::at(".".as_ref()).run(&["rev-parse", "--show-prefix"]).is_ok_and(|it| !it.is_empty())
 }

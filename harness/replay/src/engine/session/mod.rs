@@ -1,5 +1,6 @@
 //! A conversation with an engine, over as many processes as it takes.
 
+mod checking;
 mod extras;
 mod requests;
 
@@ -11,7 +12,7 @@ pub(super) use requests::{hello_request, request};
 use tempfile::TempDir;
 
 use super::feed::Opening;
-use super::near_miss::{self, Reply};
+use super::near_miss::Reply;
 use super::process::Process;
 use super::{Answer, Capability, Hello, Stop};
 use crate::condition::Watcher;
@@ -176,27 +177,18 @@ impl Session {
         self.process.as_ref().map_or(&[], Process::reply)
     }
 
-    /// Whether the observation just received may hide a misspelt member. A session reads its first
-    /// one to know, even if a hash would spare it.
-    pub(super) fn may_be_misspelt(&mut self) -> bool {
-        if self.misspells.is_none() {
-            let text = str::from_utf8(self.reply_bytes()).unwrap_or_default();
-            Reply::Observation.inspect(&self.engine.name, &text.parse().unwrap_or_default());
-            self.misspells = Some(near_miss::misspells_observations(&self.engine.name));
-        }
-        self.misspells == Some(true) || near_miss::may_misspell_violations(self.reply_bytes())
-    }
-
     /// The reply to `action`, or to a start, with the marks and violations that `quiver.toml` adds.
     pub(super) fn observation(
         &mut self,
         arrival: Arrival,
         action: Option<&Action>,
     ) -> Answer<Observation> {
+        let logged = self.logged_violation();
         let reply = self.reply(Reply::Observation)?;
         let mut seen =
             Observation::from_reply(&reply, arrival).map_err(|problem| self.broke(&problem))?;
-        self.watcher.watch(&self.engine.declared, &self.engine.rules, action, &mut seen)?;
+        seen.violations.extend(logged);
+        self.watcher.watch(&self.engine, action, &mut seen)?;
         Ok(seen)
     }
 
@@ -219,7 +211,9 @@ impl Session {
                 return Err(self.broke(&problem));
             }
         };
-        kind.inspect(&self.engine.name, &reply);
+        if kind.inspect(&self.engine, &reply) && matches!(kind, Reply::Observation) {
+            self.misspells = Some(true);
+        }
         let reason =
             |name| reply.present(name).map(Json::label).filter(|reason| !reason.is_empty());
         if let Some(error) = reason("error") {

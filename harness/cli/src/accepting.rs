@@ -42,21 +42,19 @@ pub fn accept_cases(
             outcome.name
         );
     }
-    // Listing the corpus finishes any write that an earlier command left half done.
-    quiver_replay::corpus::list(project)?;
-
     let known = read_known(project)?;
     let requests = failing.iter().map(|&(Outcome { name, .. }, last)| Request {
         file: CaseFile::new(project, name.clone()),
         last,
         extent: if whole { Extent::Everything } else { Extent::Symptoms(&last.signature.symptoms) },
         known: known.failures.get(name),
-        fixed: known.fixed_failures.get(name),
     });
     let requests: Vec<_> = requests.collect();
     let progress = Progress::new("accepting", requests.len());
-    let acceptances = accept(project, jobs, &requests, &|| progress.advance())?;
+    let rewrite = crate::rewriting::begin(project, &known, false);
+    let acceptances = accept(&rewrite, jobs, &requests, &|| progress.advance())?;
     drop(progress);
+    known.commit(project, rewrite)?;
 
     let mut summary = Summary::default();
     let mut touched = Vec::new();
@@ -68,6 +66,10 @@ pub fn accept_cases(
                 summary.add(case, changes);
             }
             Acceptance::Needless => {}
+            Acceptance::Refused(problem) => {
+                summary.declined.push(Declined::new(case, &problem));
+                continue;
+            }
             Acceptance::Declined(reason) => {
                 summary.declined.push(Declined { case, reason });
                 continue;
@@ -75,8 +77,7 @@ pub fn accept_cases(
         }
         touched.push(CaseFile::new(project, outcome.name.clone()));
     }
-    known.renew_links(project, summary.rolls_updated.iter().map(String::as_str))?;
-    summary.after = replay(&known, &touched, jobs)?;
+    summary.after = replay(&quiver_triage::Known::read(project)?, &touched, jobs)?;
     let after: HashMap<_, _> =
         summary.after.outcomes.iter().map(|outcome| (&outcome.name, outcome)).collect();
     for outcome in &mut results.outcomes {

@@ -66,6 +66,9 @@ impl Context {
         if let Some(name) = &self.engine {
             project.engine(name)?;
         }
+        if let Some(what) = quiver_replay::rewrite::finish_interrupted(&project)? {
+            terminal::Screen::stderr().line(format_args!("Finished what was interrupted: {what}"));
+        }
         Ok(project)
     }
 

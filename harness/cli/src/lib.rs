@@ -30,6 +30,8 @@ mod remedies;
 mod replaying;
 mod results;
 #[cfg(feature = "command")]
+mod rewriting;
+#[cfg(feature = "command")]
 mod searching;
 #[cfg(feature = "command")]
 mod status;

@@ -4,7 +4,6 @@ use quiver_replay::words::shell_word;
 use quiver_replay::{Error, Problem, Remedy};
 
 /// A problem, and then each of its remedies.
-#[allow(dead_code)]
 pub fn explain(problem: &Problem) -> String {
     with_remedies(&problem.what, &problem.remedies)
 }
@@ -60,6 +59,10 @@ pub fn sentence(remedy: &Remedy) -> String {
         }
         Remedy::Link { bug, case } => format!(
             "If this is how the bug now shows, run `quiver bug edit {bug} --case {}`",
+            shell_word(case)
+        ),
+        Remedy::Forget { bug, case } => format!(
+            "If it is meant, let the bug forget the failure with `quiver bug edit {bug} --case {}`",
             shell_word(case)
         ),
         Remedy::Unlink { bug, case } => format!(

@@ -5,12 +5,14 @@
 //! step's hash.
 
 use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::bugs::Link;
 use crate::compare::Rules;
 use crate::failure::UNKNOWN_PHASE;
 use crate::json::{Json, delta};
@@ -18,6 +20,8 @@ use crate::observation::{Observation, with_sorted_sets};
 use crate::{Error, Play, Result, files, limits};
 
 const FORMAT: u32 = 1;
+/// A reader of format 1 would lose the bugs that a case carries.
+const FORMAT_WITH_BUGS: u32 = 2;
 
 /// The hash of a reply's bytes.
 pub type ReplyHash = u128;
@@ -46,6 +50,16 @@ struct Header {
     /// The `ignore` rules of that time, which spared some lists the check.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     keys_unless: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    bugs: Vec<Link>,
+}
+
+/// What the first line of an expected file says of its case.
+#[derive(Debug, Clone)]
+pub struct Label {
+    /// The digest of the play.
+    pub play: String,
+    pub bugs: Vec<Link>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -119,6 +133,21 @@ impl Expected {
         self.lines.iter_mut().for_each(|line| line.hash = None);
     }
 
+    pub(crate) fn carrying(mut self, links: &[Link]) -> Self {
+        self.header.quiver = if links.is_empty() { FORMAT } else { FORMAT_WITH_BUGS };
+        self.header.bugs = links.to_vec();
+        self
+    }
+
+    /// Reads only the first line, so nothing vouches for it until the case is loaded.
+    pub fn label(path: &Path) -> Option<Label> {
+        let text = zstd::Decoder::new(std::fs::File::open(path).ok()?).ok()?;
+        let mut line = String::new();
+        BufReader::new(text.take(limits::EXPECTED_BYTES as u64)).read_line(&mut line).ok()?;
+        let Header { play, bugs, .. } = serde_json::from_str(&line).ok()?;
+        Some(Label { play, bugs })
+    }
+
     /// The same observations for a play that was cut short or given a new save.
     pub fn carried_over_to(&self, play: &Play) -> Result<Self> {
         let lines = self.lines.iter().take(play.steps.len() + 1).cloned().collect();
@@ -129,6 +158,19 @@ impl Expected {
             carried.header.visit(cursor.observation(step)?.phase());
         }
         Ok(if carried.is_pending() { carried.also_visiting(self.phases()) } else { carried })
+    }
+
+    /// Those before a step, for a play that may have been edited.
+    pub fn before(&self, step: usize, rules: &Rules, play: &Play) -> Result<Self> {
+        let mut writer = Writer::new(rules);
+        writer.copy(self, 0..step.min(self.steps()).min(play.steps.len() + 1), rules)?;
+        Ok(writer.finish(play).also_visiting(self.phases()))
+    }
+
+    /// Whether the two expect the same of one play, whatever bugs they carry.
+    pub fn expects_as(&self, other: &Self) -> bool {
+        self.header.play == other.header.play
+            && self.lines.iter().map(|it| &it.body).eq(other.lines.iter().map(|it| &it.body))
     }
 
     /// These observations, but those of `old` at the steps before `end`.
@@ -161,7 +203,7 @@ impl Expected {
     }
 
     /// `path` is only for messages.
-    pub fn unpack(path: &Path, packed: impl std::io::Read) -> Result<Self> {
+    pub fn unpack(path: &Path, packed: impl Read) -> Result<Self> {
         let bytes = files::unpack(packed, limits::EXPECTED_BYTES)
             .map_err(|problem| Error::bad_file(path, None, problem))?;
         let damaged = |line| {
@@ -176,7 +218,7 @@ impl Expected {
         let first = lines.first().copied().unwrap_or_default();
         let version =
             first.parse::<Json>().ok().and_then(|header| header.get("quiver")?.as_integer());
-        if let Some(version) = version.filter(|&version| version > FORMAT.into()) {
+        if let Some(version) = version.filter(|&version| version > FORMAT_WITH_BUGS.into()) {
             return Err(Error::Newer { path: path.to_owned(), version });
         }
         let header = serde_json::from_str(first).map_err(|_| damaged(1))?;
@@ -223,6 +265,7 @@ impl Line {
 }
 
 /// Walks forward through the observations, applying each delta once.
+#[derive(Clone)]
 pub struct Cursor<'a> {
     lines: &'a [Line],
     next: usize,
@@ -329,7 +372,7 @@ mod tests {
                 .to_string()
         };
         assert!(error(text.replace("old", "new")).starts_with("e:3: is damaged"));
-        assert!(error(text.replace("\"quiver\":1", "\"quiver\":2")).contains("newer quiver"));
+        assert!(error(text.replace("\"quiver\":1", "\"quiver\":3")).contains("newer quiver"));
     }
 
     proptest! {

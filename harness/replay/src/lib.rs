@@ -6,6 +6,7 @@
 
 pub mod audit;
 pub mod bot;
+pub mod bugs;
 pub mod changes;
 pub mod checks;
 pub mod compare;
@@ -33,6 +34,7 @@ pub mod project;
 pub mod recording;
 mod remedy;
 pub mod replay;
+pub mod rewrite;
 pub mod run;
 pub mod shapes;
 pub mod spelling;

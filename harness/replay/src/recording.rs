@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::corpus::{self, Stored};
+use crate::bugs::Bugs;
 use crate::engine::{Capability, Session};
 use crate::expected::{Expected, Writer};
-use crate::failure::{Failure, Verdict};
+use crate::failure::Failure;
 use crate::replay::{Replay, Seen};
+use crate::rewrite::{self, Mode, Rewrite, Stored, confirm};
 use crate::{Engine, Play, Project, Result};
 
 /// A value, or the failure of the play that was to give it.
@@ -27,8 +28,8 @@ impl Recording {
         let (mut writer, mut recorded) = (Writer::new(&engine.rules), play.clone());
         let mut observer = |Seen { step, observation, hash }: Seen| {
             writer.push(&observation.compared, Some(hash));
-            if stores_rolls && step > 0 {
-                recorded.steps[step - 1].rolls = observation.roll_values();
+            if stores_rolls {
+                recorded.set_rolls(step, observation.roll_values());
             }
             Ok(())
         };
@@ -36,8 +37,10 @@ impl Recording {
             return Ok(Err(failure.into()));
         }
         let mut expected = writer.finish(&recorded);
-        Ok(confirm(&mut Session::new(&engine), &recorded, &expected)?.map(|replies| {
-            replies.settle(&mut expected);
+        Ok(confirm(&mut Session::new(&engine), &recorded, &expected)?.map(|same_bytes| {
+            if !same_bytes {
+                expected.drop_hashes();
+            }
             Self { play: recorded, expected, engine }
         }))
     }
@@ -48,7 +51,13 @@ impl Recording {
 
     /// Files it as a new case, under the phase that it starts in.
     pub fn create(&self, project: &Project, stem: &str) -> Result<Stored> {
-        corpus::create(project, &self.engine, self.start_phase(), stem, &self.play, &self.expected)
+        // Held from the choice of a name until it is written, as other workers choose theirs.
+        let _lock = rewrite::lock(project)?;
+        let rewrite =
+            Rewrite::new(project, &Bugs::default(), format!("adding {stem}"), Mode::Final);
+        let (name, case) = ((self.start_phase(), stem), (&self.play, &self.expected));
+        let stored = rewrite.add(&self.engine, name, case, Vec::new())?;
+        rewrite.commit().map(|()| stored)
     }
 
     /// Files it under a name made from its digest, so that the same play always gets the same name.
@@ -61,7 +70,7 @@ impl Recording {
 
 /// The expectations of a play that fails: the steps before its failure, as far as two processes
 /// agree on them.
-pub fn before_failure(engine: &Arc<Engine>, play: &Play, failure: &Failure) -> Result<Expected> {
+pub fn of_failing_play(engine: &Arc<Engine>, play: &Play, failure: &Failure) -> Result<Expected> {
     let (mut session, mut end) = (Session::new(engine), failure.step);
     let mut recorded = Expected::none(play);
     while let Some(last) = end.checked_sub(1) {
@@ -73,45 +82,4 @@ pub fn before_failure(engine: &Arc<Engine>, play: &Play, failure: &Failure) -> R
     let mut writer = Writer::new(&engine.rules);
     writer.copy(&recorded, 0..recorded.steps(), &engine.rules)?;
     Ok(writer.finish(play).also_visiting(std::slice::from_ref(&failure.phase)))
-}
-
-/// Whether two processes gave the same bytes, and not only the same observations.
-#[derive(Debug, Clone, Copy)]
-pub enum Replies {
-    Identical,
-    Equivalent,
-}
-
-impl Replies {
-    /// Hashes that will not match again are useless, and would make each recording differ.
-    pub fn settle(self, expected: &mut Expected) {
-        if matches!(self, Self::Equivalent) {
-            expected.drop_hashes();
-        }
-    }
-}
-
-/// Replays in another process what is about to be stored.
-pub fn confirm(
-    session: &mut Session,
-    play: &Play,
-    expected: &Expected,
-) -> Result<Checked<Replies>> {
-    let replayed = Replay::of(play).against(expected).run(session)?;
-    let Some(mut failure) = replayed.failure else {
-        // A reply that a hash spares is not read, and its misspelt members would go unreported.
-        let misspells = session.misspells();
-        return Ok(Ok(if replayed.missed_a_hash || misspells {
-            Replies::Equivalent
-        } else {
-            Replies::Identical
-        }));
-    };
-    failure.message = format!(
-        "a fresh process played it differently ({}): {}\n`quiver doctor` suggests compare rules for fields that vary",
-        failure.verdict(),
-        failure.message
-    );
-    failure.signature.verdict = Verdict::Flaky;
-    Ok(Err(failure.into()))
 }

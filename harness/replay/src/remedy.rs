@@ -56,6 +56,11 @@ pub enum Remedy {
         bug: String,
         case: String,
     },
+    /// Have the bug forget the failure of a case that now passes.
+    Forget {
+        bug: String,
+        case: String,
+    },
     Unlink {
         bug: String,
         case: String,

@@ -1,7 +1,7 @@
 //! The lock that a project's writers share: `.quiver/lock`.
 //!
 //! The file is locked for the process as a whole, so a process never waits for itself. Within it,
-//! threads that write the same [`Part`] take turns.
+//! threads take turns, and one that has the lock may take it again.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
@@ -25,21 +25,15 @@ static RELEASED: Condvar = Condvar::new();
 static WAS_TAKEN: AtomicBool = AtomicBool::new(false);
 static ON_WAIT: OnceLock<fn()> = OnceLock::new();
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Part {
-    Corpus,
-    Ledger,
-}
-
 /// Lasts until it is dropped.
 pub struct Lock {
     project: PathBuf,
-    holder: (Part, ThreadId),
 }
 
 struct Held {
     file: File,
-    holders: Vec<(Part, ThreadId)>,
+    holder: ThreadId,
+    times: usize,
 }
 
 /// Names what to call when another process has kept this one waiting for a while.
@@ -54,21 +48,21 @@ pub fn was_taken() -> bool {
 
 impl Lock {
     /// Waits for the lock. Ctrl-C ends the wait with [`io::ErrorKind::Interrupted`].
-    pub fn take(project: &Path, part: Part) -> io::Result<Self> {
+    pub fn take(project: &Path) -> io::Result<Self> {
         let project = project.canonicalize()?;
         WAS_TAKEN.store(true, Ordering::Relaxed);
-        let holder = (part, thread::current().id());
+        let holder = thread::current().id();
         let (began, mut has_told) = (Instant::now(), false);
         let mut all = held();
         loop {
-            if let Some(Held { holders, .. }) = all.get_mut(&project) {
-                if holders.iter().all(|other| other.0 != part || *other == holder) {
-                    holders.push(holder);
-                    return Ok(Self { project, holder });
+            if let Some(held) = all.get_mut(&project) {
+                if held.holder == holder {
+                    held.times += 1;
+                    return Ok(Self { project });
                 }
             } else if let Some(file) = try_lock(&project)? {
-                all.insert(project.clone(), Held { file, holders: vec![holder] });
-                return Ok(Self { project, holder });
+                all.insert(project.clone(), Held { file, holder, times: 1 });
+                return Ok(Self { project });
             } else if began.elapsed() > UNREMARKED_WAIT && !std::mem::replace(&mut has_told, true) {
                 ON_WAIT.get().inspect(|tell| tell());
             }
@@ -83,11 +77,9 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         let mut all = held();
-        let Some(Held { file, holders }) = all.get_mut(&self.project) else { return };
-        if let Some(place) = holders.iter().position(|holder| *holder == self.holder) {
-            holders.swap_remove(place);
-        }
-        if holders.is_empty() {
+        let Some(Held { file, times, .. }) = all.get_mut(&self.project) else { return };
+        *times -= 1;
+        if *times == 0 {
             // Windows may take its time over the lock of a file that is merely closed.
             let _ = file.unlock();
             all.remove(&self.project);
@@ -120,10 +112,9 @@ mod tests {
     fn a_process_never_waits_for_itself_and_holds_the_file_until_its_last_lock_goes() {
         let project = tempfile::tempdir().unwrap();
         let root = project.path();
-        let ledger = Lock::take(root, Part::Ledger).unwrap();
-        let again = Lock::take(&root.join(".quiver/.."), Part::Ledger).unwrap();
-        thread::scope(|scope| drop(scope.spawn(|| Lock::take(root, Part::Corpus).unwrap())));
-        drop(ledger);
+        let first = Lock::take(root).unwrap();
+        let again = Lock::take(&root.join(".quiver/..")).unwrap();
+        drop(first);
         assert!(try_lock(root).unwrap().is_none());
         drop(again);
         assert!(try_lock(root).unwrap().is_some());

@@ -1,15 +1,15 @@
 //! Opening, editing, closing and reopening a bug, each with what that means for its cases.
 
 use anyhow::{Result, bail, ensure};
-use quiver_replay::Project;
 use quiver_replay::corpus::CaseFile;
+use quiver_replay::rewrite::{Mode, NewCase};
+use quiver_replay::{Error, Project, Remedy};
 use quiver_tracker::{Bug, BugId, Change, Closing, Date, Details, Ledger, Resolution, Writer};
 
-use crate::finder::CaseFinder;
 use crate::inspection::{CaseState, Claim, Inspection};
-use crate::known::is_fixed;
-use crate::ledger_writer;
+use crate::known::{Known, is_fixed};
 use crate::links::Links;
+use crate::transaction::{Draft, Transaction};
 
 /// What was done to a bug.
 pub struct Update {
@@ -38,9 +38,9 @@ pub struct Edit {
 }
 
 impl Update {
-    fn commit(writer: Writer, bug: BugId, cases: Vec<Inspection>) -> Result<Self> {
-        let changed = writer.has_changes();
-        Ok(Self { bug, changed, ledger: writer.commit()?, cases, warnings: Vec::new() })
+    fn commit(transaction: Transaction, bug: BugId, cases: Vec<Inspection>) -> Result<Self> {
+        let (ledger, changed) = transaction.commit()?;
+        Ok(Self { bug, changed, ledger, cases, warnings: Vec::new() })
     }
 }
 
@@ -57,37 +57,53 @@ pub fn open(project: &Project, details: Details, cases: &[CaseFile]) -> Result<U
         };
         ledger.bugs().find(is_twin).map(|bug| bug.id)
     };
-    let links = Links::prepare(project, twin(&Ledger::read(&project.root)?), cases)?;
-    let mut writer = ledger_writer(project)?;
+    let ledger = Ledger::read(&project.root)?;
+    let links = Links::prepare(project, &ledger, twin(&ledger), cases)?;
+    let mut transaction = Transaction::begin(project, "opening a bug".into(), Mode::Final)?;
+    let writer = &mut transaction.writer;
     let id = twin(writer.ledger()).map_or_else(|| writer.open(details.clone()), Ok)?;
-    let cases = links.pin(&mut writer, id)?;
-    Update::commit(writer, id, cases)
+    let cases = links.stage(&mut transaction, id)?;
+    Update::commit(transaction, id, cases)
 }
 
 pub fn edit(project: &Project, id: &str, edit: Edit) -> Result<Update> {
     let ledger = Ledger::read(&project.root)?;
-    let (bug, finder) = (ledger.find(id)?, CaseFinder::new(project, &ledger));
-    let (mut unlinked, mut warnings) = (Vec::new(), Vec::new());
+    let id = ledger.find(id)?.id;
+    let links = Links::prepare(project, &ledger, Some(id), &edit.link)?;
+    let mut transaction = Transaction::begin(project, format!("editing bug {id}"), Mode::Final)?;
+    transaction.writer.edit(id, edit.details)?;
+    let mut warnings = Vec::new();
     for case in &edit.unlink {
-        let link = finder.link(bug, case);
-        let left = link.and_then(|link| finder.find(link)?.load().ok());
-        warnings.extend(left.filter(|case| case.expected.is_pending()).map(|case| {
-            format!(
-                "{} has no expectations from its failure on, so it is invalid without a bug. Link it to another, or delete its files",
-                case.file.name
-            )
-        }));
-        unlinked.push(link.map_or(case, |link| &link.case));
+        warnings.extend(unlink(&mut transaction, id, case, &edit.link)?);
     }
-    let links = Links::prepare(project, Some(bug.id), &edit.link)?;
-    let mut writer = ledger_writer(project)?;
-    writer.edit(bug.id, edit.details)?;
-    unlinked.iter().try_for_each(|case| writer.unlink(bug.id, case))?;
-    let cases = links.pin(&mut writer, bug.id)?;
+    let cases = links.stage(&mut transaction, id)?;
     if edit.closed.is_some() || edit.fixed_in.is_some() {
-        correct(&mut writer, bug.id, edit.closed, edit.fixed_in)?;
+        correct(&mut transaction.writer, id, edit.closed, edit.fixed_in)?;
     }
-    Ok(Update { warnings, ..Update::commit(writer, bug.id, cases)? })
+    Ok(Update { warnings, ..Update::commit(transaction, id, cases)? })
+}
+
+/// Gives a warning if the case cannot stand without its bug. One that is to be linked again is
+/// only taken off the ledger's list.
+fn unlink(
+    transaction: &mut Transaction,
+    bug: BugId,
+    name: &str,
+    again: &[CaseFile],
+) -> Result<Option<String>> {
+    let listed = transaction.known.listings_of(bug).find(|listing| listing.listed == name);
+    let listing = listed.or_else(|| transaction.known.listing(bug, name)).cloned();
+    transaction.writer.unlink(bug, listing.as_ref().map_or(name, |it| &it.listed))?;
+    let found = listing.and_then(|listing| listing.found);
+    let found = found.filter(|(name, _)| again.iter().all(|file| file.name != *name));
+    let Some((name, link)) = found else { return Ok(None) };
+    let Ok(case) = CaseFile::new(transaction.project, name.clone()).load() else { return Ok(None) };
+    let new = NewCase { unlink: vec![link.bug], ..NewCase::same_as(&case) };
+    let is_pending = case.expected.is_pending();
+    transaction.stage(Draft::Stored(case.into(), Some(new.into())), None)?;
+    Ok(is_pending.then(|| format!(
+        "{name} has no expectations from its failure on, so it is invalid without a bug. Link it to another, or delete its files"
+    )))
 }
 
 fn correct(
@@ -117,10 +133,6 @@ pub fn close(
     date: Option<Date>,
 ) -> Result<Result<Update, NotFixed>> {
     let is_a_fix = closing.resolution == Resolution::Fixed;
-    ensure!(
-        closing.resolution != Resolution::Duplicate,
-        "a duplicate needs its original. Use `quiver bug duplicate ID ORIGINAL`"
-    );
     let change = |writer: &mut Writer, bug: &Bug| {
         // `run` asks for this when the case of a bug that was given up on passes after all.
         if is_a_fix && !is_fixed(bug) && !bug.is_duplicate() && bug.is_reproduced() {
@@ -130,13 +142,20 @@ pub fn close(
     };
     let (ledger, bug) = rehearse(project, id, change)?;
     let claim = if is_a_fix && !is_fixed(&bug) { Claim::Fixed } else { Claim::None };
-    let cases = Inspection::of_bug(project, &ledger, &bug, claim)?;
+    let cases = Inspection::of_bug(project, &Known::of(project, &ledger), bug.id, claim)?;
     if is_a_fix && !cases.iter().all(Inspection::passes) {
         return Ok(Err(NotFixed { bug, cases }));
     }
     // A fixed bug keeps its failures, to say what it was. Giving up excuses no new failure.
-    let keeps_its_failure = |case: &Inspection| is_a_fix || case.fails_otherwise();
-    finish(project, &bug, cases, keeps_its_failure, change).map(Ok)
+    let store = |case: &mut Inspection, transaction: &Transaction| match is_a_fix
+        || case.fails_otherwise()
+    {
+        true => case.keep(transaction, is_a_fix),
+        false => case.record(transaction, bug.id),
+    };
+    let transaction =
+        Transaction::begin(project, format!("closing bug {}", bug.id), Mode::Restorable)?;
+    finish(transaction, &bug, change, cases, store).map(Ok)
 }
 
 /// A case that still passes loses its failure, or `run` would ask for the bug to be closed again.
@@ -150,9 +169,11 @@ pub fn reopen(
     let (ledger, bug) = rehearse(project, id, change)?;
     let cases = match bug.is_open() {
         true => Vec::new(),
-        false => Inspection::of_bug(project, &ledger, &bug, Claim::None)?,
+        false => Inspection::of_bug(project, &Known::of(project, &ledger), bug.id, Claim::None)?,
     };
-    finish(project, &bug, cases, |_| false, change)
+    let transaction =
+        Transaction::begin(project, format!("reopening bug {}", bug.id), Mode::Final)?;
+    finish(transaction, &bug, change, cases, |case, transaction| case.record(transaction, bug.id))
 }
 
 /// Closes a bug as the duplicate of another, which gains its cases.
@@ -166,54 +187,53 @@ pub fn duplicate(project: &Project, id: &str, original: &str) -> Result<Update> 
     let mut cases = Vec::new();
     // The cases of a fixed bug must pass, and these are about to join them.
     if is_fixed(heir) && !bug.is_duplicate() && !is_fixed(&bug) {
-        cases = Inspection::of_bug(project, &ledger, &bug, Claim::Fixed)?;
+        cases = Inspection::of_bug(project, &Known::of(project, &ledger), bug.id, Claim::Fixed)?;
     }
     for case in &cases {
         match &case.state {
             CaseState::Passes => {}
-            CaseState::Unusable(problem) => bail!("{}: {problem}", case.name()),
-            CaseState::Fails(_) | CaseState::Flaky(_) => bail!(
-                "{} still fails, but bug {id} is closed as fixed. If they are one bug, run `quiver bug reopen {id}` first",
-                case.name(),
-                id = heir.id
-            ),
+            CaseState::Unusable(problem) => {
+                return Err(anyhow::Error::from(Error::from(problem.clone()))
+                    .context(case.name().to_owned()));
+            }
+            CaseState::Fails(_) | CaseState::Flaky(_) => {
+                let problem =
+                    format!("{} still fails, but bug {} is closed as fixed", case.name(), heir.id);
+                Err(Error::Usage(problem).remedy(Remedy::Reopen { bug: heir.id.to_string() }))?
+            }
         }
     }
-    finish(project, &bug, cases, |_| true, change)
+    let transaction =
+        Transaction::begin(project, format!("closing bug {}", bug.id), Mode::Restorable)?;
+    finish(transaction, &bug, change, cases, |case, transaction| case.keep(transaction, true))
 }
 
-/// Tries a change without storing it, so that a bad date stops a command before it writes a case.
-/// Gives the ledger as it would be, and the bug as it is.
+/// Tries a change without storing it, so that a bad date stops a command before it replays a case.
+/// Gives the ledger and the bug as they are.
 fn rehearse(
     project: &Project,
     id: &str,
     change: impl Fn(&mut Writer, &Bug) -> Result<()>,
 ) -> Result<(Ledger, Bug)> {
     let mut rehearsal = Writer::under_lock(&project.root)?;
-    let bug = rehearsal.ledger().find(id)?.clone();
+    let (ledger, bug) = (rehearsal.ledger().clone(), rehearsal.ledger().find(id)?.clone());
     change(&mut rehearsal, &bug)?;
-    Ok((rehearsal.ledger().clone(), bug))
+    Ok((ledger, bug))
 }
 
 fn finish(
-    project: &Project,
+    mut transaction: Transaction,
     bug: &Bug,
-    mut cases: Vec<Inspection>,
-    keeps_its_failure: impl Fn(&Inspection) -> bool,
     change: impl Fn(&mut Writer, &Bug) -> Result<()>,
+    mut cases: Vec<Inspection>,
+    store: impl Fn(&mut Inspection, &Transaction) -> Result<()>,
 ) -> Result<Update> {
-    cases.iter_mut().try_for_each(|case| case.store(project))?;
-    let mut writer = ledger_writer(project)?;
     ensure!(
-        writer.ledger().find(bug.id.as_str())?.cases == bug.cases,
+        transaction.writer.ledger().find(bug.id.as_str())?.cases == bug.cases,
         "the cases of bug {} changed while they were replayed. Repeat the command",
         bug.id
     );
-    change(&mut writer, bug)?;
-    let heir = writer.ledger().original_of(writer.ledger().find(bug.id.as_str())?).id;
-    for case in &cases {
-        let update = if keeps_its_failure(case) { Inspection::follow } else { Inspection::pin };
-        update(case, &mut writer, heir)?;
-    }
-    Update::commit(writer, bug.id, cases)
+    change(&mut transaction.writer, bug)?;
+    cases.iter_mut().try_for_each(|case| store(case, &transaction))?;
+    Update::commit(transaction, bug.id, cases)
 }

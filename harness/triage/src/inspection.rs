@@ -1,18 +1,18 @@
-//! Has a bug's case judged, and works out what that means for its files and for the ledger.
+//! Has a bug's case judged, and works out what that means for its expectations and its link.
 
 use anyhow::Result;
-use quiver_replay::corpus::{self, Case, CaseFile, Changes};
+use quiver_replay::bugs::{Link, RecordedFailure};
+use quiver_replay::corpus::{Case, CaseFile, Changes};
 use quiver_replay::engine::{Pace, Session};
 use quiver_replay::expected::Expected;
-use quiver_replay::judge::{Criteria, Judgement, KnownFailure, WITNESSES};
-use quiver_replay::recording::{Recording, before_failure};
-use quiver_replay::words::shell_word;
-use quiver_replay::{Error, Failure, Play, Project, Verdict};
-use quiver_tracker::{Bug, BugId, CaseLink, Ledger, PinnedFailure, Writer};
+use quiver_replay::judge::{Criteria, Judgement, WITNESSES};
+use quiver_replay::recording::{Recording, of_failing_play};
+use quiver_replay::rewrite::{Basis, NewCase};
+use quiver_replay::{Error, Failure, Play, Problem, Project, Remedy, Verdict};
+use quiver_tracker::BugId;
 
-use crate::finder::CaseFinder;
-use crate::known::is_fixed;
-use crate::pins::{known_failure, link, pin};
+use crate::known::{Known, Listing, is_fixed};
+use crate::transaction::{Draft, Transaction};
 
 /// What is being said of a bug.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,131 +31,118 @@ pub enum CaseState {
     /// In the same way in two fresh processes.
     Fails(Box<Failure>),
     Flaky(Box<Failure>),
-    /// It shows nothing about the bug, for this reason.
-    Unusable(String),
+    /// It shows nothing about the bug.
+    Unusable(Problem),
 }
 
 /// One of a bug's cases, as it stands now.
 #[derive(Debug, Clone)]
 pub struct Inspection {
-    /// The name under which the ledger knows it, or is to.
-    pub linked: String,
+    /// The name under which the ledger lists it, or is to.
+    pub listed: String,
     pub state: CaseState,
     /// Where it differs from its expectations apart from the bug. That is for `accept` to take.
     pub difference: Option<Failure>,
-    /// What storing it changed, if anything was stored.
+    /// What storing it changed in its expectations, if anything.
     pub changes: Option<Changes>,
     case: Option<Case>,
-    pinned: Option<PinnedFailure>,
-    /// The play and expectations that it should have from now on.
-    renewal: Option<(Play, Expected)>,
+    link: Option<Link>,
+    /// What is to take its place.
+    renewal: Option<NewCase>,
 }
 
 impl Inspection {
     /// Every case of a bug.
     pub(crate) fn of_bug(
         project: &Project,
-        ledger: &Ledger,
-        bug: &Bug,
+        known: &Known,
+        bug: BugId,
         claim: Claim,
     ) -> Result<Vec<Self>> {
-        let finder = CaseFinder::new(project, ledger);
-        let inspect = |link: &CaseLink| {
-            match finder.find(link) {
-            Some(file) => Self::of(&file, bug.id.as_str(), link, claim),
-            None => Ok(Self::new(link, None).unusable(format!(
-                "its files are missing. Restore them from git, or let it go with `quiver bug edit {} --unlink {}`",
-                bug.id,
-                shell_word(&link.case)
-            ))),
-        }
+        let inspect = |listing: &Listing| {
+            let inspection = Self::new(&listing.listed, listing.link());
+            match listing.name() {
+                Some(name) => {
+                    let failure = listing.link().and_then(|link| link.failure.as_ref());
+                    inspection.of(&CaseFile::new(project, name.to_owned()), failure, claim)
+                }
+                None => Ok(inspection.unusable(
+                    Problem::new("its files are missing. Restore them from git").remedy(
+                        Remedy::Unlink { bug: bug.to_string(), case: listing.listed.clone() },
+                    ),
+                )),
+            }
         };
-        bug.cases.iter().map(inspect).collect()
+        known.listings_of(bug).map(inspect).collect()
     }
 
     /// A case that is to be linked to a bug, or is already.
-    pub(crate) fn for_linking(
-        project: &Project,
-        ledger: &Ledger,
-        bug: Option<&Bug>,
-        file: &CaseFile,
-    ) -> Result<Self> {
-        let linked = bug.and_then(|bug| CaseFinder::new(project, ledger).link(bug, &file.name));
-        let unlinked = CaseLink { case: file.name.clone(), play: None, failure: None };
-        let mut link = linked.cloned().unwrap_or(unlinked);
+    pub(crate) fn for_linking(known: &Known, bug: Option<BugId>, file: &CaseFile) -> Result<Self> {
+        let listing = bug.and_then(|bug| known.listing(bug, &file.name));
+        let link = listing.and_then(Listing::link);
         // Once a bug is fixed, its failures are history and its cases have true expectations.
-        let history = link.failure.take_if(|_| bug.is_some_and(is_fixed));
-        let id = bug.map(|bug| bug.id.as_str()).unwrap_or_default();
-        let inspection = Self::of(file, id, &link, Claim::Shown)?;
-        Ok(Self { pinned: history.or(link.failure), ..inspection })
+        let failure = link.and_then(Link::open_failure);
+        Self::new(listing.map_or(&file.name, |it| &it.listed), link).of(file, failure, Claim::Shown)
     }
 
-    fn new(link: &CaseLink, case: Option<Case>) -> Self {
-        let (linked, pinned, state) = (link.case.clone(), link.failure.clone(), CaseState::Passes);
-        Self { linked, state, difference: None, changes: None, case, pinned, renewal: None }
+    fn new(listed: &str, link: Option<&Link>) -> Self {
+        let (listed, link, state) = (listed.to_owned(), link.cloned(), CaseState::Passes);
+        Self { listed, state, difference: None, changes: None, case: None, link, renewal: None }
     }
 
-    fn unusable(self, problem: impl ToString) -> Self {
-        Self { state: CaseState::Unusable(problem.to_string()), ..self }
+    fn unusable(self, problem: Problem) -> Self {
+        Self { state: CaseState::Unusable(problem), ..self }
     }
 
-    fn of(file: &CaseFile, bug: &str, link: &CaseLink, claim: Claim) -> Result<Self> {
-        let known = link.failure.as_ref().map(|pinned| known_failure(bug, pinned));
+    fn of(
+        mut self,
+        file: &CaseFile,
+        recorded: Option<&RecordedFailure>,
+        claim: Claim,
+    ) -> Result<Self> {
         let (mut case, mut flaw) = match file.load_edited() {
             Ok(loaded) => loaded,
-            Err(error) => return Ok(Self::new(link, None).unusable(error)),
+            Err(error) => return Ok(self.unusable(Problem::from(&error))),
         };
         let was_edited = flaw.is_some();
-        if let Some(expected) = known.as_ref().filter(|_| was_edited).and_then(|_| prefix(&case)) {
+        if let Some(expected) = recorded.filter(|_| was_edited).and_then(|it| prefix(&case, it)) {
             (case.expected, flaw) = (expected, None);
         }
-        let inspection = Self::new(link, Some(case.clone()));
-        let judgement = judge(&case, known.as_ref(), claim)?;
-        let state = match state_of(&case, &judgement, known.as_ref(), claim, flaw) {
-            state @ (CaseState::Passes | CaseState::Fails(_)) => state,
-            state => return Ok(Self { state, ..inspection }),
-        };
-        let (rules, old) = (&case.engine.rules, &case.expected);
-        let (play, expected) = match &state {
-            CaseState::Fails(failure) if old.steps() < failure.step || was_edited => {
-                let before = before_failure(&case.engine, &case.play, failure)?;
-                (case.play.clone(), before.keeping(old, usize::MAX, rules, &case.play)?)
+        let judgement = judge(&case, recorded, claim)?;
+        self.state = state_of(&case, &judgement, recorded, claim, flaw);
+        let old = &case.expected;
+        let renewal = match &self.state {
+            CaseState::Fails(failure) if old.is_pending() || was_edited => {
+                let seen = of_failing_play(&case.engine, &case.play, failure)?;
+                Some(keeping(&case, usize::MAX, case.play.clone(), seen)?)
             }
             CaseState::Passes => {
-                // What was recorded before a crash is still the best word on what is right. What
-                // was recorded under a wrong rule is not.
+                let is_open = self.link.as_ref().is_some_and(|link| !link.fixed);
                 let is_proven = claim != Claim::None && judgement.unproven.is_none();
-                let wrong_rule = known.as_ref().filter(|it| is_proven && it.is_a_broken_rule());
-                let mut end = wrong_rule.map_or(usize::MAX, |known| known.step);
-                if let Some(known) = known.as_ref().filter(|known| known.is(Verdict::Refused)) {
-                    let first = difference(&case, &case.play, old, &state)?;
-                    let mended = first.filter(|first| known.is_mended_by(&case.play, first));
-                    end = mended.map_or(end, |first| first.step);
-                }
-                if old.is_pending() || end < old.steps() {
-                    match Recording::of(&mut Session::new(&case.engine), &case.play)? {
-                        Ok(new) => {
-                            (new.play.clone(), new.expected.keeping(old, end, rules, &new.play)?)
-                        }
+                let end = first_mended_step(&case, recorded.filter(|_| is_open), is_proven)?;
+                match old.is_pending() || end < old.steps() {
+                    true => match Recording::of(&mut Session::new(&case.engine), &case.play)? {
+                        Ok(new) => Some(keeping(&case, end, new.play, new.expected)?),
                         Err(flaky) => {
-                            return Ok(Self { state: CaseState::Flaky(flaky), ..inspection });
+                            self.state = CaseState::Flaky(flaky);
+                            None
                         }
-                    }
-                } else {
-                    (case.play.clone(), old.clone())
+                    },
+                    false => Some(NewCase::same_as(&case)),
                 }
             }
-            _ => (case.play.clone(), old.clone()),
+            _ => Some(NewCase::same_as(&case)).filter(|_| self.is_settled()),
         };
-        let difference = (old.steps() > 0).then(|| difference(&case, &play, &expected, &state));
-        let difference = difference.transpose()?.flatten();
-        let renewal = (was_edited || expected != *old).then_some((play, expected));
-        Ok(Self { state, difference, renewal, ..inspection })
+        if let Some(new) = renewal.as_ref().filter(|_| old.steps() > 0) {
+            self.difference = difference(&case, &new.play, &new.expected, &self.state)?;
+        }
+        self.renewal = renewal.filter(|new| was_edited || !new.expected.expects_as(old));
+        Ok(Self { case: Some(case), ..self })
     }
 
     /// Its name now.
     pub fn name(&self) -> &str {
-        self.case().map_or(&self.linked, |case| &case.file.name)
+        self.case().map_or(&self.listed, |case| &case.file.name)
     }
 
     /// As it was read.
@@ -167,60 +154,86 @@ impl Inspection {
         matches!(self.state, CaseState::Passes)
     }
 
-    /// Writes the case's files. The ledger must not be locked yet.
-    pub(crate) fn store(&mut self, project: &Project) -> Result<()> {
-        if let Some((case, (play, expected))) = self.case.as_ref().zip(self.renewal.as_ref()) {
-            self.changes = Some(corpus::replace(project, &case.file, &case.play, play, expected)?);
-        }
-        Ok(())
+    /// Whether it has ever been seen to fail for its bug.
+    pub fn reproduced_it(&self) -> bool {
+        self.link.as_ref().is_some_and(|link| link.failure.is_some())
     }
 
-    /// Has the bug record the case's present failure, or none if it passes.
-    pub(crate) fn pin(&self, writer: &mut Writer, bug: BugId) -> Result<()> {
-        let is_fixed = writer.ledger().get(bug).is_some_and(is_fixed);
-        match (&self.state, self.play()) {
-            (CaseState::Passes, _) if !is_fixed => self.link(writer, bug, None),
-            (CaseState::Fails(failure), Some(play)) => {
-                self.link(writer, bug, Some(pin(play, failure)))
-            }
-            _ => self.follow(writer, bug),
-        }
-    }
-
-    /// Tells the ledger the case's present name and play, and leaves its failure as recorded.
-    pub(crate) fn follow(&self, writer: &mut Writer, bug: BugId) -> Result<()> {
-        self.link(writer, bug, self.pinned.clone())
+    fn is_settled(&self) -> bool {
+        matches!(self.state, CaseState::Passes | CaseState::Fails(_))
     }
 
     /// Whether the bug records another failure than the case has now.
     pub(crate) fn fails_otherwise(&self) -> bool {
-        let (CaseState::Fails(failure), Some(pinned)) = (&self.state, &self.pinned) else {
-            return false;
+        let recorded = self.link.as_ref().and_then(|link| link.failure.as_ref());
+        matches!((&self.state, recorded), (CaseState::Fails(it), Some(recorded)) if !recorded.describes(it))
+    }
+
+    /// The case with its renewal, unless it shows nothing about its bug.
+    pub(crate) fn take_draft(&mut self) -> Option<Draft> {
+        let case = self.case.clone().filter(|_| self.is_settled())?;
+        Some(Draft::Stored(case.into(), self.renewal.take().map(Box::new)))
+    }
+
+    /// Stages it, recording its present failure, or none if it passes.
+    pub(crate) fn record(&mut self, transaction: &Transaction, bug: BugId) -> Result<()> {
+        let Some(draft) = self.take_draft() else { return Ok(()) };
+        let old = self.link.clone().unwrap_or_else(|| Link::new(bug, None));
+        let link = match &self.state {
+            CaseState::Fails(failure) => {
+                Link::new(old.bug, Some(RecordedFailure::of(draft.play(), failure)))
+            }
+            _ if transaction.writer.ledger().get(bug).is_some_and(is_fixed) => {
+                Link { fixed: true, ..old }
+            }
+            _ => Link::new(old.bug, None),
         };
-        !known_failure("", pinned).describes(failure)
+        transaction.stage(draft, Some(link)).map(|(_, changes)| self.changes = changes)
     }
 
-    fn link(&self, writer: &mut Writer, bug: BugId, failure: Option<PinnedFailure>) -> Result<()> {
-        let Some(play) = self.play() else { return Ok(()) };
-        link(writer, bug, &self.linked, (self.name(), play), failure)
-    }
-
-    fn play(&self) -> Option<&Play> {
-        self.renewal.as_ref().map(|(play, _)| play).or(self.case().map(|case| &case.play))
+    /// Stages it, leaving its failure as recorded.
+    pub(crate) fn keep(&mut self, transaction: &Transaction, is_fixed: bool) -> Result<()> {
+        let Some(draft) = self.take_draft() else { return Ok(()) };
+        let link = self.link.clone().map(|link| Link { fixed: link.fixed || is_fixed, ..link });
+        transaction.stage(draft, link).map(|(_, changes)| self.changes = changes)
     }
 }
 
+/// What the engine was `seen` to do, but the case's own expectations before `end`.
+fn keeping(case: &Case, end: usize, play: Play, seen: Expected) -> Result<NewCase> {
+    let expected = seen.keeping(&case.expected, end, &case.engine.rules, &play)?;
+    Ok(NewCase::new(play.clone(), expected, Basis::Observed(play, seen)))
+}
+
+/// The step from which a case that now passes is recorded anew. What was recorded before a crash
+/// is still the best word on what is right. What was recorded under a wrong rule is not.
+fn first_mended_step(
+    case: &Case,
+    recorded: Option<&RecordedFailure>,
+    is_proven: bool,
+) -> Result<usize> {
+    let step = match recorded {
+        Some(recorded) if recorded.is(Verdict::Refused) => {
+            let first = difference(case, &case.play, &case.expected, &CaseState::Passes)?;
+            first.filter(|first| recorded.is_mended_by(&case.play, first)).map(|first| first.step)
+        }
+        recorded => recorded.filter(|it| is_proven && it.is_a_broken_rule()).map(|it| it.step),
+    };
+    Ok(step.unwrap_or(usize::MAX))
+}
+
 /// What was recorded before the failure of a play that has since been edited, as a bug's often is.
-fn prefix(case: &Case) -> Option<Expected> {
-    let old = Expected::read(&case.file.expected_path()).ok().filter(Expected::is_pending)?;
-    old.carried_over_to(&case.play).ok()
+fn prefix(case: &Case, recorded: &RecordedFailure) -> Option<Expected> {
+    let old = Expected::read(&case.file.expected_path()).ok();
+    let old = old.filter(|old| old.is_pending() || recorded.is_a_broken_rule())?;
+    old.before(recorded.step, &case.engine.rules, &case.play).ok()
 }
 
 /// A case that is known to fail by itself is judged by itself, so that no earlier difference is
 /// ever taken for the bug and hidden behind it.
-fn judge(case: &Case, known: Option<&KnownFailure>, claim: Claim) -> Result<Judgement> {
-    let mut criteria = Criteria::of_play(&case.play)?.knowing(known)?;
-    if known.map_or(claim == Claim::Shown, |known| known.is(Verdict::Diverged)) {
+fn judge(case: &Case, recorded: Option<&RecordedFailure>, claim: Claim) -> Result<Judgement> {
+    let mut criteria = Criteria::of_play(&case.play)?.knowing(recorded)?;
+    if recorded.map_or(claim == Claim::Shown, |recorded| recorded.is(Verdict::Diverged)) {
         criteria = criteria.against(&case.expected);
     }
     let mut judgement = criteria.judge_afresh(&case.engine)?;
@@ -233,32 +246,36 @@ fn judge(case: &Case, known: Option<&KnownFailure>, claim: Claim) -> Result<Judg
 fn state_of(
     case: &Case,
     judgement: &Judgement,
-    known: Option<&KnownFailure>,
+    recorded: Option<&RecordedFailure>,
     claim: Claim,
     flaw: Option<Error>,
 ) -> CaseState {
-    let name = shell_word(&case.file.name);
+    let name = case.file.name.clone();
     let Some(failure) = judgement.fault() else {
-        let unnamed = known.and_then(|it| it.check.as_deref());
+        let unnamed = recorded.and_then(|it| it.check.as_deref());
         let unnamed = unnamed.filter(|&check| case.play.note("check") != Some(check));
         let unnamed = unnamed.map(|check| format!("its header no longer names the {check} audit"));
-        return match (flaw, judgement.unproven.clone().or(unnamed), known) {
-            (Some(flaw), ..) => CaseState::Unusable(flaw.to_string()),
-            (_, Some(why), Some(KnownFailure { bug, .. })) if claim == Claim::Fixed => {
-                CaseState::Unusable(format!(
-                    "it passes, but {why}, so that shows no fix. Undo that, or if it is meant, let the bug forget the failure with `quiver bug edit {bug} --case {name}`"
-                ))
+        return match (flaw, judgement.unproven.clone().or(unnamed), recorded) {
+            (Some(flaw), ..) => CaseState::Unusable(Problem::from(&flaw)),
+            (_, Some(why), Some(RecordedFailure { bug, .. })) if claim == Claim::Fixed => {
+                CaseState::Unusable(
+                    Problem::new(format!("it passes, but {why}, so that shows no fix. Undo that"))
+                        .remedy(Remedy::Forget { bug: bug.clone(), case: name }),
+                )
             }
             _ => CaseState::Passes,
         };
     };
     let diverges = failure.verdict() == Verdict::Diverged;
-    match known.filter(|_| diverges).map(|known| known.step) {
+    match recorded.filter(|_| diverges).map(|recorded| recorded.step) {
         _ if judgement.verdict == Verdict::Flaky => CaseState::Flaky(failure.clone().into()),
-        Some(step) if failure.step < step => CaseState::Unusable(format!(
-            "it differs at step {}, before the bug's failure at step {step}: {}. Review that with `quiver run {name}` first",
-            failure.step, failure.message
-        )),
+        Some(step) if failure.step < step => CaseState::Unusable(
+            Problem::new(format!(
+                "it differs at step {}, before the bug's failure at step {step}: {}",
+                failure.step, failure.message
+            ))
+            .remedy(Remedy::Run { case: Some(name) }),
+        ),
         Some(step) if failure.step > step && claim == Claim::None => CaseState::Passes,
         _ => CaseState::Fails(failure.clone().into()),
     }
@@ -271,11 +288,11 @@ fn difference(
     expected: &Expected,
     state: &CaseState,
 ) -> Result<Option<Failure>> {
-    let known = match state {
-        CaseState::Fails(failure) => Some(KnownFailure::of(String::new(), play, failure)),
+    let recorded = match state {
+        CaseState::Fails(failure) => Some(RecordedFailure::of(play, failure)),
         _ => None,
     };
-    let criteria = Criteria::of_play(play)?.against(expected).knowing(known.as_ref())?;
+    let criteria = Criteria::of_play(play)?.against(expected).knowing(recorded.as_ref())?;
     let judgement = criteria.judge(&mut Session::new(&case.engine), Pace::Ahead)?;
     Ok(judgement.failure.filter(|_| judgement.verdict == Verdict::Diverged))
 }

@@ -3,37 +3,34 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use quiver_replay::corpus::{self, Case, CaseFile, Changes};
+use quiver_replay::bugs::{Link, RecordedFailure};
+use quiver_replay::corpus::{Case, Changes};
 use quiver_replay::engine::Session;
 use quiver_replay::expected::Expected;
 use quiver_replay::judge::Criteria;
-use quiver_replay::recording::{Recording, before_failure};
-use quiver_replay::{Engine, Failure, Play, Project, Verdict};
-use quiver_tracker::{Bug, BugId, Details, Ledger, PinnedFailure};
+use quiver_replay::recording::{Recording, of_failing_play};
+use quiver_replay::rewrite::{Basis, Mode, NewCase, StepMap};
+use quiver_replay::{Engine, Error, Failure, Play, Project, Remedy, Verdict};
+use quiver_tracker::{BugId, Details, Ledger};
 use serde::Serialize;
 
 use crate::filing::{FILED_AS, Filed, Filing};
-use crate::finder::CaseFinder;
-use crate::inspection::Inspection;
-use crate::known::{Known, is_fixed};
-use crate::ledger_writer;
-use crate::links::Links;
+use crate::known::Known;
+use crate::links::{check_claim, give_phase};
+use crate::transaction::{Draft, Transaction};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Kept {
     pub case: String,
     /// Absent if it passes.
     pub verdict: Option<Verdict>,
-    /// The bug on which its failure is pinned.
+    /// The bug that records its failure.
     pub bug: Option<BugId>,
     #[serde(skip)]
     pub failure: Option<Failure>,
     /// What it changed in the case whose place it took.
     #[serde(skip)]
     pub changes: Option<Changes>,
-    /// How it stands with a bug that it was linked to.
-    #[serde(skip)]
-    pub inspections: Vec<Inspection>,
     /// The bug that was filed for it, since it cannot reach its end.
     #[serde(skip)]
     pub filed: Option<Filed>,
@@ -60,38 +57,55 @@ impl Keeper<'_> {
         }
         let failure = self.failure_of(&play)?;
         let ledger = Ledger::read(&self.project.root)?;
-        let bug = self.bug_in(&ledger);
-        let (play, expected) = self.expectations(in_place, play, failure.as_ref(), bug)?;
-        let (file, changes) = match in_place {
-            Some(Case { file, play: was, .. }) => {
-                let moved = self.stored_step;
-                let changes =
-                    corpus::replace_moved(self.project, file, was, &play, &expected, moved)?;
-                (file.clone(), Some(changes))
+        let known = Known::of(self.project, &ledger);
+        let bug = self.bug.or_else(|| self.origins_bug(&known));
+        let (draft, is_pending) = match in_place {
+            // Only its assertions or notes are new.
+            Some(case) if !case.expected.is_pending() && case.expected.belongs_to(&play) => {
+                let new = NewCase::new(play, case.expected.clone(), Basis::Stored);
+                (Draft::Stored(case.clone().into(), Some(new.into())), false)
             }
-            None => (self.create(&play, &expected, name, failure.as_ref())?, None),
+            _ => {
+                let (play, seen) = self.record(play, failure.as_ref(), bug.is_some())?;
+                let is_pending = seen.is_pending();
+                match in_place {
+                    Some(case) => (self.replacing(case, play, seen, &known)?, is_pending),
+                    None => (self.new_case(play, seen, name, failure.as_ref()), is_pending),
+                }
+            }
         };
-        let (verdict, inspections) = (failure.as_ref().map(Failure::verdict), Vec::new());
-        let case = file.name.clone();
-        let mut kept =
-            Kept { case, verdict, bug: None, failure, changes, inspections, filed: None };
-        match (bug, &kept.failure) {
-            (Some(bug), failure) => {
-                kept.inspections = self.link(bug, &file, in_place, failure.as_ref())?;
-                kept.bug = failure.as_ref().map(|_| bug.id);
-            }
+        let mut kept = Kept {
+            case: String::new(),
+            verdict: failure.as_ref().map(Failure::verdict),
+            bug: bug.filter(|_| failure.is_some()),
+            failure,
+            changes: None,
+            filed: None,
+        };
+        let mut transaction =
+            Transaction::begin(self.project, "keeping a case".into(), Mode::Restorable)?;
+        let listing = bug.zip(draft.name()).and_then(|(bug, name)| known.listing(bug, name));
+        let holder = listing.and_then(|it| it.link()).map(|link| link.bug.clone());
+        let (bug, link) = match (bug, &kept.failure) {
             // A failing case with no bug fails the run. One that lacks expectations must have a bug.
-            (None, Some(failure)) if expected.is_pending() => {
+            (None, Some(failure)) if is_pending => {
                 let filing =
                     Filing { project: self.project, details: Details::default(), bug: None };
-                let inspection = Inspection::for_linking(self.project, &ledger, None, &file)?;
-                let filed = filing.file_case(&file.load()?, inspection, failure, None)?;
-                (kept.bug, kept.filed) = (Some(filed.bug), Some(filed));
+                let filed = filing.file_in(transaction, self.engine, draft, failure)?;
+                (kept.case, kept.bug) = (filed.cases[0].clone(), Some(filed.bug));
+                return Ok(Kept { changes: filed.changes.clone(), filed: Some(filed), ..kept });
             }
-            (None, _) => {}
-        }
-        Known::read(self.project)?.renew_links(self.project, [file.name.as_str()])?;
-        Ok(kept)
+            (Some(bug), Some(failure)) => {
+                check_claim(&ledger, &known, Some(bug), draft.name().unwrap_or("it"), failure)?;
+                give_phase(&mut transaction, bug, failure)?;
+                (Some(bug), Some(RecordedFailure::of(draft.play(), failure)))
+            }
+            // One that a fix has made pass keeps its failure until the bug is closed.
+            _ => (self.bug.filter(|_| holder.is_none()), None),
+        };
+        let link = bug.map(|bug| Link::new(holder.unwrap_or(bug.to_string()), link));
+        (kept.case, kept.changes) = transaction.stage(draft, link)?;
+        transaction.commit().map(|_| kept)
     }
 
     fn failure_of(&self, play: &Play) -> Result<Option<Failure>> {
@@ -104,47 +118,32 @@ impl Keeper<'_> {
         }
     }
 
-    /// The bug that was named, or else the origin's that is not fixed.
-    fn bug_in<'a>(&self, ledger: &'a Ledger) -> Option<&'a Bug> {
-        let finder = CaseFinder::new(self.project, ledger);
-        let of_origin = |case: &Case| {
-            let bugs = ledger.bugs().filter(|bug| !is_fixed(bug) && !bug.is_duplicate());
-            let bugs = bugs.filter(|bug| finder.link(bug, &case.file.name).is_some());
-            bugs.min_by_key(|bug| !bug.is_open())
-        };
-        self.bug.and_then(|id| ledger.get(id)).or_else(|| of_origin(self.origin?))
+    /// The origin's bug that is not fixed.
+    fn origins_bug(&self, known: &Known) -> Option<BugId> {
+        let mut listings = known.listings_of_case(&self.origin?.file.name);
+        Some(listings.find(|it| it.link().is_some_and(|link| !link.fixed))?.bug)
     }
 
-    /// The play, with its rolls if it was recorded, and its expected file. The steps that it shares
-    /// with the case whose place it takes keep their expectations, so nothing is accepted unseen.
-    fn expectations(
-        &self,
-        in_place: Option<&Case>,
-        play: Play,
-        failure: Option<&Failure>,
-        bug: Option<&Bug>,
-    ) -> Result<(Play, Expected)> {
-        let stored = in_place.map(|case| &case.expected).filter(|stored| !stored.is_pending());
-        if let Some(stored) = stored.filter(|stored| stored.belongs_to(&play)) {
-            return Ok((play, stored.clone()));
-        }
-        let (play, new) = self.record(play, failure, bug)?;
-        let Some(case) = in_place.filter(|case| case.play.start.is_same_game(&play.start)) else {
-            return Ok((play, new));
+    /// The steps that it shares with the case keep their expectations, so nothing is accepted unseen.
+    fn replacing(&self, case: &Case, play: Play, seen: Expected, known: &Known) -> Result<Draft> {
+        let mut new = if !case.play.start.is_same_game(&play.start) {
+            NewCase::new(play, seen, Basis::Played)
+        } else {
+            let shared = case.play.steps.iter().zip(&play.steps).take_while(|(old, new)| {
+                old.action == new.action && (old.rolls == new.rolls || old.rolls.is_empty())
+            });
+            let shared = case.play.up_to(shared.count()).without_assertions();
+            let mut links = known.bugs.of(&case.file.name).iter().filter(|link| !link.fixed);
+            let failure = links.next().map(|link| link.failure.as_ref());
+            if failure.is_none_or(|failure| failure.is_some_and(|it| it.is(Verdict::Diverged))) {
+                self.check_nothing_awaits_review(case, &shared)?;
+            }
+            let expected =
+                seen.keeping(&case.expected, shared.steps.len() + 1, &self.engine.rules, &play)?;
+            NewCase::new(play.clone(), expected, Basis::Observed(play, seen))
         };
-        let pairs = case.play.steps.iter().zip(&play.steps);
-        let shared = pairs.take_while(|(old, new)| {
-            old.action == new.action && (old.rolls == new.rolls || old.rolls.is_empty())
-        });
-        let shared = case.play.up_to(shared.count()).without_assertions();
-        let link = bug.and_then(|bug| bug.link(&case.file.name));
-        let is_a_divergence = |it: &PinnedFailure| it.verdict == Verdict::Diverged.name();
-        if link.is_none_or(|link| link.failure.as_ref().is_some_and(is_a_divergence)) {
-            self.check_nothing_awaits_review(case, &shared)?;
-        }
-        let expected =
-            new.keeping(&case.expected, shared.steps.len() + 1, &self.engine.rules, &play)?;
-        Ok((play, expected))
+        new.steps = StepMap::new((0..=new.play.steps.len()).map(self.stored_step).collect());
+        Ok(Draft::Stored(case.clone().into(), Some(new.into())))
     }
 
     /// New steps recorded after a difference would be recorded with it.
@@ -152,12 +151,13 @@ impl Keeper<'_> {
         let expected = case.expected.carried_over_to(shared)?;
         let judgement = Criteria::of_play(shared)?.against(&expected).judge_afresh(self.engine)?;
         match judgement.failure.filter(|failure| failure.verdict() == Verdict::Diverged) {
-            Some(failure) => bail!(
-                "{} differs from its expectations at step {}: {}. Review that with `quiver run` first, or keep this under a new name",
-                case.file.name,
-                failure.step,
-                failure.message
-            ),
+            Some(Failure { step, message, .. }) => {
+                let name = case.file.name.clone();
+                let problem = format!(
+                    "{name} differs from its expectations at step {step}: {message}. Keep this under a new name, or review that first"
+                );
+                Err(Error::Usage(problem).remedy(Remedy::Run { case: Some(name) }).into())
+            }
             None => Ok(()),
         }
     }
@@ -166,12 +166,12 @@ impl Keeper<'_> {
         &self,
         play: Play,
         failure: Option<&Failure>,
-        bug: Option<&Bug>,
+        has_a_bug: bool,
     ) -> Result<(Play, Expected)> {
         // With no bug to hold it, a case whose assertions fail needs expectations to be valid.
-        let recording = match failure.zip(bug) {
+        let recording = match failure.filter(|_| has_a_bug) {
             None => Recording::of(&mut Session::new(self.engine), &play.without_assertions())?,
-            Some((failure, _)) => Err(failure.clone().into()),
+            Some(failure) => Err(failure.clone().into()),
         };
         match (recording, failure) {
             (Ok(Recording { play: mut recorded, expected, .. }), _) => {
@@ -182,45 +182,22 @@ impl Keeper<'_> {
             }
             (Err(flaky), None) => bail!("it cannot be recorded: {}", flaky.message),
             (Err(_), Some(failure)) => {
-                let expected = before_failure(self.engine, &play, failure)?;
+                let expected = of_failing_play(self.engine, &play, failure)?;
                 Ok((play, expected))
             }
         }
     }
 
-    fn create(
+    fn new_case(
         &self,
-        play: &Play,
-        expected: &Expected,
+        play: Play,
+        expected: Expected,
         name: Option<&str>,
         failure: Option<&Failure>,
-    ) -> Result<CaseFile> {
+    ) -> Draft {
         let stem = name.map_or_else(|| format!("try-{}", &play.digest()[..8]), str::to_owned);
         let failing_phase = failure.filter(|_| expected.is_pending()).map(|failure| &failure.phase);
-        let phase = failing_phase.or(expected.phases().first()).map_or("", String::as_str);
-        let stored = corpus::create(self.project, self.engine, phase, &stem, play, expected)?;
-        Ok(CaseFile::new(self.project, stored.name))
-    }
-
-    /// Pins the case on its bug. One that a fix has made pass keeps its pin until the bug is closed.
-    fn link(
-        &self,
-        bug: &Bug,
-        file: &CaseFile,
-        in_place: Option<&Case>,
-        failure: Option<&Failure>,
-    ) -> Result<Vec<Inspection>> {
-        let passed_before = match in_place {
-            Some(case) => self.failure_of(&case.play)?.is_none(),
-            None => true,
-        };
-        if failure.is_none() && passed_before && self.bug.is_none() {
-            return Ok(Vec::new());
-        }
-        let links = Links::prepare(self.project, Some(bug.id), std::slice::from_ref(file))?;
-        let mut writer = ledger_writer(self.project)?;
-        let inspections = links.pin(&mut writer, bug.id)?;
-        writer.commit()?;
-        Ok(inspections)
+        let phase = failing_phase.or(expected.phases().first()).cloned().unwrap_or_default();
+        Draft::New { engine: self.engine.clone(), phase, stem, case: (play, expected).into() }
     }
 }

@@ -1,32 +1,29 @@
-//! What the ledger knows of the corpus.
+//! Which cases belong to which bugs: the ledger lists them, and each case says so itself.
 
-use std::collections::HashMap;
-use std::fmt;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use quiver_replay::corpus::CaseFile;
+use quiver_replay::bugs::{Bugs, Link};
+use quiver_replay::corpus::{self, CaseFile};
+use quiver_replay::expected::{Expected, Label};
 use quiver_replay::judge::KnownFailures;
-use quiver_replay::words::shell_word;
-use quiver_replay::{Play, Project};
-use quiver_tracker::{Bug, BugId, Ledger, PinnedFailure, Resolution};
+use quiver_replay::{Problem, Project, Remedy};
+use quiver_tracker::{Bug, BugId, CaseLink, Ledger, Resolution};
 use serde::{Deserialize, Serialize};
 
-use crate::finder::CaseFinder;
-use crate::ledger_writer;
-use crate::pins::{known_failure, link};
+use crate::older;
 
 /// All by the names that cases have now.
 #[derive(Default)]
 pub struct Known {
+    pub bugs: Bugs,
     /// How the cases of bugs that are not fixed fail. A bug that will never be fixed is known too.
     pub failures: KnownFailures,
     /// The closed bugs of cases that must pass.
     pub fixed: HashMap<String, FixedBug>,
-    /// How those cases once failed.
-    pub fixed_failures: KnownFailures,
     pub missing: Vec<MissingCase>,
-    /// Each bug of a case, with the name by which it knows it.
-    pub(crate) links: HashMap<String, Vec<(BugId, String)>>,
+    pub(crate) listings: Vec<Listing>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -46,103 +43,178 @@ pub struct MissingCase {
     pub status: String,
 }
 
-/// A case whose decisions or assertions a command has rewritten.
-pub struct Rewritten<'a> {
-    pub case: &'a str,
-    pub was: &'a Play,
-    pub play: &'a Play,
+/// One case, as the ledger lists it under one bug.
+#[derive(Debug, Clone)]
+pub(crate) struct Listing {
+    /// Of a duplicate, the original.
+    pub bug: BugId,
+    /// The name in the ledger.
+    pub listed: String,
+    /// Its name now and its link, unless it is missing.
+    pub found: Option<(String, Link)>,
 }
 
 impl Known {
-    /// Follows the cases that were moved.
     pub fn read(project: &Project) -> Result<Self> {
-        let ledger = Ledger::read(&project.root)?;
-        let finder = CaseFinder::new(project, &ledger);
+        Ok(Self::of(project, &Ledger::read(&project.root)?))
+    }
+
+    pub(crate) fn of(project: &Project, ledger: &Ledger) -> Self {
+        let by_case = ledger.by_case();
+        let listed: HashSet<_> = by_case.keys().copied().collect();
+        // Read only if a case has moved, so that an ordinary run does not pay for it.
+        let labels = LazyCell::new(|| labels(project));
         let mut known = Self::default();
-        for (linked, bugs) in ledger.by_case() {
-            let (foremost, foremost_link) = bugs[0];
-            let Some(CaseFile { name, .. }) = finder.find(foremost_link) else {
-                let status = if is_fixed(foremost) { "fixed" } else { foremost.status() };
-                let (case, bug) = (linked.to_owned(), foremost.id.to_string());
-                known.missing.push(MissingCase { case, bug, status: status.to_owned() });
-                continue;
+        for (bug, entry) in by_case.into_values().flatten() {
+            let file = CaseFile::new(project, entry.case.clone());
+            let here = (is_in_corpus(&entry.case) && file.play_path().exists())
+                .then(|| (file.clone(), Expected::label(&file.expected_path())));
+            let is_surely_here = here.as_ref().is_some_and(|(_, label)| {
+                let is_it = |it: &Label| carried(it, bug).is_some() || has_its_play(it, entry);
+                entry.play.is_none() || label.as_ref().is_none_or(is_it)
+            });
+            let found = match is_surely_here {
+                true => here,
+                false => moved(bug, entry, &labels, &listed, here.is_none()).or(here),
             };
-            let links = bugs.iter().map(|(bug, _)| (bug.id, linked.to_owned()));
-            known.links.entry(name.clone()).or_default().extend(links);
-            let pinned = |fixed: bool| {
-                let mut bugs = bugs.iter().filter(|(bug, _)| is_fixed(bug) == fixed);
-                bugs.find_map(|(bug, link)| Some(known_failure(bug.id, link.failure.as_ref()?)))
-            };
-            known.fixed_failures.extend(pinned(true).map(|failure| (name.clone(), failure)));
-            if let Some(failure) = pinned(false) {
-                known.failures.insert(name, failure);
-            } else if let Some((bug, _)) = bugs.iter().find(|(bug, _)| !bug.is_open()) {
+            let found = found.map(|(file, label)| {
+                let link = link(ledger, bug, entry, &file, label.as_ref());
+                (file.name, link)
+            });
+            known.add(ledger, bug, Listing { bug: bug.id, listed: entry.case.clone(), found });
+        }
+        known.fixed.retain(|case, _| known.bugs.open_failure(case).is_none());
+        known.missing.dedup_by(|later, first| later.case == first.case);
+        known
+    }
+
+    fn add(&mut self, ledger: &Ledger, bug: &Bug, listing: Listing) {
+        if let Some((case, link)) = &listing.found {
+            self.bugs.add(case, link.clone());
+            if let Some(failure) = link.open_failure() {
+                self.failures.entry(case.clone()).or_insert_with(|| failure.clone());
+            } else if !bug.is_open() {
                 let (title, version) = (bug.title.clone(), ledger.fixed_in(bug).map(str::to_owned));
-                known.fixed.insert(name, FixedBug { bug: bug.id.to_string(), title, version });
+                let fixed = FixedBug { bug: bug.id.to_string(), title, version };
+                self.fixed.entry(case.clone()).or_insert(fixed);
             }
+        } else {
+            let status = if is_fixed(bug) { "fixed" } else { bug.status() }.to_owned();
+            let (case, bug) = (listing.listed.clone(), bug.id.to_string());
+            self.missing.push(MissingCase { case, bug, status });
         }
-        Ok(known)
+        self.listings.push(listing);
     }
 
-    /// The bugs that a case is linked to.
+    /// The bugs that a case is linked to, the open ones first.
     pub fn bugs_of(&self, case: &str) -> impl Iterator<Item = BugId> {
-        self.links.get(case).into_iter().flatten().map(|(bug, _)| *bug)
+        self.listings_of_case(case).map(|listing| listing.bug)
     }
 
-    /// Tells the ledger of these cases' present plays, so that it can follow them if they move.
-    /// For a command that has renewed their saves or rolls, or cut them.
-    pub fn renew_links<'a>(
-        &self,
-        project: &Project,
-        cases: impl IntoIterator<Item = &'a str>,
-    ) -> Result<()> {
-        let linked = cases.into_iter().filter(|case| self.links.contains_key(*case));
-        let read = |case: &'a str| Ok((case, CaseFile::new(project, case.to_owned()).read_play()?));
-        let plays = linked.map(read).collect::<Result<Vec<_>>>()?;
-        let same = plays.iter().map(|(case, play)| Rewritten { case, was: play, play });
-        self.move_failures(project, &same.collect::<Vec<_>>(), |_, _| {})
+    pub(crate) fn listings_of_case(&self, case: &str) -> impl Iterator<Item = &Listing> {
+        self.listings.iter().filter(move |listing| listing.name() == Some(case))
     }
 
-    /// Moves the failures that bugs record along with their steps. `edit` is given each case's
-    /// name and record, to set its new step, and to respell its detail or phase.
-    pub fn move_failures(
-        &self,
-        project: &Project,
-        cases: &[Rewritten],
-        edit: impl Fn(&str, &mut PinnedFailure),
-    ) -> Result<()> {
-        let links = |it: &Rewritten| self.links.get(it.case).into_iter().flatten();
-        if cases.iter().all(|case| links(case).next().is_none()) {
-            return Ok(());
-        }
-        let mut writer = ledger_writer(project)?;
-        for rewritten @ &Rewritten { case, was, play } in cases {
-            for (bug, linked) in links(rewritten) {
-                let old = writer.ledger().get(*bug).and_then(|bug| bug.link(linked));
-                let Some(mut failure) = old.map(|link| link.failure.clone()) else { continue };
-                if let Some(pinned) = &mut failure {
-                    let before = known_failure(bug, pinned);
-                    edit(case, pinned);
-                    pinned.needs = before.needs_after(was, play, pinned.step);
-                }
-                link(&mut writer, *bug, linked, (case, play), failure)?;
-            }
-        }
-        Ok(writer.commit().map(drop)?)
+    /// A bug's cases: with those of its duplicates, or for a duplicate those that it brought.
+    pub(crate) fn listings_of(&self, bug: BugId) -> impl Iterator<Item = &Listing> {
+        let brought = move |it: &Listing| it.link().is_some_and(|link| link.bug == bug.as_str());
+        self.listings.iter().filter(move |listing| listing.bug == bug || brought(listing))
+    }
+
+    pub(crate) fn listing(&self, bug: BugId, case: &str) -> Option<&Listing> {
+        self.listings_of(bug).find(|listing| listing.name() == Some(case))
     }
 }
 
-impl fmt::Display for MissingCase {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { case, bug, status } = self;
-        write!(
-            f,
-            "{case}, a case of the {status} bug {bug}, is missing. Restore it, or run `quiver bug edit {bug} --unlink {}`, with `--case NEW_NAME` if you moved it",
-            shell_word(case)
-        )
+impl Listing {
+    pub fn name(&self) -> Option<&str> {
+        self.found.as_ref().map(|(name, _)| name.as_str())
+    }
+
+    pub fn link(&self) -> Option<&Link> {
+        self.found.as_ref().map(|(_, link)| link)
+    }
+}
+
+impl MissingCase {
+    pub fn problem(&self) -> Problem {
+        let Self { case, bug, status } = self.clone();
+        Problem::new(format!("{case}, a case of the {status} bug {bug}, is missing. Restore it"))
+            .remedy(Remedy::Unlink { bug, case })
     }
 }
 
 pub fn is_fixed(bug: &Bug) -> bool {
     bug.closing().is_some_and(|closing| closing.resolution == Resolution::Fixed)
+}
+
+/// What cannot be read is for the command that runs the cases to report.
+fn labels(project: &Project) -> Vec<(CaseFile, Label)> {
+    let files = corpus::list(project).unwrap_or_default().into_iter();
+    files.filter_map(|file| Expected::label(&file.expected_path()).map(|it| (file, it))).collect()
+}
+
+fn carried<'a>(label: &'a Label, bug: &Bug) -> Option<&'a Link> {
+    let is_family = |id: &str| bug.duplicates.iter().chain([&bug.id]).any(|it| it.as_str() == id);
+    label.bugs.iter().find(|link| is_family(&link.bug))
+}
+
+fn has_its_play(label: &Label, entry: &CaseLink) -> bool {
+    entry.play.as_ref() == Some(&label.play)
+}
+
+/// The case that carries the bug under another name. Failing that, for one that `is_gone`, the
+/// only case with its play.
+fn moved(
+    bug: &Bug,
+    entry: &CaseLink,
+    labels: &[(CaseFile, Label)],
+    listed: &HashSet<&str>,
+    is_gone: bool,
+) -> Option<(CaseFile, Option<Label>)> {
+    let engine = entry.case.split('/').next()?;
+    let of_engine = || labels.iter().filter(|(file, _)| file.engine_name() == engine);
+    let carrier = of_engine().find(|(file, label)| {
+        let is_anothers = bug.cases.iter().any(|other| has_its_play(label, other));
+        carried(label, bug).is_some()
+            && bug.link(&file.name).is_none()
+            && (has_its_play(label, entry) || !is_anothers)
+    });
+    let only_one = || {
+        let unlisted = of_engine().filter(|(file, _)| is_gone && !listed.contains(&*file.name));
+        let mut alike: Vec<_> = unlisted
+            .filter(|(file, label)| {
+                has_its_play(label, entry) || older::may_have_moved_to(entry, file, &label.play)
+            })
+            .collect();
+        if alike.len() > 1 {
+            alike.retain(|(file, _)| file.name.rsplit('/').next() == entry.case.rsplit('/').next());
+        }
+        alike.pop().filter(|_| alike.is_empty())
+    };
+    carrier.or_else(only_one).map(|(file, label)| (file.clone(), Some(label.clone())))
+}
+
+/// A failure is excused only while neither the case nor the ledger calls its bug fixed.
+fn link(
+    ledger: &Ledger,
+    bug: &Bug,
+    entry: &CaseLink,
+    file: &CaseFile,
+    label: Option<&Label>,
+) -> Link {
+    let mut link = label.and_then(|label| carried(label, bug)).cloned().unwrap_or_else(|| {
+        let mut duplicates = bug.duplicates.iter().filter_map(|id| ledger.get(*id));
+        let holder = duplicates.find(|it| it.link(&entry.case) == Some(entry)).unwrap_or(bug);
+        let failure = entry.failure.as_ref().and_then(|pinned| older::from_ledger(pinned, file));
+        Link { fixed: older::was_fixed(holder), ..Link::new(holder.id, failure) }
+    });
+    link.fixed |= is_fixed(bug);
+    link.failure.iter_mut().for_each(|failure| failure.bug = bug.id.to_string());
+    link
+}
+
+/// An imported ledger could name any path.
+fn is_in_corpus(name: &str) -> bool {
+    name.split(['/', '\\']).all(|segment| !matches!(segment, "" | "..") && !segment.ends_with(':'))
 }

@@ -1,87 +1,91 @@
-//! Ties cases that are in the corpus to a bug, pinning how each now fails.
+//! Ties cases that are in the corpus to a bug, recording how each now fails.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use quiver_replay::bugs::Link;
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::failure::UNKNOWN_PHASE;
-use quiver_replay::words::shell_word;
-use quiver_replay::{Failure, Project};
-use quiver_tracker::{Bug, BugId, Details, Ledger, Writer};
+use quiver_replay::{Error, Failure, Project, Remedy};
+use quiver_tracker::{BugId, Details, Ledger};
 
-use crate::finder::CaseFinder;
 use crate::inspection::{CaseState, Inspection};
-use crate::known::is_fixed;
-use crate::pins::known_failure;
+use crate::known::{Known, is_fixed};
+use crate::transaction::Transaction;
 
-/// Cases that have been replayed and stored, and wait for the ledger.
-pub struct Links {
-    inspections: Vec<Inspection>,
-}
+/// Cases that have been replayed, and wait to be stored.
+pub(crate) struct Links(Vec<Inspection>);
 
 impl Links {
-    /// `bug` is absent for one that is about to be opened. The ledger must not be locked yet.
-    pub fn prepare(project: &Project, bug: Option<BugId>, files: &[CaseFile]) -> Result<Self> {
-        let ledger = Ledger::read(&project.root)?;
-        let bug = bug.and_then(|id| ledger.get(id));
-        let mut inspections = Vec::new();
+    /// `bug` is absent for one that is about to be opened.
+    pub fn prepare(
+        project: &Project,
+        ledger: &Ledger,
+        bug: Option<BugId>,
+        files: &[CaseFile],
+    ) -> Result<Self> {
+        let (known, mut inspections) = (Known::of(project, ledger), Vec::<Inspection>::new());
         for file in files {
-            let inspection = Inspection::for_linking(project, &ledger, bug, file)?;
-            let case = shell_word(&file.name);
+            if inspections.iter().any(|earlier| earlier.name() == file.name) {
+                continue;
+            }
+            let (inspection, case) = (Inspection::for_linking(&known, bug, file)?, &file.name);
             match &inspection.state {
                 CaseState::Passes => {}
-                CaseState::Fails(failure) => check_claim(project, &ledger, bug, file, failure)?,
-                CaseState::Flaky(failure) => bail!(
-                    "{case} does not do the same every time, so no failure can be pinned. Find what varies with `quiver audit {case}`\n{}",
+                CaseState::Fails(failure) => check_claim(ledger, &known, bug, case, failure)?,
+                CaseState::Flaky(failure) => Err(Error::Usage(format!(
+                    "{case} does not do the same every time, so no failure can be recorded\n{}",
                     failure.message
-                ),
-                CaseState::Unusable(problem) => bail!("{problem}"),
+                ))
+                .remedy(Remedy::Audit { case: Some(case.clone()), check: None }))?,
+                CaseState::Unusable(problem) => Err(Error::from(problem.clone()))?,
             }
             inspections.push(inspection);
         }
-        inspections.iter_mut().try_for_each(|inspection| inspection.store(project))?;
-        Ok(Self { inspections })
+        Ok(Self(inspections))
     }
 
-    /// A bug that has no phase takes that of the failure.
-    pub fn pin(self, writer: &mut Writer, id: BugId) -> Result<Vec<Inspection>> {
-        for inspection in &self.inspections {
-            let bug = writer.ledger().find(id.as_str())?;
-            let phase = match &inspection.state {
-                CaseState::Fails(failure) if bug.phase.is_none() => Some(failure.phase.clone()),
-                _ => None,
-            };
-            let phase = phase.filter(|phase| phase != UNKNOWN_PHASE);
-            writer.edit(id, Details { phase, ..Details::default() })?;
-            inspection.pin(writer, id)?;
+    pub fn stage(mut self, transaction: &mut Transaction, bug: BugId) -> Result<Vec<Inspection>> {
+        for inspection in &mut self.0 {
+            if let CaseState::Fails(failure) = &inspection.state {
+                give_phase(transaction, bug, failure)?;
+            }
+            inspection.record(transaction, bug)?;
         }
-        Ok(self.inspections)
+        Ok(self.0)
     }
 }
 
-/// Refuses a pin that `run` would not honour.
-pub(crate) fn check_claim(
-    project: &Project,
-    ledger: &Ledger,
-    bug: Option<&Bug>,
-    file: &CaseFile,
+/// A bug that has no phase takes that of its failure.
+pub(crate) fn give_phase(
+    transaction: &mut Transaction,
+    bug: BugId,
     failure: &Failure,
 ) -> Result<()> {
-    let case = shell_word(&file.name);
-    if let Some(fixed) = bug.map(|bug| ledger.original_of(bug)).filter(|bug| is_fixed(bug)) {
-        let id = fixed.id;
-        bail!("{case} fails, but bug {id} is closed as fixed. Run `quiver bug reopen {id}` first");
+    let has_none = transaction.writer.ledger().find(bug.as_str())?.phase.is_none();
+    let phase = Some(failure.phase.clone()).filter(|phase| has_none && phase != UNKNOWN_PHASE);
+    Ok(transaction.writer.edit(bug, Details { phase, ..Details::default() })?)
+}
+
+/// Refuses a failure that `run` would not excuse.
+pub(crate) fn check_claim(
+    ledger: &Ledger,
+    known: &Known,
+    bug: Option<BugId>,
+    case: &str,
+    failure: &Failure,
+) -> Result<(), Error> {
+    let bug = bug.and_then(|id| ledger.get(id)).map(|bug| ledger.original_of(bug));
+    if let Some(id) = bug.filter(|bug| is_fixed(bug)).map(|bug| bug.id) {
+        let problem = format!("{case} fails, but bug {id} is closed as fixed");
+        return Err(Error::Usage(problem).remedy(Remedy::Reopen { bug: id.to_string() }));
     }
-    let finder = CaseFinder::new(project, ledger);
-    let is_same_bug = |other: &Bug| bug.is_some_and(|bug| ledger.original_of(bug).id == other.id);
-    let pins_another = |other: &&Bug| {
-        let pinned = finder.link(other, &file.name).and_then(|link| link.failure.as_ref());
-        pinned.is_some_and(|pinned| !known_failure(other.id, pinned).describes(failure))
-    };
-    let mut rivals =
-        ledger.bugs().filter(|it| !is_fixed(it) && !it.is_duplicate() && !is_same_bug(it));
-    if let Some(Bug { id, .. }) = rivals.find(pins_another) {
-        bail!(
-            "bug {id} records another failure of {case}, and a case can be known to fail in only one way. Run `quiver bug edit {id} --unlink {case}` first"
-        );
+    let mut others = known.bugs.of(case).iter().filter_map(Link::open_failure);
+    let is_its_own = |other: &str| bug.is_some_and(|bug| bug.id.as_str() == other);
+    match others.find(|other| !is_its_own(&other.bug) && !other.describes(failure)) {
+        Some(other) => Err(Error::Usage(format!(
+            "bug {} records another failure of {case}, and a case can be known to fail in only one way",
+            other.bug
+        ))
+        .remedy(Remedy::Unlink { bug: other.bug.clone(), case: case.to_owned() })),
+        None => Ok(()),
     }
-    Ok(())
 }

@@ -1,126 +1,143 @@
 //! Turns a long case into a chain of short ones, each of which starts from a save.
 
-use quiver_replay::corpus::{self, Case};
+use std::ops::Range;
+
+use quiver_replay::bugs::Bugs;
+use quiver_replay::corpus::Case;
+use quiver_replay::cursor::{Cursor, Lost, Position};
 use quiver_replay::engine::{Capability, Pace, Session, Stop};
-use quiver_replay::expected::{Expected, Writer};
+use quiver_replay::expected::{self, Writer};
 use quiver_replay::judge::Criteria;
 use quiver_replay::play::{Play, Start};
-use quiver_replay::{Project, Result};
+use quiver_replay::rewrite::{Basis, NewCase, Part, Proposal};
+use quiver_replay::{Problem, Remedy, Result};
 
-/// One case of the chain. It expects what the long case did at the same steps.
-#[derive(Debug)]
-pub struct Part {
-    /// The step of the long case at which it starts.
-    pub first: usize,
-    pub play: Play,
-    pub expected: Expected,
+/// A step at which a part may begin.
+struct Cut<'a> {
+    step: usize,
+    /// The expectations, read up to that step, so that no part reads them from the start again.
+    expected: expected::Cursor<'a>,
 }
 
-#[derive(Debug)]
-pub enum Split {
-    Parts(Vec<Part>),
-    /// It is short already.
-    Needless,
-    Declined(String),
-}
-
-/// Cuts at the first change of phase after every `steps` decisions, wherever a save plays on just as
-/// the game did.
-pub fn split(session: &mut Session, case: &Case, steps: usize) -> Result<Split> {
-    let cuts = cuts(case, steps)?;
+/// Cuts at the first change of phase after every `length` decisions, wherever a save plays on just
+/// as the game did. It comes with the steps of the long case that each part covers.
+pub fn split(
+    session: &mut Session,
+    case: &Case,
+    bugs: &Bugs,
+    length: usize,
+) -> Result<Proposal<Vec<Range<usize>>>> {
+    let declined = |why: String| Ok(Proposal::Declined(Problem::new(why)));
+    if let Some(link) = bugs.of(&case.file.name).first().filter(|_| case.play.steps.len() > length)
+    {
+        return declined(format!(
+            "it is a case of the bug {}, and must stay whole to show it",
+            link.bug
+        ));
+    }
+    let cuts = cuts(case, length)?;
     if cuts.is_empty() {
-        return Ok(Split::Needless);
+        return Ok(Proposal::Unchanged);
     }
     if !session.hello()?.can(Capability::Save) {
-        return Ok(Split::Declined("its engine does not list `save` in `can`".into()));
+        return declined("its engine does not list `save` in `can`".into());
     }
     if let Some(failure) = Criteria::of_case(case, None)?.judge(session, Pace::Ahead)?.failure {
         let (verdict, step) = (failure.verdict(), failure.step);
-        return Ok(Split::Declined(format!(
+        return declined(format!(
             "it must pass first: {verdict} at step {step}: {}",
             failure.message
-        )));
+        ));
     }
     let saves = match saves(session, &case.play, &cuts) {
         Ok(saves) => saves,
-        Err(Stop::Abort(error)) => return Err(error),
-        Err(stop) => return Ok(Split::Declined(format!("the engine could not save it: {stop}"))),
+        Err(Lost::Stopped(Stop::Abort(error))) => return Err(error),
+        Err(lost) => return declined(format!("the engine could not save it: {lost}")),
     };
     // From the end, so that where a save is of no use, the part before it takes its steps.
-    let (mut parts, mut end) = (Vec::new(), case.play.steps.len());
-    let (mut other, mut last_flaw) = (Session::new(&case.engine), String::new());
-    for (first, start) in cuts.into_iter().zip(saves).rev() {
-        let part = part(case, start, first, end)?;
-        match Criteria::of_play(&part.play)?
-            .against(&part.expected)
-            .judge(&mut other, Pace::Ahead)?
-            .failure
-        {
-            Some(failure) => last_flaw = failure.message,
-            None => {
+    let (mut parts, mut ranges, mut other) = (Vec::new(), Vec::new(), Session::new(&case.engine));
+    let (mut end, mut next_cut) = (case.play.steps.len(), case.play.steps.len());
+    let mut last_flaw = "the engine gave none".to_owned();
+    for (cut, save) in cuts.iter().zip(saves).rev() {
+        let shortest = std::mem::replace(&mut next_cut, cut.step);
+        let Some(save) = save else { continue };
+        // The short way is tried first, so that a run of bad saves costs no more than good ones.
+        let mut tried = try_part(&mut other, case, cut, &save, shortest)?;
+        if tried.is_ok() && shortest < end {
+            tried = try_part(&mut other, case, cut, &save, end)?;
+        }
+        match tried {
+            Ok(part) => {
                 parts.push(part);
-                end = first;
+                ranges.push(cut.step..std::mem::replace(&mut end, cut.step));
             }
+            Err(flaw) => last_flaw = flaw,
         }
     }
     if parts.is_empty() {
-        return Ok(Split::Declined(format!(
-            "no save of it plays on as the game did: {last_flaw}\nRun `quiver audit --check reload`"
-        )));
+        let problem = Problem::new(format!("no save of it plays on as the game did: {last_flaw}"));
+        let audit = Remedy::Audit { case: None, check: Some("reload".into()) };
+        return Ok(Proposal::Declined(problem.remedy(audit)));
     }
-    let play = case.play.up_to(end);
-    parts.push(Part { first: 0, expected: case.expected.carried_over_to(&play)?, play });
+    ranges.push(0..end);
     parts.reverse();
-    Ok(Split::Parts(parts))
-}
-
-/// Files the later parts, and only then shortens the case to the first, so that no kill loses a
-/// step. Gives the name of each.
-pub fn write(project: &Project, case: &Case, parts: &[Part]) -> Result<Vec<String>> {
-    let mut names = vec![case.file.name.clone()];
-    for Part { first, play, expected } in &parts[1..] {
-        const LONGEST_STEM: usize = 36;
-        let stem = case.file.name.rsplit('/').next().unwrap_or_default();
-        let stem = format!("{}-from-{first:04}", &stem[..stem.floor_char_boundary(LONGEST_STEM)]);
-        names.push(
-            corpus::create(project, &case.engine, expected.start_phase(), &stem, play, expected)?
-                .name,
-        );
-    }
-    corpus::replace(project, &case.file, &case.play, &parts[0].play, &parts[0].expected)?;
-    Ok(names)
+    ranges.reverse();
+    let play = case.play.up_to(end);
+    let expected = case.expected.carried_over_to(&play)?;
+    Ok(NewCase { parts, ..NewCase::new(play, expected, Basis::Played) }.proposed(ranges))
 }
 
 /// A game with only one phase is cut anywhere.
-fn cuts(case: &Case, steps: usize) -> Result<Vec<usize>> {
+fn cuts(case: &Case, length: usize) -> Result<Vec<Cut<'_>>> {
     let has_phases = case.expected.phases().len() > 1;
-    let (mut cursor, mut cuts, mut phase) = (case.expected.cursor(), Vec::new(), None);
+    let (mut expected, mut cuts, mut phase) = (case.expected.cursor(), Vec::<Cut>::new(), None);
     for step in 0..case.expected.steps().saturating_sub(1) {
-        let before = std::mem::replace(&mut phase, cursor.seek(step)?.get("phase").cloned());
-        if step >= cuts.last().unwrap_or(&0) + steps && (before != phase || !has_phases) {
-            cuts.push(step);
+        let before = std::mem::replace(&mut phase, expected.seek(step)?.get("phase").cloned());
+        if step >= cuts.last().map_or(0, |cut| cut.step) + length
+            && (before != phase || !has_phases)
+        {
+            cuts.push(Cut { step, expected: expected.clone() });
         }
     }
     Ok(cuts)
 }
 
-fn saves(session: &mut Session, play: &Play, cuts: &[usize]) -> Result<Vec<Start>, Stop> {
-    session.start(&play.start)?;
-    let mut played = 0;
-    let each = cuts.iter().map(|&cut| {
-        play.steps[std::mem::replace(&mut played, cut)..cut]
-            .iter()
-            .try_for_each(|step| session.step(step).map(drop))?;
-        session.save().map(Start::Save)
+/// There is none for a cut at which the game cannot be saved.
+fn saves(session: &mut Session, play: &Play, cuts: &[Cut]) -> Result<Vec<Option<Start>>, Lost> {
+    let (mut cursor, mut engine_at) = (Cursor::default(), None);
+    let each = cuts.iter().map(|cut| {
+        let steps = &play.steps[..cut.step];
+        let here = Position {
+            engine_at: engine_at.replace(cut.step),
+            ..Position::after(&play.start, &steps)
+        };
+        cursor.go_to(session, &here)?;
+        Ok(cursor.save(session, &here)?.map(|save| save.start))
     });
     each.collect()
 }
 
-fn part(case: &Case, start: Start, first: usize, end: usize) -> Result<Part> {
-    let steps = case.play.steps[first..end].to_vec();
-    let play = Play { start, notes: case.play.notes.clone(), assertions: Vec::new(), steps };
-    let mut writer = Writer::new(&case.engine.rules);
-    writer.push(&case.expected.cursor().observation(first)?.without_rolls(), None);
-    writer.copy(&case.expected, first + 1..end + 1, &case.engine.rules)?;
-    Ok(Part { first, expected: writer.finish(&play), play })
+/// The part from a cut to `end`, which expects what the long case did at the same steps, or how it
+/// fails.
+fn try_part(
+    session: &mut Session,
+    case: &Case,
+    cut: &Cut,
+    save: &Start,
+    end: usize,
+) -> Result<Result<Part, String>> {
+    const LONGEST_STEM: usize = 36;
+    let steps = case.play.steps[cut.step..end].to_vec();
+    let play = Play { notes: case.play.notes.clone(), steps, ..Play::new(save.clone()) };
+    let (mut old, mut writer) = (cut.expected.clone(), Writer::new(&case.engine.rules));
+    let keeps_hashes = case.expected.hashes_hold_under(&case.engine.rules);
+    writer.push(&old.observation(cut.step)?.without_rolls(), None);
+    for step in cut.step + 1..=end {
+        writer.push(old.seek(step)?, case.expected.hash(step).filter(|_| keeps_hashes));
+    }
+    let expected = writer.finish(&play);
+    let failure = Criteria::of_play(&play)?.against(&expected).judge(session, Pace::Ahead)?.failure;
+    let stem = case.file.name.rsplit('/').next().unwrap_or_default();
+    let stem = format!("{}-from-{:04}", &stem[..stem.floor_char_boundary(LONGEST_STEM)], cut.step);
+    Ok(failure.map_or(Ok(Part { stem, play, expected }), |failure| Err(failure.message)))
 }

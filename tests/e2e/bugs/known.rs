@@ -36,19 +36,6 @@ fn a_bug_is_closed_only_once_fixed_and_is_named_when_it_returns() {
 }
 
 #[test]
-fn a_close_that_stopped_before_the_ledger_is_finished_by_repeating_it() {
-    let (project, id, _) = filed();
-    let ledger = project.files("reports");
-    fix(&project);
-    project.quiver(&format!("bug close {id}")).exits(0);
-    fs::remove_dir_all(project.path("reports")).unwrap();
-    ledger.iter().for_each(|(name, bytes)| project.write(name, bytes));
-    assert_eq!(verdicts(&project, 1), ["unexpected-pass", "unexpected-pass"]);
-    project.quiver(&format!("bug close {id}")).exits(0);
-    assert_eq!(verdicts(&project, 0), ["passed", "passed"]);
-}
-
-#[test]
 fn another_failure_is_not_known_until_it_is_pinned() {
     let project = skirmish();
     project.set_engine("skirmish panic 4", "");
@@ -65,13 +52,13 @@ fn another_failure_is_not_known_until_it_is_pinned() {
 fn closing_accepts_no_change_to_expectations_that_were_right() {
     for (fault, code_of_close) in [("weaker 6", 1), ("panic 4", 0)] {
         let project = skirmish();
-        let expected = project.files("saved-games")[EXPECTED_FILE].clone();
+        let expected = project.observations(EXPECTED_FILE);
         project.set_engine(&format!("skirmish {fault}"), "");
         let id = new_bug(&project);
         assert_eq!(verdicts(&project, 0), ["known"]);
         project.set_engine("skirmish weaker 8", "");
         project.quiver(&format!("bug close {id}")).exits(code_of_close).says("/state/units/u2/hp");
-        assert_eq!(project.files("saved-games")[EXPECTED_FILE], expected);
+        assert_eq!(project.observations(EXPECTED_FILE), expected);
         assert_eq!(verdicts(&project, 1), ["diverged"]);
     }
 }

@@ -57,11 +57,13 @@ fn a_wrong_rule_goes_from_a_save_to_a_verified_fix() {
 }
 
 #[test]
-fn taking_a_failing_line_back_unpins_the_case() {
+fn a_bugs_failing_line_is_taken_back_only_once_the_case_is_unlinked() {
     let project = skirmish();
-    project.quiver(&format!("bug new Doubt --case {CASE}")).exits(0);
+    let bug = project.bug(&format!("bug new Doubt --case {CASE}"));
     pipe(&project, "duel", "step 2; expect step 9; keep").exits(0).says("/state/step is 2");
     assert_eq!(verdicts(&project, 0), ["known"]);
+    pipe(&project, "duel", "step 2; remove; keep").exits(2).says("--unlink");
+    project.quiver(&format!("bug edit {bug} --unlink {CASE}")).exits(0);
     pipe(&project, "duel", "step 2; remove; keep").exits(0);
     assert_eq!(verdicts(&project, 0), ["passed"]);
 }
@@ -102,7 +104,7 @@ fn with_no_bug_a_failing_line_fails_the_run_and_a_crash_gets_one() {
 #[test]
 fn keeping_in_place_accepts_no_change() {
     let project = skirmish();
-    let expected = project.files("saved-games")[EXPECTED_FILE].clone();
+    let expected = project.observations(EXPECTED_FILE);
     project.set_engine("skirmish weaker 2", "");
     pipe(&project, "duel", "step 4; 2; keep")
         .exits(2)
@@ -110,7 +112,7 @@ fn keeping_in_place_accepts_no_change() {
     pipe(&project, "duel", "expect step; keep").exits(0);
     project.quiver(&format!("bug new Weak --case {CASE}")).exits(0);
     pipe(&project, "duel", "step 4; 2; keep").exits(2).says("differs from its expectations");
-    assert_eq!(project.files("saved-games")[EXPECTED_FILE], expected);
+    assert_eq!(project.observations(EXPECTED_FILE), expected);
 }
 
 #[test]
@@ -143,13 +145,12 @@ fn what_is_not_kept_is_left_as_a_draft() {
 }
 
 #[test]
-fn export_writes_the_games_own_save_and_save_points_to_it() {
+fn export_writes_the_games_own_save() {
     let project = skirmish();
     pipe(&project, "duel", "step 3; export turn3.sav; 1; quit").exits(0).says("step 4 of 12");
     let loaded = pipe(&project, "turn3.sav --json", "").exits(0).json();
     assert_eq!(loaded["observation"]["state"]["step"], 3);
     pipe(&project, "turn3.sav", "1; export turn3.sav").exits(2).says("Choose another name");
-    pipe(&project, "duel", "step 3; cut; save out.json").says("out-json").says("`export FILE`");
 }
 
 #[test]

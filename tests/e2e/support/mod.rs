@@ -71,6 +71,13 @@ impl Project {
         files_under(self.root(), folder)
     }
 
+    /// The lines of an expected file between its header, which names its bugs, and its checksum.
+    pub fn observations(&self, file: &str) -> Vec<String> {
+        let bytes = zstd::decode_all(&std::fs::read(self.path(file)).unwrap()[..]).unwrap();
+        let lines: Vec<_> = String::from_utf8(bytes).unwrap().lines().map(str::to_owned).collect();
+        lines[1..lines.len() - 1].to_vec()
+    }
+
     /// Quiver, ready to run here, with nothing of the CI that runs the tests in its environment.
     pub fn command(&self, arguments: &[&str]) -> Command {
         // `ci/release/installs` names another, to follow the tour with it.

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use quiver_replay::corpus::{self, CaseFile, Originals, Stored};
 use quiver_replay::recording::Recording;
-use quiver_replay::{Engine, Play, Project};
+use quiver_replay::rewrite::{Basis, Changed, NewCase, Rewrite};
+use quiver_replay::{Engine, Play, Problem, Project};
 use quiver_triage::Known;
 
 use crate::additions::{Additions, Attempt};
 use crate::context::{Context, JobsArg};
 use crate::output::Exit;
+use crate::rewriting;
 use crate::terminal::{BugsCase, Progress, warn};
 
 /// Make cases of play files or bare saves
@@ -34,8 +36,8 @@ struct Source {
     path: PathBuf,
     engine: Arc<Engine>,
     play: Play,
-    /// The case whose place it takes, and that case's play.
-    in_place: Option<(CaseFile, Play)>,
+    /// The case whose place it takes.
+    in_place: Option<CaseFile>,
 }
 
 impl Args {
@@ -45,29 +47,27 @@ impl Args {
         // Read them all first, so that a bad file stops the command before anything is written.
         let read = |path: &PathBuf| self.read(context, &project, originals.as_ref(), path);
         let sources = self.files.iter().map(read).collect::<Result<Vec<_>>>()?;
-        let replaced = || sources.iter().filter_map(|source| Some(&source.in_place.as_ref()?.0));
-        let known = match replaced().next() {
-            Some(_) => Known::read(&project)?,
-            None => Known::default(),
-        };
-        replaced().try_for_each(|file| known.check_may_record(file))?;
+        let replaces = sources.iter().any(|source| source.in_place.is_some());
+        let known = if replaces { Known::read(&project)? } else { Known::default() };
+        let rewrite = rewriting::begin(&project, &known, false);
 
         let progress = Progress::new("recording", sources.len());
         let attempts = self.jobs.jobs().map(&sources, |sessions, source| {
             let recording = Recording::of(sessions.get(&source.engine), &source.play)?;
             progress.advance();
             match recording {
-                Ok(recording) => source.store(&project, &recording),
+                Ok(recording) => source.store(&project, &rewrite, recording),
                 Err(failure) => {
                     Ok(Attempt::Failed { file: project.relative(&source.path), failure })
                 }
             }
         })?;
         drop(progress);
+        known.commit(&project, rewrite)?;
         let additions = Additions::new(attempts, None);
-        let changed = || replaced().map(|it| it.name.as_str()).filter(|it| additions.has_added(it));
-        known.renew_links(&project, changed())?;
-        changed().flat_map(|case| BugsCase::all(&known, case)).for_each(warn);
+        let replaced = sources.iter().filter_map(|source| source.in_place.as_ref());
+        let changed = replaced.filter(|file| additions.has_added(&file.name));
+        changed.flat_map(|file| BugsCase::all(&known, &file.name)).for_each(warn);
         context.finish(&additions)
     }
 
@@ -89,7 +89,7 @@ impl Args {
             }
             let (path, engine, play) =
                 (file.play_path(), file.engine()?.clone(), file.read_play()?);
-            return Ok(Source { path, engine, play: play.clone(), in_place: Some((file, play)) });
+            return Ok(Source { path, engine, play, in_place: Some(file) });
         }
         let read = Play::read_file(path)?;
         read.warning.iter().for_each(warn);
@@ -98,20 +98,35 @@ impl Args {
         if let Some(originals) = originals {
             let file;
             (file, play) = originals.of(&engine, path, &play)?;
-            in_place = Some((file.clone(), file.read_play()?));
+            in_place = Some(file.clone());
         }
         Ok(Source { path: path.to_owned(), engine, play, in_place })
     }
 }
 
 impl Source {
-    fn store(&self, project: &Project, recording: &Recording) -> quiver_replay::Result<Attempt> {
-        let Some((file, was)) = &self.in_place else {
+    fn store(
+        &self,
+        project: &Project,
+        rewrite: &Rewrite,
+        recording: Recording,
+    ) -> quiver_replay::Result<Attempt> {
+        let Some(file) = &self.in_place else {
             let stored = recording.create(project, &corpus::stem_of(&self.path))?;
-            return Ok(Attempt::stored(stored, recording));
+            return Ok(Attempt::stored(stored, &recording));
         };
-        let changes = corpus::replace(project, file, was, &recording.play, &recording.expected)?;
-        let case = Stored { name: file.name.clone(), is_new: true };
-        Ok(Attempt::Stored { case, steps: recording.expected.steps(), changes: Some(changes) })
+        let steps = recording.expected.steps();
+        let new = NewCase::new(recording.play, recording.expected, Basis::Played);
+        match rewrite.replace(&file.load_edited()?.0, new)? {
+            Ok(Changed { name, changes, .. }) => Ok(Attempt::Stored {
+                case: Stored { name, is_new: true },
+                steps,
+                changes: Some(changes),
+            }),
+            Err(problem) => {
+                let what = format!("no case was replaced, because of {}: {problem}", file.name);
+                Err(Problem { what, ..problem }.into())
+            }
+        }
     }
 }

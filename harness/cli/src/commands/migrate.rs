@@ -1,15 +1,19 @@
 //! `quiver migrate`
 
+use std::sync::Mutex;
+
 use anyhow::Result;
-use quiver_replay::corpus;
+use quiver_replay::corpus::Changes;
 use quiver_replay::expression::Expression;
+use quiver_tracker::{BugId, Details, Writer};
 use quiver_upkeep::migrate::{Counts, Migration, PhaseRename, Rename};
 use serde::Serialize;
 
 use crate::context::{Context, JobsArg};
 use crate::output::{Exit, Report};
 use crate::replaying::read_known;
-use crate::terminal::{Declined, Progress, Screen, Tone, clip, plural};
+use crate::rewriting::{self, Left};
+use crate::terminal::{Screen, Tone, clip, plural, shell_word, show_rewritten};
 
 /// Rewrite cases for a member, phase, decision or setup that is now spelt otherwise
 #[derive(clap::Args)]
@@ -45,62 +49,85 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
+        let arguments = self.arguments(context);
         let Self { filters, rename, phase, decision, observation, setup, dry_run, jobs } = self;
         let migration = Migration { renames: rename, phases: phase, decision, observation, setup };
         let project = context.project()?;
         let files = context.select(&project, &filters)?;
         let known = read_known(&project)?;
-        let progress = Progress::new("migrating", files.len());
-        let outcomes = jobs.jobs().map(&files, |_, file| {
-            progress.advance();
-            match file.load() {
-                Ok(case) => {
-                    Ok(Ok((migration.mentions_in(&case), migration.apply(&project, case)?)))
-                }
-                Err(invalid) => Ok(Err(invalid.to_string())),
-            }
-        })?;
-        drop(progress);
+        let rewrite = rewriting::named(&project, &known, &arguments, dry_run);
+        // An expression such as `.state.turn += 1` must not be applied twice, as after a kill.
+        if rewrite.is_a_repeat()? {
+            return context.finish(&Summary { dry_run, repeated: true, ..Summary::default() });
+        }
+        let mentions = Mutex::new(Vec::new());
+        let (staged, left) =
+            rewriting::each(&rewrite, ("migrating", jobs.jobs()), files, |_, case| {
+                mentions.lock().expect("no worker panics").extend(migration.mentions_in(case));
+                migration.apply(case, known.bugs.of(&case.file.name))
+            })?;
+        let mut mentions = mentions.into_inner()?;
+        mentions.sort();
+        mentions.splice(0..0, migration.mentions_in_settings(&project)?);
 
-        let mut summary = Summary {
-            dry_run,
-            mentions: migration.mentions_in_settings(&project)?,
-            ..Summary::default()
-        };
-        let mut cases = Vec::new();
-        for (file, outcome) in files.into_iter().zip(outcomes) {
-            match outcome {
-                Ok((mentions, migrated)) => {
-                    summary.mentions.extend(mentions);
-                    summary.unchanged += usize::from(migrated.is_none());
-                    cases.extend(migrated);
-                }
-                Err(reason) => summary.declined.push(Declined { case: file.name, reason }),
+        let is_whole_project = filters.is_empty() && context.engine.is_none();
+        let of_cases: Vec<_> = staged.iter().flat_map(|one| known.bugs_of(&one.case)).collect();
+        let bugs = known.commit_with(&project, rewrite, |ledger| {
+            rename_phases(ledger, &migration.phases, |bug| {
+                is_whole_project || of_cases.contains(&bug)
+            })
+        })?;
+
+        let mut summary = Summary { dry_run, mentions, bugs, left, ..Summary::default() };
+        for one in staged {
+            summary.counts.add(&one.said);
+            summary.moved += usize::from(one.changed.name != one.case);
+            summary.migrated.push(one.changed.name);
+            // Only an expression can change values, and so hide a regression.
+            if migration.observation.is_some() {
+                summary.changes.add(one.changed.changes);
             }
         }
-        for one in &cases {
-            summary.counts.add(&one.counts);
-            summary.moved += usize::from(one.file.name != one.case.file.name);
-            summary.migrated.push(one.file.name.clone());
-        }
-        let sought = migration
-            .renames
-            .iter()
-            .map(Rename::to_string)
-            .chain(migration.phases.iter().map(|it| it.old.clone()));
+        let renames = migration.renames.iter().map(Rename::to_string);
+        let sought = renames.chain(migration.phases.iter().map(|it| it.old.clone()));
         summary.not_found =
             sought.filter(|name| !summary.counts.matches.contains_key(name)).collect();
-        let replacements: Vec<_> = cases.iter().map(|one| one.replacement()).collect();
-        if dry_run {
-            corpus::check_names(&replacements)?;
-        } else {
-            corpus::replace_all(&project, &replacements)?;
-        }
-        let is_whole_project = filters.is_empty() && context.engine.is_none();
-        summary.bugs =
-            known.follow_migration(&project, &migration, &cases, is_whole_project, dry_run)?;
         context.finish(&summary)
     }
+
+    /// All that decides what it does, and nothing else.
+    fn arguments(&self, context: &Context) -> String {
+        let renames = self.rename.iter().map(|it| ("rename", format!("{it}={}", it.new)));
+        let phases = self.phase.iter().map(|it| ("phase", format!("{}={}", it.old, it.new)));
+        let expressions = [
+            ("decision", &self.decision),
+            ("observation", &self.observation),
+            ("setup", &self.setup),
+        ];
+        let expressions =
+            expressions.into_iter().filter_map(|(flag, it)| Some((flag, it.as_ref()?.to_string())));
+        let engine = context.engine.clone().map(|name| ("engine", name));
+        let flags = renames.chain(phases).chain(expressions).chain(engine);
+        let flags = flags.map(|(flag, value)| format!(" --{flag} {}", shell_word(&value)));
+        let filters = self.filters.iter().map(|filter| format!(" {}", shell_word(filter)));
+        format!("migrate{}", filters.chain(flags).collect::<String>())
+    }
+}
+
+/// Gives the number of bugs whose phase it renamed.
+fn rename_phases(
+    writer: &mut Writer,
+    phases: &[PhaseRename],
+    is_chosen: impl Fn(BugId) -> bool,
+) -> Result<usize> {
+    let chosen = writer.ledger().bugs().filter(|bug| is_chosen(bug.id));
+    let renamed =
+        chosen.filter_map(|bug| Some((bug.id, PhaseRename::of(phases, bug.phase.as_ref()?)?)));
+    let renamed: Vec<_> = renamed.collect();
+    for (bug, phase) in &renamed {
+        writer.edit(*bug, Details { phase: Some(phase.clone()), ..Details::default() })?;
+    }
+    Ok(renamed.len())
 }
 
 /// As text it is Markdown, to paste into a pull request.
@@ -114,21 +141,28 @@ struct Summary {
     moved: usize,
     /// The bugs whose phase was renamed.
     bugs: usize,
-    unchanged: usize,
+    /// This very migration was the last change to the corpus, so nothing was done.
+    repeated: bool,
+    #[serde(skip)]
+    changes: Changes,
     not_found: Vec<String>,
     /// The lines that may still use an old name, and are left for a person.
     mentions: Vec<String>,
-    declined: Vec<Declined>,
+    #[serde(flatten)]
+    left: Left,
 }
 
 impl Report for Summary {
     fn show(&self, screen: &mut Screen) {
         const MOST_MENTIONS: usize = 20;
+        if self.repeated {
+            return screen.line("This migration is done already: it was the last change to the corpus. `quiver restore` takes it back.");
+        }
         let verb = if self.dry_run { "Would migrate" } else { "Migrated" };
         screen.line(format_args!(
             "{verb} {}; {} needed nothing.",
             plural(self.migrated.len(), "case"),
-            self.unchanged
+            self.left.unchanged
         ));
         let Counts { observations, decisions, dropped, assertions, setups, .. } = self.counts;
         let counts = [
@@ -148,6 +182,7 @@ impl Report for Summary {
             }
             screen.line(format_args!("- {verb} {}{rest}", plural(count, noun)));
         }
+        show_rewritten(screen, &self.changes);
         for name in &self.not_found {
             screen.toned(
                 Tone::Warning,
@@ -170,11 +205,11 @@ impl Report for Summary {
         if self.mentions.len() > MOST_MENTIONS {
             screen.line("  … and others, which --json lists");
         }
-        Declined::show_all(&self.declined, "Left alone", screen);
+        self.left.show(screen);
     }
 
     fn exit(&self) -> Exit {
-        match self.declined.len() {
+        match self.left.declined.len() {
             0 if self.migrated.is_empty() && self.bugs == 0 => Exit::Nothing,
             declined => Exit::failed_if(declined > 0),
         }

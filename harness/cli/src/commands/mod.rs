@@ -22,6 +22,7 @@ mod repair;
 mod report;
 mod repro;
 mod resave;
+mod restore;
 mod review;
 mod run;
 mod shell;
@@ -81,6 +82,7 @@ enum Command {
     Cut(cut::Args),
     Resave(resave::Args),
     Split(split::Args),
+    Restore(restore::Args),
     Diff(diff::Args),
     Repro(repro::Args),
     Bisect(bisect::Args),
@@ -120,6 +122,7 @@ fn dispatch(command: Command, context: &Context) -> Result<Exit> {
         Command::Cut(args) => args.run(context),
         Command::Resave(args) => args.run(context),
         Command::Split(args) => args.run(context),
+        Command::Restore(args) => args.run(context),
         Command::Diff(args) => args.run(context),
         Command::Repro(args) => args.run(context),
         Command::Bisect(args) => args.run(context),

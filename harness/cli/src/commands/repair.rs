@@ -1,11 +1,10 @@
 //! `quiver repair`
 
-use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
 use quiver_replay::corpus::CaseFile;
-use quiver_replay::{Error, Json, Project};
+use quiver_replay::{Json, Project};
 use quiver_triage::Known;
 use quiver_upkeep::repair::{Edit, Need, Options, Repair, repair_all};
 use serde::Serialize;
@@ -59,7 +58,8 @@ impl Args {
         let files = self.cases.select(context, &project)?;
         let known = read_known(&project)?;
         let options = Options { inserts: self.insert.clone(), time: self.seconds };
-        let (progress, writing) = (Progress::new("repairing", files.len()), Mutex::new(()));
+        let progress = Progress::new("repairing", files.len());
+        let rewrite = crate::rewriting::begin(&project, &known, self.dry_run);
         let outcomes =
             repair_all(&files, &known.failures, &options, self.jobs.jobs(), |_, need| {
                 progress.advance();
@@ -67,19 +67,15 @@ impl Args {
                     Need::Nothing => Done::Nothing,
                     Need::Hopeless(reason) => Done::Declined(reason),
                     Need::Repair(repair) => {
-                        if !self.dry_run {
-                            let _one_at_a_time = writing.lock();
-                            known.write_repair(&project, &repair).map_err(|error| {
-                                error
-                                    .downcast()
-                                    .unwrap_or_else(|error| Error::Usage(format!("{error:#}")))
-                            })?;
+                        match rewrite.replace(&repair.case, repair.new_case())? {
+                            Ok(_) => Done::Repaired(Repaired::new(&repair)),
+                            Err(problem) => Done::Declined(crate::remedies::explain(&problem)),
                         }
-                        Done::Repaired(Repaired::new(&repair))
                     }
                 })
             })?;
         drop(progress);
+        known.commit(&project, rewrite)?;
 
         let mut summary = Summary { dry_run: self.dry_run, ..Summary::default() };
         for (file, outcome) in files.into_iter().zip(outcomes) {

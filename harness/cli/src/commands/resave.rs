@@ -1,13 +1,14 @@
 //! `quiver resave`
 
 use anyhow::Result;
-use quiver_upkeep::resave::{Resave, resave};
+use quiver_upkeep::resave::resave;
 use serde::Serialize;
 
 use crate::context::{Context, JobsArg};
 use crate::output::{Exit, Report};
 use crate::replaying::read_known;
-use crate::terminal::{Declined, Progress, Screen, plural};
+use crate::rewriting::{self, Left, Note};
+use crate::terminal::{Screen, plural};
 
 /// Rewrite saves in the engine's current format, if every observation stays the same
 #[derive(clap::Args)]
@@ -16,6 +17,9 @@ pub struct Args {
     /// Part of a case's name, or a glob
     #[arg(value_name = "FILTER", required = true)]
     filters: Vec<String>,
+    /// Say what would be resaved, and write nothing
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     jobs: JobsArg,
 }
@@ -25,66 +29,38 @@ impl Args {
         let project = context.project()?;
         let files = context.select(&project, &self.filters)?;
         let known = read_known(&project)?;
-        let progress = Progress::new("replaying", files.len());
-        let outcomes = self.jobs.jobs().map(&files, |sessions, file| {
-            progress.advance();
-            match file.load() {
-                // An open bug's case is evidence, and stays as the tester sent it.
-                Ok(case)
-                    if known.failures.contains_key(&file.name) || case.expected.is_pending() =>
-                {
-                    Ok(Resave::Needless)
-                }
-                Ok(case) => resave(&project, sessions.get(&case.engine), &case),
-                Err(error) => Ok(Resave::Declined(error.to_string())),
-            }
-        })?;
-        drop(progress);
-        let mut report = Summary { changed: Vec::new(), unchanged: 0, declined: Vec::new() };
-        for (file, outcome) in files.into_iter().zip(outcomes) {
-            match outcome {
-                Resave::Changed(change) => report.changed.push(Changed { case: file.name, change }),
-                Resave::Needless => report.unchanged += 1,
-                Resave::Declined(reason) => {
-                    report.declined.push(Declined { case: file.name, reason })
-                }
-            }
-        }
-        known.renew_links(&project, report.changed.iter().map(|one| one.case.as_str()))?;
-        context.finish(&report)
+        let rewrite = rewriting::begin(&project, &known, self.dry_run);
+        let (staged, left) =
+            rewriting::each(&rewrite, ("replaying", self.jobs.jobs()), files, |sessions, case| {
+                resave(sessions.get(&case.engine), case, &known.bugs)
+            })?;
+        known.commit(&project, rewrite)?;
+        let changed = staged.into_iter().map(|one| {
+            let [old, new] = one.said;
+            Note { case: one.case, change: format!("{old} bytes → {new}") }
+        });
+        context.finish(&Summary { dry_run: self.dry_run, changed: changed.collect(), left })
     }
 }
 
 #[derive(Serialize)]
 struct Summary {
-    changed: Vec<Changed>,
-    unchanged: usize,
-    declined: Vec<Declined>,
-}
-
-#[derive(Serialize)]
-struct Changed {
-    case: String,
-    change: String,
+    dry_run: bool,
+    changed: Vec<Note>,
+    #[serde(flatten)]
+    left: Left,
 }
 
 impl Report for Summary {
     fn show(&self, screen: &mut Screen) {
-        self.changed
-            .iter()
-            .for_each(|one| screen.line(format_args!("  {}: {}", one.case, one.change)));
-        screen.line(format_args!(
-            "Resaved {}; {} needed nothing.",
-            plural(self.changed.len(), "case"),
-            self.unchanged
-        ));
-        Declined::show_all(&self.declined, "Left alone", screen);
+        Note::show_all(&self.changed, screen);
+        let verb = if self.dry_run { "Would resave" } else { "Resaved" };
+        let cases = plural(self.changed.len(), "case");
+        screen.line(format_args!("{verb} {cases}; {} needed nothing.", self.left.unchanged));
+        self.left.show(screen);
     }
 
     fn exit(&self) -> Exit {
-        match self.declined.len() {
-            0 if self.changed.is_empty() && self.unchanged == 0 => Exit::Nothing,
-            declined => Exit::failed_if(declined > 0),
-        }
+        self.left.exit(self.changed.len())
     }
 }

@@ -3,13 +3,14 @@
 use std::num::NonZeroUsize;
 
 use anyhow::Result;
-use quiver_upkeep::split::{Split, split, write};
+use quiver_upkeep::split::split;
 use serde::Serialize;
 
 use crate::context::{Context, JobsArg};
 use crate::output::{Exit, Report};
 use crate::replaying::read_known;
-use crate::terminal::{Declined, Progress, Screen, plural, thousands};
+use crate::rewriting::{self, Left, Staged};
+use crate::terminal::{Screen, plural, thousands};
 
 /// Turn long cases into chains of short ones, each from a save
 #[derive(clap::Args)]
@@ -33,55 +34,31 @@ impl Args {
         let project = context.project()?;
         let files = context.select(&project, &self.filters)?;
         let known = read_known(&project)?;
-        let progress = Progress::new("splitting", files.len());
-        let outcomes = self.jobs.jobs().map(&files, |sessions, file| {
-            progress.advance();
-            let case = match (file.load(), known.bugs_of(&file.name).next()) {
-                (Err(error), _) => return Ok(Err(error.to_string())),
-                (Ok(case), _) if case.play.steps.len() <= self.steps.get() => {
-                    return Ok(Ok(Vec::new()));
-                }
-                (_, Some(bug)) => {
-                    return Ok(Err(format!(
-                        "it is a case of the bug {bug}, and must stay whole to show it"
-                    )));
-                }
-                (Ok(case), None) => case,
-            };
-            let parts = match split(sessions.get(&case.engine), &case, self.steps.get())? {
-                Split::Parts(parts) => parts,
-                Split::Needless => return Ok(Ok(Vec::new())),
-                Split::Declined(reason) => return Ok(Err(reason)),
-            };
-            let mut names =
-                if self.dry_run { Vec::new() } else { write(&project, &case, &parts)? }.into_iter();
-            let parts = parts.iter().map(|part| Part {
-                case: names.next(),
-                from_step: part.first,
-                decisions: part.play.steps.len(),
+        let rewrite = rewriting::begin(&project, &known, self.dry_run);
+        let (staged, left) =
+            rewriting::each(&rewrite, ("splitting", self.jobs.jobs()), files, |sessions, case| {
+                split(sessions.get(&case.engine), case, &known.bugs, self.steps.get())
+            })?;
+        known.commit(&project, rewrite)?;
+        let chains = staged.into_iter().map(|Staged { case, changed, said }| {
+            let names = [changed.name].into_iter().chain(changed.parts);
+            let parts = names.zip(said).map(|(name, steps)| Part {
+                case: Some(name).filter(|_| !self.dry_run),
+                from_step: steps.start,
+                decisions: steps.len(),
             });
-            Ok(Ok(parts.collect()))
-        })?;
-        drop(progress);
-
-        let mut summary = Summary { dry_run: self.dry_run, ..Summary::default() };
-        for (file, outcome) in files.into_iter().zip(outcomes) {
-            match outcome {
-                Ok(parts) if parts.is_empty() => summary.unchanged += 1,
-                Ok(parts) => summary.split.push(Chain { case: file.name, parts }),
-                Err(reason) => summary.declined.push(Declined { case: file.name, reason }),
-            }
-        }
-        context.finish(&summary)
+            Chain { case, parts: parts.collect() }
+        });
+        context.finish(&Summary { dry_run: self.dry_run, split: chains.collect(), left })
     }
 }
 
-#[derive(Serialize, Default)]
+#[derive(Serialize)]
 struct Summary {
     dry_run: bool,
     split: Vec<Chain>,
-    unchanged: usize,
-    declined: Vec<Declined>,
+    #[serde(flatten)]
+    left: Left,
 }
 
 #[derive(Serialize)]
@@ -113,15 +90,14 @@ impl Report for Summary {
         let (verb, cases) =
             (if self.dry_run { "Would split" } else { "Split" }, plural(self.split.len(), "case"));
         let parts = thousands(self.split.iter().map(|chain| chain.parts.len()).sum());
-        screen
-            .line(format_args!("{verb} {cases} into {parts}; {} needed nothing.", self.unchanged));
-        Declined::show_all(&self.declined, "Left alone", screen);
+        screen.line(format_args!(
+            "{verb} {cases} into {parts}; {} needed nothing.",
+            self.left.unchanged
+        ));
+        self.left.show(screen);
     }
 
     fn exit(&self) -> Exit {
-        match self.declined.len() {
-            0 if self.split.is_empty() && self.unchanged == 0 => Exit::Nothing,
-            declined => Exit::failed_if(declined > 0),
-        }
+        self.left.exit(self.split.len())
     }
 }

@@ -63,7 +63,7 @@ impl Results {
                 unchecked.extend(Unchecked::unless_allowed(
                     engine,
                     &missing.bug,
-                    missing.to_string(),
+                    crate::remedies::explain(&missing.problem()),
                 ));
             }
             if !self.without_cases.contains(name) {
@@ -78,7 +78,8 @@ impl Results {
         for missing in self.missing.iter().filter(|_| only.is_none()) {
             let engine = missing.case.split('/').next().unwrap_or_default().to_owned();
             if !project.engines.contains_key(&engine) {
-                let (name, message) = (missing.bug.clone(), missing.to_string());
+                let (name, message) =
+                    (missing.bug.clone(), crate::remedies::explain(&missing.problem()));
                 unchecked.push(Unchecked { engine, name, message });
             }
         }

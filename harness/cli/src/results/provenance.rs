@@ -37,7 +37,9 @@ impl Provenance {
         for case in selected {
             digest.update(text(case.play_path()).collect::<Vec<_>>());
             digest.update(std::fs::read(case.expected_path()).unwrap_or_default());
-            digest.update(known.failures.get(&case.name).map_or("", |known| &known.detail));
+            digest.update(
+                known.failures.get(&case.name).map(|known| known.detail()).unwrap_or_default(),
+            );
         }
         let mut engines = BTreeMap::new();
         for engine in dealt.iter().filter_map(|case| case.engine().ok()) {

@@ -20,14 +20,12 @@ pub fn show_filed(screen: &mut Screen, filed: &Filed) {
 pub fn show_kept(screen: &mut Screen, kept: &Kept) {
     screen.toned(Tone::Strong, format_args!("Kept {}", kept.case));
     kept.changes.iter().for_each(|changes| show_rewritten(screen, changes));
-    kept.inspections.iter().for_each(tell_inspection);
-    let Some(failure) = kept.failure.as_ref().filter(|_| kept.inspections.is_empty()) else {
-        return;
-    };
+    let Some(failure) = &kept.failure else { return };
     show_failure(screen, &kept.case, failure);
-    match &kept.filed {
-        Some(filed) => show_filed(screen, filed),
-        None => screen.line(format_args!(
+    match (&kept.filed, kept.bug) {
+        (Some(filed), _) => show_filed(screen, filed),
+        (_, Some(bug)) => screen.line(format_args!("Bug {bug} records this failure.")),
+        _ => screen.line(format_args!(
             "It fails the run until it is fixed. To file it as a bug: quiver repro {}",
             shell_word(&kept.case)
         )),
@@ -43,15 +41,17 @@ pub fn tell_filed(filed: &Filed) {
 /// Says on standard error what became of a bug's case.
 pub fn tell_inspection(case: &Inspection) {
     let (mut screen, name) = (Screen::stderr(), case.name());
-    if name != case.linked {
-        screen.line(format_args!("{} has moved to {name}.", case.linked));
+    if name != case.listed {
+        screen.line(format_args!("{} has moved to {name}.", case.listed));
     }
     match &case.state {
         CaseState::Passes => screen.line(format_args!("{name} passes.")),
         CaseState::Fails(failure) | CaseState::Flaky(failure) => {
             show_failure(&mut screen, name, failure);
         }
-        CaseState::Unusable(problem) => warn(format_args!("{name}: {problem}")),
+        CaseState::Unusable(problem) => {
+            warn(format_args!("{name}: {}", crate::remedies::explain(problem)))
+        }
     }
     tell_expectations(&mut screen, case);
 }

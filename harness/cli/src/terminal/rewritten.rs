@@ -65,6 +65,10 @@ pub struct Declined {
 }
 
 impl Declined {
+    pub fn new(case: String, problem: &quiver_replay::Problem) -> Self {
+        Self { case, reason: crate::remedies::explain(problem) }
+    }
+
     pub fn show_all(declined: &[Self], heading: &str, screen: &mut Screen) {
         const MOST_REASONS: usize = 20;
         let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();

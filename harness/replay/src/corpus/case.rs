@@ -15,7 +15,7 @@ pub struct CaseFile {
     pub name: String,
     /// Absent in a folder of no configured engine.
     engine: Option<Arc<Engine>>,
-    pub(super) root: PathBuf,
+    root: PathBuf,
 }
 
 /// A case whose files belong together.
@@ -63,7 +63,7 @@ impl CaseFile {
         self.path(EXPECTED_ENDING)
     }
 
-    pub(super) fn path(&self, ending: &str) -> PathBuf {
+    pub(crate) fn path(&self, ending: &str) -> PathBuf {
         self.root.join(CORPUS_FOLDER).join(format!("{}{ending}", self.name))
     }
 
@@ -106,9 +106,14 @@ impl CaseFile {
             let stray = [save, self.expected_path()].into_iter().find(|file| file.exists());
             let alone = "has no play beside it. Restore the .jsonl file, or delete this one";
             let misnamed = "is missing. Write the endings of the case's files in lower case";
+            let gone = "is missing: the case was moved or deleted. Restore it from git if it was not meant to be";
+            let mut beside = path.parent().and_then(|it| it.read_dir().ok()).into_iter().flatten();
+            let name = path.file_name().unwrap_or_default();
+            let has_capitals =
+                beside.any(|it| it.is_ok_and(|it| it.file_name().eq_ignore_ascii_case(name)));
             return Err(match stray {
                 Some(stray) => Error::bad_file(&stray, None, alone),
-                None => Error::bad_file(&path, None, misnamed),
+                None => Error::bad_file(&path, None, if has_capitals { misnamed } else { gone }),
             });
         }
         // A renamed case still names its old save file, so the one with the case's own name comes first.

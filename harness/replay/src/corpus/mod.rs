@@ -6,9 +6,8 @@ mod copies;
 mod naming;
 mod select;
 mod shard;
-mod store;
-mod transaction;
 
+pub use crate::rewrite::Stored;
 pub use case::{Case, CaseFile};
 pub use changes::{Changes, Tally};
 pub use copies::{Originals, stem_of};
@@ -16,9 +15,8 @@ pub use naming::phase_folders;
 pub use naming::safe_name;
 pub use select::{Selection, case_at, find, list, name_of};
 pub use shard::Shard;
-pub use store::{Replacement, Stored, check_names, create, replace, replace_all, replace_moved};
 
 const PLAY_ENDING: &str = ".jsonl";
 const SAVE_ENDING: &str = ".save.zst";
 const EXPECTED_ENDING: &str = ".expected.zst";
-const ENDINGS: [&str; 3] = [PLAY_ENDING, SAVE_ENDING, EXPECTED_ENDING];
+pub(crate) const ENDINGS: [&str; 3] = [PLAY_ENDING, SAVE_ENDING, EXPECTED_ENDING];

@@ -6,7 +6,7 @@ use std::path::Path;
 use globset::{GlobBuilder, GlobMatcher};
 use walkdir::WalkDir;
 
-use super::{CaseFile, ENDINGS, EXPECTED_ENDING, transaction};
+use super::{CaseFile, ENDINGS, EXPECTED_ENDING};
 use crate::expected::Expected;
 use crate::observation::is_within;
 use crate::project::CORPUS_FOLDER;
@@ -14,7 +14,6 @@ use crate::{Error, Project, Result};
 
 /// Every name that has any of a case's files, in order. Strays are listed so that they can fail.
 pub fn list(project: &Project) -> Result<Vec<CaseFile>> {
-    transaction::finish_interrupted(project)?;
     let folder = project.corpus_folder();
     let mut names = BTreeSet::new();
     let mut unknown_folders = BTreeSet::new();

@@ -6,12 +6,12 @@
 //! | Ordinary, or a fixed bug's | Its expectations, at every step |
 //! | An open bug's | Its expectations before the recorded failure, and then that failure |
 
-mod known;
 mod slow;
 
 use std::sync::Arc;
 
-pub use known::{KnownFailure, KnownFailures};
+pub use crate::bugs::RecordedFailure as KnownFailure;
+pub type KnownFailures = std::collections::HashMap<String, KnownFailure>;
 
 use crate::audit::{Audited, Check};
 use crate::corpus::Case;

@@ -1,4 +1,4 @@
-//! Finding bugs: by what a person types, by a failure's signature, and by case.
+//! Finding bugs: by what a person types, and by case.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
@@ -49,18 +49,6 @@ impl Ledger {
             lost.retain(|(title, _)| !titles.contains(title));
         }
         lost
-    }
-
-    /// The bug that a failure with this signature belongs to: an open one if there is any, or
-    /// else the one closed last. Never a duplicate of a known bug.
-    pub fn by_signature(&self, signature: &str) -> Option<&Bug> {
-        let has_signature = |link: &CaseLink| {
-            link.failure.as_ref().is_some_and(|failure| failure.signature == signature)
-        };
-        self.bugs()
-            .filter(|bug| bug.cases.iter().any(has_signature))
-            .map(|bug| self.original_of(bug))
-            .min_by_key(|bug| precedence(bug))
     }
 
     /// For each linked case, its bugs with their links: open ones first, then the latest closed.

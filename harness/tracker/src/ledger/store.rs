@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use quiver_system::file;
-use quiver_system::lock::{self, Lock, Part};
+use quiver_system::lock::{self, Lock};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Entries;
@@ -81,7 +81,7 @@ fn read_files(project: &Path, files: &[PathBuf]) -> Result<Entries, Error> {
 }
 
 pub(super) fn lock(project: &Path) -> Result<Lock, Error> {
-    Lock::take(project, Part::Ledger).map_err(|cause| match cause.kind() {
+    Lock::take(project).map_err(|cause| match cause.kind() {
         ErrorKind::Interrupted => Error::Interrupted,
         _ => Error::Write { path: lock::FILE.into(), cause },
     })
@@ -89,18 +89,21 @@ pub(super) fn lock(project: &Path) -> Result<Lock, Error> {
 
 /// Adds one file holding these entries, whole or not at all.
 pub(super) fn add(project: &Path, entries: &Entries) -> Result<(), Error> {
-    let text = entries.to_text();
-    let ledger = project.join(LEDGER_FOLDER);
-    let (folder, stem) = place_of(entries);
-    let folder = ledger.join(folder);
+    let (path, text) = file_for(project, entries);
+    let draft = project.join(LEDGER_FOLDER).join(UNFINISHED);
+    file::replace_through(&draft, &project.join(path), text.as_bytes())
+        .map_err(|cause| Error::Write { path: LEDGER_FOLDER.into(), cause })
+}
+
+/// A free path from the project's folder, and the text to put there.
+pub(super) fn file_for(project: &Path, entries: &Entries) -> (String, String) {
+    let (text, (folder, stem)) = (entries.to_text(), place_of(entries));
     let digest = xxh3_64(text.as_bytes()) >> (u64::BITS - DIGEST_BITS);
     let path = (digest..)
-        .map(|digest| folder.join(format!("{stem}-{digest:010x}.{ENDING}")))
-        .find(|path| path.symlink_metadata().is_err())
+        .map(|digest| format!("{LEDGER_FOLDER}/{folder}/{stem}-{digest:010x}.{ENDING}"))
+        .find(|path| project.join(path).symlink_metadata().is_err())
         .expect("a folder holds a finite number of files");
-
-    file::replace_through(&ledger.join(UNFINISHED), &path, text.as_bytes())
-        .map_err(|cause| Error::Write { path: LEDGER_FOLDER.into(), cause })
+    (path, text)
 }
 
 /// A folder and the start of a name, chosen so that a bug's files lie side by side.

@@ -213,6 +213,12 @@ impl Writer {
         Ok(self.ledger)
     }
 
+    /// The file that [`commit`](Self::commit) would add, for a caller that writes it together with
+    /// others: its path from the project's folder, and its text.
+    pub fn pending_file(&self) -> Option<(String, String)> {
+        self.has_changes().then(|| store::file_for(&self.project, &self.pending))
+    }
+
     /// Adds an event unchecked, after those that its bug has.
     pub(crate) fn append(
         &mut self,

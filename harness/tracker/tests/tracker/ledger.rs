@@ -56,7 +56,6 @@ fn an_original_gains_the_earliest_date_and_the_cases_of_its_duplicates() {
 
     let ledger = project.ledger();
     assert_eq!(ledger.get(third).unwrap().reported, on("2009-01-01"));
-    assert_eq!(ledger.by_signature("5c1e").unwrap().id, third);
     let holders: Vec<_> = ledger.by_case()["war/cargo"].iter().map(|(bug, _)| bug.id).collect();
     assert_eq!(holders, [third]);
     assert!(project.refusal(|writer| writer.duplicate(third, first)).contains("itself"));
@@ -65,21 +64,6 @@ fn an_original_gains_the_earliest_date_and_the_cases_of_its_duplicates() {
     assert!(project.ledger().by_case().is_empty());
     project.change(|writer| writer.reopen(first, None, None));
     assert_eq!(project.bug(third).reported, on("2010-01-01"));
-}
-
-#[test]
-fn a_signature_finds_an_open_bug_before_a_closed_one() {
-    let project = Project::new();
-    let [closed, open] = ["Closed", "Open"].map(|title| project.open(title, "2011-01-01"));
-    project.change(|writer| writer.link(closed, crate::support::link("war/one", failure("5c1e"))));
-    project.fix(closed, "2011-02-01");
-    project.change(|writer| writer.link(open, crate::support::link("war/two", None)));
-    assert!(!project.bug(open).is_reproduced());
-    assert_eq!(project.ledger().by_signature("5c1e").unwrap().id, closed);
-
-    project.change(|writer| writer.link(open, crate::support::link("war/two", failure("5c1e"))));
-    assert_eq!(project.ledger().by_signature("5c1e").unwrap().id, open);
-    assert!(project.ledger().by_signature("0000").is_none());
 }
 
 #[test]

@@ -3,42 +3,41 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-use quiver_replay::corpus::{Case, CaseFile};
+use anyhow::Result;
+use quiver_replay::bugs::{Link, RecordedFailure};
+use quiver_replay::corpus::Case;
 use quiver_replay::failure::UNKNOWN_PHASE;
 use quiver_replay::judge::Criteria;
 use quiver_replay::observation::is_within;
 use quiver_replay::words::clip;
-use quiver_replay::{Engine, Failure, Play, Project, Verdict};
+use quiver_replay::{Engine, Error, Failure, Play, Project, Remedy, Verdict};
 use quiver_search::shrink::{Budget, Ending, Failing, Shrunk, shrink};
 use quiver_tracker::{Bug, Change, Details, Kind, Ledger};
 
 use super::case_writer::{CaseWriter, FailingCase};
 use super::{FILED_AS, Filed, Filing, Tie, commit};
-use crate::finder::CaseFinder;
 use crate::inspection::{Claim, Inspection};
-use crate::known::is_fixed;
-use crate::ledger_writer;
-use crate::pins::{link, pin};
+use crate::known::{Known, is_fixed};
+use crate::transaction::{Draft, Transaction};
 
 /// Files what quiver found by itself. That is no news if a bug that is not fixed has its signature.
 pub fn file_finding(project: &Project, engine: &Arc<Engine>, shrunk: &Shrunk) -> Result<Filed> {
     let Failing { play, failure } = &shrunk.whole;
-    ensure!(
-        shrunk.ending != Ending::Unrepeatable && stands_alone(failure),
-        "a play that does not fail again by itself cannot be filed. Try `quiver repro` on it"
-    );
+    if shrunk.ending == Ending::Unrepeatable || !stands_alone(failure) {
+        let problem = "a play that does not fail again by itself cannot be filed";
+        return Err(Error::Usage(problem.into()).remedy(Remedy::Repro).into());
+    }
     let ledger = Ledger::read(&project.root)?;
     let earlier = bug_with_signature(&ledger, &engine.name, &failure.signature.id());
     if let Some(bug) = earlier.filter(|bug| !is_fixed(bug)) {
         return Ok(Filed::new(bug, Tie::Joined, Vec::new()));
     }
     let filing = Filing { project, details: Details::default(), bug: None };
-    let cases = CaseWriter::new(&filing, &ledger, engine, play, failure).store(shrunk)?;
-    filing.tie(engine, &cases, &[], None)
+    let cases = CaseWriter::new(&filing, &ledger, engine, play, failure).draft(shrunk)?;
+    filing.tie(None, engine, cases, &[], false)
 }
 
-/// The bug that has ever pinned this signature on an engine: an open one, or else the last closed.
+/// The bug that has ever recorded this signature on an engine: an open one, or else the last closed.
 pub fn bug_with_signature<'a>(
     ledger: &'a Ledger,
     engine: &str,
@@ -69,27 +68,28 @@ impl Filing<'_> {
         let case_writer = CaseWriter::new(self, &ledger, engine, play, failure);
         let cases = match case_writer.earlier()? {
             Some(cases) => cases,
-            None => case_writer.store(&shrink(engine, play, failure, budget)?)?,
+            None => case_writer.draft(&shrink(engine, play, failure, budget)?)?,
         };
-        self.tie(engine, &cases, &case_writer.kin(), None)
+        self.tie(None, engine, cases, &case_writer.kin(), false)
     }
 
-    /// Files a case of the corpus where it lies. Given a budget, it adds shorter ones.
+    /// Files a case of the corpus where it lies, and adds shorter ones.
     pub(crate) fn file_case(
         &self,
         case: &Case,
         mut inspection: Inspection,
         failure: &Failure,
-        budget: Option<Budget>,
+        budget: Budget,
     ) -> Result<Filed> {
-        let Case { file, engine, play, .. } = case;
-        let mut cases = vec![(file.name.clone(), failure.clone())];
+        let Case { engine, play, .. } = case;
+        let draft = inspection.take_draft().unwrap_or_else(|| Draft::stored(case.clone()));
+        let mut cases = vec![(draft, failure.clone())];
         // A divergence cannot be shrunk, but a crash that it leads to can.
         let leads_on = failure.sequel.as_ref().is_some_and(|sequel| sequel.obstacle.is_some());
         let alone = leads_on.then(|| Criteria::of_play(play)?.judge_afresh(engine)).transpose()?;
         let failure = alone.as_ref().and_then(|alone| alone.failure.as_ref()).unwrap_or(failure);
         let may_shrink = stands_alone(failure) && play.note(FILED_AS).is_none();
-        if let Some(budget) = budget.filter(|_| may_shrink) {
+        if may_shrink {
             let ledger = Ledger::read(&self.project.root)?;
             let case_writer = CaseWriter::new(self, &ledger, engine, play, failure);
             cases.extend(match case_writer.earlier()? {
@@ -97,78 +97,99 @@ impl Filing<'_> {
                 None => match shrink(engine, play, failure, budget)? {
                     shrunk if shrunk.ending == Ending::Cut => Vec::new(),
                     shrunk if shrunk.whole.play.steps.len() == play.steps.len() => Vec::new(),
-                    shrunk => case_writer.store(&shrunk)?,
+                    shrunk => case_writer.draft(&shrunk)?,
                 },
             });
         }
-        inspection.store(self.project)?;
-        self.tie(engine, &cases, &[], Some(inspection))
+        let mut filed = self.tie(None, engine, cases, &[], true)?;
+        inspection.changes = filed.changes.take();
+        filed.inspections.push(inspection);
+        Ok(filed)
     }
 
-    /// Has a bug record the cases' failures. `kin` are other cases that came of the same play, and
-    /// `named` is the case that the user named, if there is one.
+    /// Files one case as it is, as part of a transaction that has begun.
+    pub(crate) fn file_in(
+        &self,
+        transaction: Transaction,
+        engine: &Engine,
+        draft: Draft,
+        failure: &Failure,
+    ) -> Result<Filed> {
+        self.tie(Some(transaction), engine, vec![(draft, failure.clone())], &[], true)
+    }
+
+    /// Has a bug record the cases' failures. `kin` are other cases that came of the same play.
+    /// `is_named` says that the user named the first case.
     fn tie(
         &self,
+        begun: Option<Transaction>,
         engine: &Engine,
-        cases: &[FailingCase],
+        cases: Vec<FailingCase>,
         kin: &[String],
-        named: Option<Inspection>,
+        is_named: bool,
     ) -> Result<Filed> {
-        // A closed bug's cases may pass by now, and replaying them must not hold the lock.
+        // A closed bug's cases may pass by now, and replaying them should not hold the lock.
         let ledger = Ledger::read(&self.project.root)?;
-        let closed = self.bug_for(&ledger, engine, cases, kin).filter(|bug| !bug.is_open());
-        let others = closed.map(|bug| Inspection::of_bug(self.project, &ledger, bug, Claim::None));
+        let known = Known::of(self.project, &ledger);
+        let closed =
+            self.bug_for(&ledger, &known, engine, &cases[0], kin).filter(|bug| !bug.is_open());
+        let others =
+            closed.map(|bug| Inspection::of_bug(self.project, &known, bug.id, Claim::None));
         let mut inspections = others.transpose()?.unwrap_or_default();
-        inspections.iter_mut().try_for_each(|inspection| inspection.store(self.project))?;
+        inspections.retain(|it| cases.iter().all(|(draft, _)| draft.name() != Some(it.name())));
 
-        let mut writer = ledger_writer(self.project)?;
-        let existing = self.bug_for(writer.ledger(), engine, cases, kin);
-        let reopens = existing.is_some_and(|bug| !bug.is_open());
-        let existing = existing.map(|bug| bug.id);
-        let (id, tie) = self.open_or_join(&mut writer, existing, self.details_of(&cases[0].1))?;
-        if reopens {
-            writer.reopen(id, Some(format!("{} fails in the same way", cases[0].0)), None)?;
-        }
-        if closed.is_some_and(|bug| bug.id == id) {
-            inspections.iter().try_for_each(|inspection| inspection.pin(&mut writer, id))?;
-        }
-        for (name, failure) in cases {
-            let play = CaseFile::new(self.project, name.clone()).read_play()?;
-            let (ledger, bug) = (writer.ledger(), writer.ledger().find(id.as_str())?);
-            let old = CaseFinder::new(self.project, ledger).link(bug, name).cloned();
-            // Another tester's file is no reason to excuse a case that now fails differently.
-            let is_named = named.as_ref().is_some_and(|named| named.name() == name);
-            let kept = old.as_ref().and_then(|old| old.failure.clone()).filter(|_| !is_named);
-            let linked = old.as_ref().map_or(name, |old| &old.case);
-            if kept.is_none() || linked != name {
-                let pinned = kept.unwrap_or_else(|| pin(&play, failure));
-                link(&mut writer, id, linked, (name, &play), Some(pinned))?;
+        let mut transaction = begun.map_or_else(|| self.begin(), Ok)?;
+        let Transaction { writer, known, .. } = &mut transaction;
+        let existing = self.bug_for(writer.ledger(), known, engine, &cases[0], kin);
+        let (reopens, existing) =
+            (existing.is_some_and(|bug| !bug.is_open()), existing.map(|bug| bug.id));
+        let (id, tie) = self.open_or_join(writer, existing, self.details_of(&cases[0].1))?;
+        let (mut names, mut changes) = (Vec::<String>::new(), None);
+        for (at, (draft, failure)) in cases.into_iter().enumerate() {
+            if names.iter().any(|name| draft.name() == Some(name)) {
+                continue;
             }
+            let old = draft.name().and_then(|name| transaction.known.listing(id, name)?.link());
+            // Another tester's file is no reason to excuse a case that now fails differently.
+            let stays =
+                |old: &&Link| old.open_failure().is_some() && !reopens && !(is_named && at == 0);
+            let link = old.filter(stays).cloned().unwrap_or_else(|| {
+                let holder = old.map_or(id.as_str(), |old| &old.bug);
+                Link::new(holder, Some(RecordedFailure::of(draft.play(), &failure)))
+            });
+            let (name, changed) = transaction.stage(draft, Some(link))?;
+            changes = changes.or(changed);
+            names.push(name);
         }
-        inspections.retain(|it| named.as_ref().is_none_or(|named| named.name() != it.name()));
-        inspections.extend(named);
-        let names = cases.iter().map(|(name, _)| name.clone()).collect();
-        let filed = commit(writer, (id, if reopens { Tie::Reopened } else { tie }), names)?;
-        Ok(Filed { inspections, ..filed })
+        if reopens {
+            transaction.writer.reopen(
+                id,
+                Some(format!("{} fails in the same way", names[0])),
+                None,
+            )?;
+        }
+        inspections.retain(|_| closed.is_some_and(|bug| bug.id == id));
+        inspections.iter_mut().try_for_each(|inspection| inspection.record(&transaction, id))?;
+        let filed = commit(transaction, (id, if reopens { Tie::Reopened } else { tie }), names)?;
+        Ok(Filed { inspections, changes, ..filed })
     }
 
     fn bug_for<'a>(
         &self,
         ledger: &'a Ledger,
+        known: &Known,
         engine: &Engine,
-        cases: &[FailingCase],
+        (case, failure): &FailingCase,
         kin: &[String],
     ) -> Option<&'a Bug> {
-        let (case, failure) = &cases[0];
-        let finder = CaseFinder::new(self.project, ledger);
-        let has = |bug: &Bug, name: &str| finder.link(bug, name).is_some();
+        let has = |bug: &Bug, name: &str| known.listing(bug.id, name).is_some();
         let open = || ledger.bugs().filter(|bug| bug.is_open());
         let awaits_this = |bug: &&Bug| {
             !bug.is_reproduced() && self.may_be_about(bug) && kin.iter().any(|name| has(bug, name))
         };
         let named = self.bug.and_then(|id| ledger.get(id));
         named
-            .or_else(|| open().find(|bug| has(bug, case)))
+            .or_else(|| open().find(|bug| case.name().is_some_and(|name| has(bug, name))))
             .or_else(|| bug_with_signature(ledger, &engine.name, &failure.signature.id()))
             .or_else(|| open().find(awaits_this))
     }

@@ -9,15 +9,18 @@ mod unreproduced;
 
 use anyhow::Result;
 use quiver_replay::Project;
+use quiver_replay::corpus::Changes;
+use quiver_replay::rewrite::Mode;
 use quiver_tracker::{Bug, BugId, Change, Details, Writer};
 use serde::Serialize;
 
 pub use failures::{bug_with_signature, file_finding};
+pub(crate) use naming::FILED_AS;
 pub use naming::is_late;
-pub(crate) use naming::{FILED_AS, SIGNATURE};
 pub(crate) use unreproduced::Unreproduced;
 
 use crate::inspection::Inspection;
+use crate::transaction::Transaction;
 
 /// What a person says of a bug, and where it is to be filed.
 pub struct Filing<'a> {
@@ -41,6 +44,9 @@ pub struct Filed {
     pub inspections: Vec<Inspection>,
     #[serde(skip)]
     pub warnings: Vec<String>,
+    /// What filing changed in the expectations of its first case, if that was in the corpus.
+    #[serde(skip)]
+    pub(crate) changes: Option<Changes>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -54,11 +60,23 @@ pub enum Tie {
 impl Filed {
     fn new(bug: &Bug, tie: Tie, cases: Vec<String>) -> Self {
         let (inspections, warnings) = (Vec::new(), Vec::new());
-        Self { bug: bug.id, title: bug.title.clone(), tie, cases, inspections, warnings }
+        Self {
+            bug: bug.id,
+            title: bug.title.clone(),
+            tie,
+            cases,
+            inspections,
+            warnings,
+            changes: None,
+        }
     }
 }
 
 impl Filing<'_> {
+    fn begin(&self) -> Result<Transaction<'_>> {
+        Transaction::begin(self.project, "filing a bug".into(), Mode::Final)
+    }
+
     /// Whether a bug could be this report's. One save can show two wrong rules, under two titles.
     fn may_be_about(&self, bug: &Bug) -> bool {
         if let Some(id) = self.bug {
@@ -100,6 +118,6 @@ impl Filing<'_> {
     }
 }
 
-fn commit(writer: Writer, (bug, tie): (BugId, Tie), cases: Vec<String>) -> Result<Filed> {
-    Ok(Filed::new(writer.commit()?.find(bug.as_str())?, tie, cases))
+fn commit(transaction: Transaction, (bug, tie): (BugId, Tie), cases: Vec<String>) -> Result<Filed> {
+    Ok(Filed::new(transaction.commit()?.0.find(bug.as_str())?, tie, cases))
 }

@@ -1,6 +1,7 @@
 //! The names of bugs' cases, and what their headers say.
 
-use quiver_replay::Play;
+use quiver_replay::corpus::{CaseFile, Selection};
+use quiver_replay::{Engine, Play, Project};
 use quiver_tracker::Details;
 
 /// The member of a play's header that holds the name it was first given, which outlasts renaming.
@@ -36,4 +37,21 @@ pub(super) fn labelled(play: &Play, stem: &str, details: &Details) -> Play {
     let mut play = play.clone();
     play.notes.edit(words.chain([(FILED_AS, stem)]).map(|(name, text)| (name, Some(text.into()))));
     play
+}
+
+/// An engine's cases that were filed from reports, each with the name that it was first given.
+pub(super) struct FiledCases(Vec<(String, CaseFile)>);
+
+impl FiledCases {
+    /// What cannot be read is for the command that runs the cases to report.
+    pub fn read(project: &Project, engine: &Engine) -> Self {
+        let selection = Selection { engine: Some(engine.name.clone()), ..Selection::default() };
+        let filed =
+            |file: CaseFile| Some((file.read_play().ok()?.note(FILED_AS)?.to_owned(), file));
+        Self(selection.cases(project).unwrap_or_default().into_iter().filter_map(filed).collect())
+    }
+
+    pub fn under(&self, stem: &str) -> impl Iterator<Item = &CaseFile> {
+        self.0.iter().filter(move |(first, _)| first == stem).map(|(_, file)| file)
+    }
 }

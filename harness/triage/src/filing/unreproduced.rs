@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use quiver_replay::bugs::Link;
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::engine::Session;
+use quiver_replay::expected::Expected;
 use quiver_replay::recording::Recording;
-use quiver_replay::{Engine, Error, Failure, Play};
+use quiver_replay::{Engine, Failure, Play};
 use quiver_tracker::{Bug, Details, Ledger};
 
-use super::naming::{labelled, stem_for};
+use super::naming::{FiledCases, labelled, stem_for};
 use super::{Filed, Filing, commit};
-use crate::finder::CaseFinder;
-use crate::ledger_writer;
-use crate::pins::link;
+use crate::known::Known;
+use crate::transaction::Draft;
 
 /// Where a play is kept that gives other observations each time, and so can be no case.
 const ATTACHMENTS: &str = "reports/attachments";
@@ -25,7 +26,7 @@ pub struct Unreproduced<'a> {
     pub engine: &'a Arc<Engine>,
     pub play: &'a Play,
     /// The case that it already is.
-    pub case: Option<&'a CaseFile>,
+    pub case: Option<Draft>,
     /// How it failed, the one time that it did.
     pub flaky: Option<&'a Failure>,
 }
@@ -33,9 +34,9 @@ pub struct Unreproduced<'a> {
 /// What has become of the plays.
 #[derive(Default)]
 struct Kept {
-    cases: Vec<String>,
-    /// Paths, which become the bug's labels.
-    attachments: Vec<String>,
+    cases: Vec<Draft>,
+    /// Paths, which become the bug's labels, and their texts.
+    attachments: Vec<(String, String)>,
     /// Where the first play ends: a tester saves when the fault is in view.
     phase: Option<String>,
     warnings: Vec<String>,
@@ -45,88 +46,111 @@ impl Filing<'_> {
     /// Files the plays, of which there is at least one, as one bug that is not yet reproduced.
     pub(crate) fn file_unreproduced(&self, plays: &[Unreproduced]) -> Result<Filed> {
         let ledger = Ledger::read(&self.project.root)?;
-        let mut kept = Kept::default();
+        let (known, mut kept) = (Known::of(self.project, &ledger), Kept::default());
         for play in plays {
-            self.keep(&ledger, play, &mut kept)?;
+            self.keep(&ledger, &known, play, &mut kept)?;
         }
         let mut details = match plays.iter().find_map(|play| play.flaky) {
             Some(failure) => self.details_of(failure),
             None => Details { phase: kept.phase.clone(), ..self.details.clone() },
         };
         details.title.get_or_insert_with(|| format!("Reported with {}", plays[0].name));
-        details.labels = Some(kept.attachments.clone()).filter(|paths| !paths.is_empty());
+        let paths: Vec<_> = kept.attachments.iter().map(|(path, _)| path.clone()).collect();
+        details.labels = Some(paths).filter(|paths| !paths.is_empty());
 
-        let mut writer = ledger_writer(self.project)?;
-        let existing = self.bug.or_else(|| Some(self.earlier_bug(writer.ledger(), &kept)?.id));
-        let (id, tie) = self.open_or_join(&mut writer, existing, details)?;
-        for case in &kept.cases {
-            let (ledger, bug) = (writer.ledger(), writer.ledger().find(id.as_str())?);
-            if CaseFinder::new(self.project, ledger).link(bug, case).is_none() {
-                let play = CaseFile::new(self.project, case.clone()).read_play()?;
-                link(&mut writer, id, case, (case, &play), None)?;
-            }
+        let mut transaction = self.begin()?;
+        let earlier = || self.earlier_bug(transaction.writer.ledger(), &transaction.known, &kept);
+        let existing = self.bug.or_else(|| Some(earlier()?.id));
+        let (id, tie) = self.open_or_join(&mut transaction.writer, existing, details)?;
+        let (mut names, mut changes) = (Vec::new(), None);
+        for draft in kept.cases {
+            let is_linked =
+                draft.name().is_some_and(|it| transaction.known.listing(id, it).is_some());
+            let (name, changed) =
+                transaction.stage(draft, (!is_linked).then(|| Link::new(id, None)))?;
+            changes = changes.or(changed);
+            names.push(name);
         }
-        Ok(Filed { warnings: kept.warnings, ..commit(writer, (id, tie), kept.cases)? })
+        for (path, text) in kept.attachments {
+            transaction.rewrite.write(&path, Some(text.into_bytes()))?;
+        }
+        Ok(Filed { warnings: kept.warnings, changes, ..commit(transaction, (id, tie), names)? })
     }
 
-    fn keep(&self, ledger: &Ledger, report: &Unreproduced, kept: &mut Kept) -> Result<()> {
+    fn keep(
+        &self,
+        ledger: &Ledger,
+        known: &Known,
+        report: &Unreproduced,
+        kept: &mut Kept,
+    ) -> Result<()> {
         let stem = stem_for(report.play);
-        let earlier = report.case.map(|file| file.name.clone());
-        let name = match earlier.or_else(|| self.earlier_case(ledger, report.engine, &stem)) {
-            Some(name) => name,
+        let earlier =
+            report.case.clone().or_else(|| self.earlier_case(ledger, known, report.engine, &stem));
+        let draft = match earlier {
+            Some(draft) => draft,
             None => {
                 let play = labelled(report.play, &stem, &self.details);
                 match Recording::of(&mut Session::new(report.engine), &play)? {
-                    Ok(recording) => recording.create(self.project, &stem)?.name,
+                    Ok(recording) => Draft::New {
+                        engine: report.engine.clone(),
+                        phase: recording.start_phase().to_owned(),
+                        stem,
+                        case: (recording.play, recording.expected).into(),
+                    },
                     Err(failure) => {
                         let path = format!("{ATTACHMENTS}/{stem}.jsonl");
-                        let whole = self.project.root.join(&path);
-                        quiver_system::file::replace(&whole, play.to_text().as_bytes())
-                            .map_err(Error::io("write", &whole))?;
                         let (name, why) = (report.name, failure.message.replace('\n', ". "));
                         kept.warnings
                             .push(format!("{name} can be no case, and is kept as {path}: {why}"));
-                        kept.attachments.push(path);
+                        if kept.attachments.iter().all(|(other, _)| *other != path) {
+                            kept.attachments.push((path, play.to_text()));
+                        }
                         return Ok(());
                     }
                 }
             }
         };
-        if kept.phase.is_none() {
-            kept.phase = last_phase(&CaseFile::new(self.project, name.clone()));
-        }
-        if !kept.cases.contains(&name) {
-            kept.cases.push(name);
+        kept.phase = kept.phase.take().or_else(|| last_phase(draft.expected(), draft.play()));
+        if kept.cases.iter().all(|other| other.play() != draft.play()) {
+            kept.cases.push(draft);
         }
         Ok(())
     }
 
     /// A case that came of the same play, unless it belongs to a bug about something else.
-    fn earlier_case(&self, ledger: &Ledger, engine: &Engine, stem: &str) -> Option<String> {
-        let finder = CaseFinder::new(self.project, ledger);
-        let is_free = |file: &&CaseFile| {
-            let holders = ledger.bugs().filter(|bug| finder.link(bug, &file.name).is_some());
-            let mut holders = holders.peekable();
-            match holders.peek() {
+    fn earlier_case(
+        &self,
+        ledger: &Ledger,
+        known: &Known,
+        engine: &Engine,
+        stem: &str,
+    ) -> Option<Draft> {
+        let free = |file: &CaseFile| {
+            let case = file.load().ok()?;
+            let mut holders = known.bugs_of(&file.name).filter_map(|id| ledger.get(id)).peekable();
+            let is_free = match holders.peek() {
                 Some(_) => holders.any(|bug| self.may_be_about(bug)),
-                None => file.load().is_ok_and(|case| !case.expected.is_pending()),
-            }
+                None => !case.expected.is_pending(),
+            };
+            is_free.then(|| Draft::stored(case))
         };
-        finder.filed_as(&engine.name, stem).find(is_free).map(|file| file.name.clone())
+        FiledCases::read(self.project, engine).under(stem).find_map(free)
     }
 
-    fn earlier_bug<'a>(&self, ledger: &'a Ledger, kept: &Kept) -> Option<&'a Bug> {
-        let finder = CaseFinder::new(self.project, ledger);
+    fn earlier_bug<'a>(&self, ledger: &'a Ledger, known: &Known, kept: &Kept) -> Option<&'a Bug> {
         let holds_one = |bug: &&Bug| {
-            kept.cases.iter().any(|case| finder.link(bug, case).is_some())
-                || kept.attachments.iter().any(|path| bug.labels.contains(path))
+            kept.cases
+                .iter()
+                .filter_map(Draft::name)
+                .any(|case| known.listing(bug.id, case).is_some())
+                || kept.attachments.iter().any(|(path, _)| bug.labels.contains(path))
         };
         let bug = ledger.bugs().filter(holds_one).find(|bug| self.may_be_about(bug))?;
         Some(ledger.original_of(bug))
     }
 }
 
-fn last_phase(file: &CaseFile) -> Option<String> {
-    let case = file.load().ok()?;
-    Some(case.expected.cursor().observation(case.play.steps.len()).ok()?.phase().to_owned())
+fn last_phase(expected: &Expected, play: &Play) -> Option<String> {
+    Some(expected.cursor().observation(play.steps.len()).ok()?.phase().to_owned())
 }

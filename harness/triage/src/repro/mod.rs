@@ -12,18 +12,18 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use quiver_replay::corpus::{self, CaseFile};
 use quiver_replay::judge::Criteria;
-use quiver_replay::words::shell_word;
-use quiver_replay::{Engine, Project, Verdict};
+use quiver_replay::{Engine, Error, Project, Remedy, Verdict};
 use quiver_search::shrink::Budget;
-use quiver_tracker::{Bug, Details, Ledger};
+use quiver_tracker::{Details, Ledger};
 pub use reproduction::{Entry, Reproduction, Skipped};
 pub use searching::{Aim, Search, Searched};
 use sorting::{Judged, Use};
 use tester_files::{Item, TesterFiles};
 
 use crate::filing::{Filing, Unreproduced};
-use crate::finder::CaseFinder;
 use crate::inspection::{CaseState, Inspection};
+use crate::known::Known;
+use crate::transaction::Draft;
 
 /// A report to reproduce.
 pub struct Repro<'a> {
@@ -69,23 +69,23 @@ impl Repro<'_> {
         file: &CaseFile,
     ) -> Result<Reproduction> {
         let (project, (case, _)) = (filing.project, file.load_edited()?);
-        let finder = CaseFinder::new(project, ledger);
-        let mut bugs = ledger.bugs().filter(|bug| bug.is_open());
-        let linked = bugs.find_map(|bug| Some((bug, finder.link(bug, &file.name)?)));
-        let (bug, pinned) = (linked.map(|it| it.0), linked.and_then(|it| it.1.failure.as_ref()));
-        let mut inspection = Inspection::for_linking(project, ledger, bug, file)?;
+        let known = Known::of(project, ledger);
+        let bug =
+            known.bugs_of(&file.name).find(|id| ledger.get(*id).is_some_and(|bug| bug.is_open()));
+        let recorded = bug.and_then(|bug| known.listing(bug, &file.name)?.link()?.open_failure());
+        let mut inspection = Inspection::for_linking(&known, bug, file)?;
         let mut reproduction = Reproduction::default();
         let flaky = match inspection.state.clone() {
-            CaseState::Unusable(problem) => bail!("{problem}"),
+            CaseState::Unusable(problem) => return Err(Error::from(problem).into()),
             CaseState::Fails(failure) => {
-                let is_another = pinned.is_some_and(|it| it.signature != failure.signature.id());
-                if let Some(Bug { id, .. }) = bug.filter(|_| is_another) {
-                    let case = shell_word(&file.name);
-                    bail!(
-                        "bug {id} records another failure of {case}. If this is how it now fails, run `quiver bug edit {id} --case {case}`; if not, give `repro` a copy of the play"
+                if let Some(other) = recorded.filter(|it| it.signature != failure.signature.id()) {
+                    let (bug, case) = (other.bug.clone(), file.name.clone());
+                    let problem = format!(
+                        "bug {bug} records another failure of {case}. If this is another bug, file a copy of the play"
                     );
+                    return Err(Error::Usage(problem).remedy(Remedy::Link { bug, case }).into());
                 }
-                let filed = filing.file_case(&case, inspection, &failure, Some(self.budget))?;
+                let filed = filing.file_case(&case, inspection, &failure, self.budget)?;
                 reproduction.add_reproduced(project, &file.name, &failure, filed);
                 return Ok(reproduction);
             }
@@ -93,12 +93,12 @@ impl Repro<'_> {
             CaseState::Passes => None,
         };
         // A case that has a bug gets its expectations when that is closed.
-        if bug.is_none() {
-            inspection.store(project)?;
-        }
+        let draft = bug.is_none().then(|| inspection.take_draft()).flatten();
+        let draft = draft.unwrap_or_else(|| Draft::stored(case.clone()));
         let (name, engine, play, flaky) = (&file.name, &case.engine, &case.play, flaky.as_ref());
-        let plays = [Unreproduced { name, engine, play, case: Some(file), flaky }];
+        let plays = [Unreproduced { name, engine, play, case: Some(draft), flaky }];
         let mut filed = filing.file_unreproduced(&plays)?;
+        inspection.changes = filed.changes.take();
         filed.inspections.push(inspection);
         reproduction.add_unreproduced(&plays, filed);
         Ok(reproduction)

@@ -20,7 +20,7 @@ use serde::Serialize;
 use super::tester_files::{Item, Sort};
 use super::{Judged, Repro, Reproduction};
 use crate::filing::Filing;
-use crate::finder::CaseFinder;
+use crate::known::Known;
 
 /// A search to make before filing.
 pub struct Search<'a> {
@@ -148,9 +148,9 @@ impl Repro<'_> {
     ) -> Result<Reproduction> {
         let (engine, play) = (file.engine()?.clone(), file.read_play()?);
         let ledger = Ledger::read(&self.project.root)?;
-        let finder = CaseFinder::new(self.project, &ledger);
-        let own = ledger.bugs().find(|bug| bug.is_open() && finder.link(bug, &file.name).is_some());
-        filing.bug = filing.bug.or(own.map(|bug| bug.id));
+        let is_open = |id: &_| ledger.get(*id).is_some_and(|bug| bug.is_open());
+        filing.bug =
+            filing.bug.or(Known::of(self.project, &ledger).bugs_of(&file.name).find(is_open));
         let play = Play { notes: Default::default(), ..play.without_assertions() };
         let judgement = Criteria::of_play(&play)?.judge_afresh(&engine)?;
         let item = Item { name: file.name.clone(), play, sort: Sort::Journal, save_file: None };

@@ -11,7 +11,6 @@ use quiver_replay::expected::{Cursor, Expected, Writer};
 use quiver_replay::failure::{Failure, Place, Verdict};
 use quiver_replay::judge::KnownFailure;
 use quiver_replay::observation::with_sorted_sets;
-use quiver_replay::recording::confirm;
 use quiver_replay::replay::{Replay, Seen};
 use quiver_replay::words::shell_word;
 use quiver_replay::{Json, Play, Result};
@@ -21,7 +20,7 @@ pub(super) struct Draft {
     pub play: Play,
     pub expected: Expected,
     /// All that the engine did up to any known failure, for other processes to confirm.
-    witnessed: (Play, Expected),
+    pub witnessed: (Play, Expected),
 }
 
 impl Draft {
@@ -57,20 +56,6 @@ impl Draft {
         let shown = play.up_to(seen - 1).without_assertions();
         let actual = actual.finish(&shown);
         Ok(Ok(Self { case, play, expected, witnessed: (shown, actual) }))
-    }
-
-    /// Has a fresh process confirm it, and keeps hashes only if that gave the same bytes.
-    pub fn settle(&mut self, session: &mut Session) -> Result<Option<Acceptance>> {
-        let (play, actual) = &self.witnessed;
-        let replies = confirm(session, play, actual)?;
-        let settled = replies.map(|replies| replies.settle(&mut self.expected));
-        Ok(settled.err().map(|failure| Acceptance::Declined(failure.message)))
-    }
-
-    /// Why not to store it, if this process plays it differently.
-    pub fn doubt(&self, session: &mut Session) -> Result<Option<Acceptance>> {
-        let (play, actual) = &self.witnessed;
-        Ok(confirm(session, play, actual)?.err().map(|it| Acceptance::Declined(it.message)))
     }
 }
 
@@ -109,7 +94,6 @@ struct Merge<'a> {
     taken: BTreeSet<Symptom>,
     /// From an open bug's divergence on, what is no part of it.
     beside_the_bug: Option<BTreeSet<Symptom>>,
-    fixed_bug_is_back: bool,
     renames: Renames,
 }
 
@@ -133,7 +117,6 @@ impl<'a> Merge<'a> {
             first_wrong: None,
             taken: BTreeSet::new(),
             beside_the_bug: None,
-            fixed_bug_is_back: false,
             renames: Renames::default(),
         }
     }
@@ -152,13 +135,11 @@ impl<'a> Merge<'a> {
         if let Some(known) = request.known.filter(|known| known.step == step) {
             self.beside_the_bug = Some(self.beside(known, &old, actual));
         }
-        let fixed = request.fixed.filter(|it| it.step == step && it.is(Verdict::Diverged));
         let mut symptoms = BTreeSet::new();
         let mut merged = self.rules.merge(&old, actual, |found| {
             let symptom = found.symptom();
             let numbers = request.last.sequel.as_ref().filter(|_| self.rules.has_tolerances());
             self.numbers_hold &= numbers.is_none_or(|sequel| sequel.numbers.allow(step, found));
-            self.fixed_bug_is_back |= fixed.is_some_and(|fixed| fixed.lists(&found.change()));
             let takes = request.extent.covers(&symptom)
                 && self.beside_the_bug.as_ref().is_none_or(|beside| beside.contains(&symptom));
             if takes {
@@ -169,9 +150,6 @@ impl<'a> Merge<'a> {
             if takes { Choice::Take } else { Choice::Keep }
         });
         self.renames.end_step(step);
-        if let Some(fixed) = fixed {
-            self.fixed_bug_is_back |= self.leaves(fixed, &old, actual) == Some(true);
-        }
         if matches!(request.extent, Extent::Everything) && self.beside_the_bug.is_none() {
             merged = actual.clone();
         }
@@ -219,7 +197,7 @@ impl<'a> Merge<'a> {
 
     /// How accepting ends, unless it is by storing what was merged.
     fn ending(&self, name: &str) -> Option<Acceptance> {
-        let Request { last, known, fixed, .. } = self.request;
+        let Request { last, known, .. } = self.request;
         let name = shell_word(name);
         let is_as_last_run = last.sequel.as_ref().is_some_and(|it| it.trail == self.trail.finish());
         let first_wrong = self.first_wrong.as_ref();
@@ -231,11 +209,6 @@ impl<'a> Merge<'a> {
             return Some(Acceptance::Needless);
         } else if !(is_as_last_run && fails_as_last_run && self.numbers_hold) {
             "its result differs from the last run's. Run `quiver run` and read it again".to_owned()
-        } else if self.fixed_bug_is_back {
-            let bug = bug(fixed);
-            format!(
-                "it fails as the fixed bug {bug} did. If the bug is back, run `quiver bug reopen {bug}`; if the game is now meant to do this, `quiver bug edit {bug} --unlink {name}`"
-            )
         } else if self.taken.is_empty() && known.is_some() {
             let bug = bug(known);
             format!(

@@ -1,19 +1,20 @@
-//! Rewrites cases for a game that now spells things otherwise. No engine is launched, so a change
-//! of any other kind still fails the next run.
+//! Rewrites cases for a game that now spells things otherwise. Nothing is taken from the engine, so
+//! a change of any other kind still fails the next run.
 
 mod rename;
 mod work;
 
 use std::collections::BTreeMap;
 
+use quiver_replay::bugs::Link;
+use quiver_replay::corpus::{Case, phase_folders};
+use quiver_replay::expression::Expression;
+use quiver_replay::project::CONFIG_FILE;
+use quiver_replay::rewrite::{Basis, NewCase, Proposal};
+use quiver_replay::{Json, Project, Result, files, limits};
 pub use rename::{PhaseRename, Rename};
 
 use self::work::Work;
-use quiver_replay::corpus::{Case, CaseFile, Replacement, phase_folders};
-use quiver_replay::expected::Expected;
-use quiver_replay::expression::Expression;
-use quiver_replay::project::CONFIG_FILE;
-use quiver_replay::{Json, Play, Project, Result, files, limits};
 
 /// What to rewrite. Observations go through each part in the order given here.
 #[derive(Debug, Clone, Default)]
@@ -23,20 +24,6 @@ pub struct Migration {
     pub decision: Option<Expression>,
     pub observation: Option<Expression>,
     pub setup: Option<Expression>,
-}
-
-/// A case as a migration leaves it, not yet written.
-#[derive(Debug)]
-pub struct Migrated {
-    pub case: Case,
-    /// Another than the case's, if its folder is that of a renamed phase.
-    pub file: CaseFile,
-    pub play: Play,
-    pub expected: Expected,
-    pub counts: Counts,
-    /// The old step that each new one stands for.
-    origins: Vec<usize>,
-    decisions: BTreeMap<Json, Option<Json>>,
 }
 
 /// What was rewritten.
@@ -52,22 +39,18 @@ pub struct Counts {
 }
 
 impl Migration {
-    /// Gives nothing for a case that stays as it is.
-    pub fn apply(&self, project: &Project, case: Case) -> Result<Option<Migrated>> {
-        let mut work = Work::new(self, &case);
-        let (play, origins) = work.play()?;
-        let expected = work.expected(&play, &origins)?;
-        let Work { counts, decisions, .. } = work;
-        let file = CaseFile::new(project, self.name_for(&case));
-        Ok((counts != Counts::default()).then_some(Migrated {
-            case,
-            file,
-            play,
-            expected,
-            counts,
-            origins,
-            decisions,
-        }))
+    /// What becomes of a case, and of the failures that its `links` record.
+    pub fn apply(&self, case: &Case, links: &[Link]) -> Result<Proposal<Counts>> {
+        let mut work = Work::new(self, case);
+        let (play, steps) = work.play()?;
+        let expected = work.expected(&play, &steps)?;
+        let respelt = links.iter().map(|link| work.link(link)).collect::<Result<Vec<_>>>()?;
+        if work.counts == Counts::default() && respelt == links {
+            return Ok(Proposal::Unchanged);
+        }
+        let (name, respelt) = (Some(self.name_for(case)), Some(respelt));
+        let new = NewCase { steps, name, respelt, ..NewCase::new(play, expected, Basis::Stored) };
+        Ok(new.proposed(work.counts))
     }
 
     /// A case follows the phase that it starts in, if it lies in that phase's folder.
@@ -110,52 +93,6 @@ impl Migration {
         places.any(|(at, name)| {
             !text[..at].ends_with(is_in_word) && !text[at + name.len()..].starts_with(is_in_word)
         })
-    }
-}
-
-impl Migrated {
-    /// The new step at which what happened at an old one now happens.
-    pub fn new_step(&self, old: usize) -> usize {
-        self.origins.partition_point(|&origin| origin < old)
-    }
-
-    /// A bug's record of the failure at an old step, with the paths and refused decisions in it as
-    /// they are spelt now.
-    pub fn respell(&self, migration: &Migration, step: usize, detail: &str) -> String {
-        let respell_change =
-            |change: &str| match change.split_once(": ").filter(|_| change.starts_with('/')) {
-                Some((path, values)) => {
-                    let renamed = migration
-                        .renames
-                        .iter()
-                        .fold(path.to_owned(), |path, rename| rename.in_pointer(&path).0);
-                    format!("{renamed}: {values}")
-                }
-                None => change.to_owned(),
-            };
-        let mut changes: Vec<_> = detail.split("; ").map(respell_change).collect();
-        if detail.starts_with('/') && changes.join("; ") != detail {
-            changes.sort();
-        }
-        let lines = self.case.play.assertions_at(step.min(self.case.play.steps.len())).iter();
-        let refused = lines.filter_map(|line| line.to_line().get("refuse").cloned());
-        refused.fold(changes.join("; "), |detail, old| match self.decisions.get(&old) {
-            Some(Some(new)) => detail.replacen(
-                &format!(": {} was", old.canonical()),
-                &format!(": {} was", new.canonical()),
-                1,
-            ),
-            _ => detail,
-        })
-    }
-
-    pub fn replacement(&self) -> Replacement<'_> {
-        Replacement {
-            case: &self.case,
-            file: &self.file,
-            play: &self.play,
-            expected: &self.expected,
-        }
     }
 }
 

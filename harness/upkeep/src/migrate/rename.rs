@@ -1,11 +1,11 @@
 //! Renaming a member wherever a path pattern finds it.
 
-use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use quiver_replay::compare::Rules;
 use quiver_replay::json::{Json, escape_segment, pointer_segments};
 use quiver_replay::observation::is_within;
+use quiver_replay::paths::{self, Matcher};
 
 /// `/state/units/*/hp=health`
 #[derive(Debug, Clone)]
@@ -22,9 +22,6 @@ pub struct PhaseRename {
     pub old: String,
     pub new: String,
 }
-
-/// How many segments of the pattern a path may have used up.
-type Progress = BTreeSet<usize>;
 
 impl FromStr for Rename {
     type Err = String;
@@ -50,10 +47,7 @@ impl FromStr for Rename {
 
 impl std::fmt::Display for Rename {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let segments = self.parents.iter().chain([&self.old]);
-        segments
-            .map(|segment| escape_segment(segment))
-            .try_for_each(|segment| write!(f, "/{segment}"))
+        f.write_str(&paths::pointer(self.parents.iter().chain([&self.old])))
     }
 }
 
@@ -66,7 +60,7 @@ impl Rename {
         last: Option<(&Json, &Json)>,
         rules: &Rules,
     ) -> Result<Json, String> {
-        self.in_value(observation, &self.closed([0].into()), last, rules)
+        self.in_value(observation, Matcher::new(&self.parents), last, rules)
     }
 
     /// Renames the member in a path, and in the value that stands there.
@@ -76,36 +70,32 @@ impl Rename {
         value: &Json,
         rules: &Rules,
     ) -> Result<(String, Json), String> {
-        let (renamed, progress) = self.in_pointer(pointer);
-        Ok((renamed, self.in_value(value, &progress, None, rules)?))
+        let (renamed, matcher) = self.in_pointer(pointer);
+        Ok((renamed, self.in_value(value, matcher, None, rules)?))
     }
 
-    pub(super) fn in_pointer(&self, pointer: &str) -> (String, Progress) {
-        let (mut progress, mut renamed) = (self.closed([0].into()), String::new());
+    fn in_pointer(&self, pointer: &str) -> (String, Matcher<'_>) {
+        let (mut matcher, mut renamed) = (Matcher::new(&self.parents), String::new());
         for segment in pointer_segments(pointer).unwrap_or_default() {
-            let name = if self.has_arrived(&progress) && segment == self.old {
-                &self.new
-            } else {
-                &segment
-            };
+            let name = if matcher.is_match() && segment == self.old { &self.new } else { &segment };
             renamed = format!("{renamed}/{}", escape_segment(name));
-            progress = self.entering(&progress, |wanted| wanted == segment);
+            matcher = matcher.enter(&segment);
         }
-        (renamed, progress)
+        (renamed, matcher)
     }
 
     fn in_value(
         &self,
         value: &Json,
-        progress: &Progress,
+        matcher: Matcher,
         last: Option<(&Json, &Json)>,
         rules: &Rules,
     ) -> Result<Json, String> {
         match (value, last) {
-            _ if progress.is_empty() => Ok(value.clone()),
+            _ if !matcher.is_match() && !matcher.may_match_below() => Ok(value.clone()),
             (Json::Object(_), Some((was, became))) if was == value => Ok(became.clone()),
             (Json::Object(members), _) => {
-                let renames = self.has_arrived(progress) && members.get(&self.old).is_some();
+                let renames = matcher.is_match() && members.get(&self.old).is_some();
                 if renames && members.get(&self.new).is_some() {
                     return Err(format!(
                         "{self} cannot become {:?}, which is there already",
@@ -115,15 +105,7 @@ impl Rename {
                 let each = members.iter().map(|(name, member)| {
                     let new = if renames && name == self.old { &self.new } else { name };
                     let last = last.and_then(|(was, became)| was.get(name).zip(became.get(new)));
-                    Ok((
-                        new,
-                        self.in_value(
-                            member,
-                            &self.entering(progress, |wanted| wanted == name),
-                            last,
-                            rules,
-                        )?,
-                    ))
+                    Ok((new, self.in_value(member, matcher.enter(name), last, rules)?))
                 });
                 each.collect::<Result<Vec<_>, String>>().map(Json::object)
             }
@@ -132,40 +114,18 @@ impl Rename {
                     let mut keys =
                         rules.table().keys.values().filter_map(|member| item.get(member));
                     let key = keys.next().map(Json::label);
-                    let progress = self.entering(progress, |wanted| {
+                    let matcher = matcher.enter_if(|_, wanted| {
                         wanted == at.to_string() || Some(wanted) == key.as_deref()
                     });
                     let last = last.and_then(|(was, became)| {
                         was.as_array()?.get(at).zip(became.as_array()?.get(at))
                     });
-                    self.in_value(item, &progress, last, rules)
+                    self.in_value(item, matcher, last, rules)
                 });
                 each.collect::<Result<Vec<_>, _>>().map(Json::array)
             }
             _ => Ok(value.clone()),
         }
-    }
-
-    fn has_arrived(&self, progress: &Progress) -> bool {
-        progress.contains(&self.parents.len())
-    }
-
-    fn entering(&self, progress: &Progress, is_named: impl Fn(&str) -> bool) -> Progress {
-        let next = progress.iter().filter_map(|&at| match self.parents.get(at)?.as_str() {
-            "**" => Some(at),
-            wanted => (wanted == "*" || is_named(wanted)).then_some(at + 1),
-        });
-        self.closed(next.collect())
-    }
-
-    /// `**` may also match nothing.
-    fn closed(&self, mut progress: Progress) -> Progress {
-        for (at, segment) in self.parents.iter().enumerate() {
-            if segment == "**" && progress.contains(&at) {
-                progress.insert(at + 1);
-            }
-        }
-        progress
     }
 }
 

@@ -3,14 +3,19 @@
 use std::collections::BTreeMap;
 
 use super::{Counts, Migration, PhaseRename};
-use quiver_replay::compare::Rules;
+use quiver_replay::bugs::Link;
+use quiver_replay::compare::{Change, Rules};
 use quiver_replay::corpus::Case;
 use quiver_replay::expected::{Expected, Writer};
 use quiver_replay::expression::{Expression, Input};
 use quiver_replay::json::Object;
 use quiver_replay::observation::{Arrival, is_within, with_sorted_sets};
 use quiver_replay::play::{Action, Assertion, Demand, Start, Step};
-use quiver_replay::{Error, Json, Observation, Play, Result};
+use quiver_replay::rewrite::StepMap;
+use quiver_replay::{Error, Json, Observation, Play, Remedy, Result, paths};
+
+/// The member of a play's header with the decisions that the refusal audit is to try.
+const TRIES: &str = "tries";
 
 pub(super) struct Work<'a> {
     migration: &'a Migration,
@@ -18,7 +23,7 @@ pub(super) struct Work<'a> {
     rules: &'a Rules,
     pub counts: Counts,
     /// What became of each decision met so far, since `legal` lists the same ones at many steps.
-    pub decisions: BTreeMap<Json, Option<Json>>,
+    decisions: BTreeMap<Json, Option<Json>>,
 }
 
 impl<'a> Work<'a> {
@@ -32,12 +37,16 @@ impl<'a> Work<'a> {
         }
     }
 
-    /// The new play, and for each of its steps the old one that it stands for: its own, or the last
-    /// of the dropped ones after it.
-    pub fn play(&mut self) -> Result<(Play, Vec<usize>)> {
+    /// A new step expects the observation of its own old step, or of the last dropped one after it.
+    pub fn play(&mut self) -> Result<(Play, StepMap)> {
         let old = &self.case.play;
         let mut play = Play { notes: old.notes.clone(), ..Play::new(self.start()?) };
-        let mut origins = vec![0];
+        let mut steps = StepMap::new(vec![Some(0)]);
+        if let Some(tries) = old.notes.get(TRIES) {
+            let new = self.forbidden(tries.as_array().unwrap_or_default(), 0)?;
+            self.counts.assertions += usize::from(new != *tries);
+            play.notes.edit([(TRIES, Some(new))]);
+        }
         play.assertions = self.assertions(0)?;
         for (number, step) in (1..).zip(&old.steps) {
             let action = match &step.action {
@@ -45,11 +54,13 @@ impl<'a> Work<'a> {
                     self.decision(decision, number)?.map(Action::Decision)
                 }
                 Action::Undo if self.counts.dropped > 0 && self.undoes_a_drop(number) => {
-                    return Err(self.error(
-                        number,
-                        "--decision",
-                        "it drops a decision that this step undoes. Use `quiver repair`",
-                    ));
+                    return Err(self
+                        .error(
+                            number,
+                            "the decision's expression",
+                            "it drops a decision that this step undoes",
+                        )
+                        .remedy(Remedy::Repair { case: self.case.file.name.clone() }));
                 }
                 Action::Undo => Some(Action::Undo),
             };
@@ -57,14 +68,78 @@ impl<'a> Work<'a> {
             let Some(action) = action else {
                 self.counts.dropped += 1;
                 play.absorb(Step { assertions, ..step.clone() });
-                *origins.last_mut().expect("the start is there") = number;
+                *steps.observations.last_mut().expect("the start is there") = Some(number);
                 continue;
             };
             self.counts.decisions += usize::from(action != step.action);
             play.steps.push(Step { action, assertions, ..step.clone() });
-            origins.push(number);
+            steps.decisions.push(Some(number));
+            steps.observations.push(Some(number));
         }
-        Ok((play, origins))
+        Ok((play, steps))
+    }
+
+    /// A decision that no longer exists is still to be refused.
+    fn forbidden(&mut self, decisions: &[Json], step: usize) -> Result<Json> {
+        let each = decisions.iter().map(|old| Ok(self.decision(old, step)?.unwrap_or(old.clone())));
+        each.collect::<Result<Vec<_>>>().map(Json::array)
+    }
+
+    /// A link whose failure has its paths, phases and decisions as they are spelt now. Call it after
+    /// [`play`](Self::play).
+    pub fn link(&mut self, link: &Link) -> Result<Link> {
+        let mut link = link.clone();
+        let Some(failure) = &mut link.failure else { return Ok(link) };
+        let step = failure.step.min(self.case.play.steps.len());
+        failure.phase = PhaseRename::of(&self.migration.phases, &failure.phase)
+            .unwrap_or(failure.phase.clone());
+        for change in &mut failure.changes {
+            *change = self.change(change, step)?;
+        }
+        // Quiver's own messages quote the decision that was to be refused.
+        let lines = self
+            .case
+            .play
+            .assertions_at(step)
+            .iter()
+            .filter_map(|it| it.to_line().get("refuse").cloned());
+        let tries = self.case.play.notes.get(TRIES).and_then(Json::as_array).unwrap_or_default();
+        for old in lines.chain(tries.iter().cloned()) {
+            if let Some((message, new)) = failure.message.as_mut().zip(self.decision(&old, step)?) {
+                *message = message.replacen(&old.canonical(), &new.canonical(), 1);
+            }
+        }
+        Ok(link)
+    }
+
+    fn change(&mut self, old: &Change, step: usize) -> Result<Change> {
+        let mut new = old.clone();
+        for side in [&mut new.expected, &mut new.actual] {
+            let Some(value) = side else { continue };
+            let is_a_decision = old.path == paths::pointer(["legal", &value.label()]);
+            (new.path, *value) = self.at_path(&old.path, value, step)?;
+            if is_a_decision {
+                *value = self.decision(value, step)?.unwrap_or(value.clone());
+                new.path = paths::pointer(["legal", &value.label()]);
+            }
+        }
+        Ok(new)
+    }
+
+    /// A path into an observation, and the value that stands there.
+    fn at_path(&mut self, pointer: &str, value: &Json, step: usize) -> Result<(String, Json)> {
+        let (mut pointer, mut value) = (pointer.to_owned(), value.clone());
+        for rename in &self.migration.renames {
+            (pointer, value) = rename
+                .in_expectation(&pointer, &value, self.rules)
+                .map_err(|why| self.error(step, "the renaming", &why))?;
+        }
+        match pointer.as_str() {
+            "/phase" => value = self.phase(&value).unwrap_or(value),
+            "/legal" => value = self.legal(&value, step)?,
+            _ => {}
+        }
+        Ok((pointer, value))
     }
 
     fn undoes_a_drop(&self, undo: usize) -> bool {
@@ -84,10 +159,10 @@ impl<'a> Work<'a> {
         else {
             return Ok(self.case.play.start.clone());
         };
-        let setup = self.run(expression, &Input::new(old), 0, "--setup")?;
+        let setup = self.run(expression, &Input::new(old), 0, "the setup's expression")?;
         let setup = setup
             .filter(|setup| *setup != Json::Null)
-            .ok_or_else(|| self.error(0, "--setup", "it gives no value"))?;
+            .ok_or_else(|| self.error(0, "the setup's expression", "it gives no value"))?;
         self.counts.setups += usize::from(setup != *old);
         Ok(Start::Setup { setup, seed: *seed, rolls: rolls.clone() })
     }
@@ -96,12 +171,12 @@ impl<'a> Work<'a> {
     fn decision(&mut self, old: &Json, step: usize) -> Result<Option<Json>> {
         let Some(expression) = &self.migration.decision else { return Ok(Some(old.clone())) };
         if !self.decisions.contains_key(old) {
-            let new = self.run(expression, &Input::new(old), step, "--decision")?;
+            let new = self.run(expression, &Input::new(old), step, "the decision's expression")?;
             // A missing member reads as null in jq, so this is nearly always a slip.
             if new == Some(Json::Null) && *old != Json::Null {
                 return Err(self.error(
                     step,
-                    "--decision",
+                    "the decision's expression",
                     &format!("it gives null for {old}. To drop a decision, give `empty`"),
                 ));
             }
@@ -135,21 +210,11 @@ impl<'a> Work<'a> {
     fn expect_line(&mut self, values: &Object, step: usize) -> Result<Object> {
         let mut line: Vec<(String, Json)> = Vec::new();
         for (pointer, value) in values.iter() {
-            let (mut pointer, mut value) = (pointer.to_owned(), value.clone());
-            for rename in &self.migration.renames {
-                (pointer, value) = rename
-                    .in_expectation(&pointer, &value, self.rules)
-                    .map_err(|why| self.error(step, "--rename", &why))?;
-            }
-            match pointer.as_str() {
-                "/phase" => value = self.phase(&value).unwrap_or(value),
-                "/legal" => value = self.legal(&value, step)?,
-                _ => {}
-            }
+            let (pointer, value) = self.at_path(pointer, value, step)?;
             if line.iter().any(|(known, _)| *known == pointer) {
                 return Err(self.error(
                     step,
-                    "--rename",
+                    "the renaming",
                     &format!("an expect line would have {pointer} twice"),
                 ));
             }
@@ -162,7 +227,7 @@ impl<'a> Work<'a> {
         Some(PhaseRename::of(&self.migration.phases, phase.as_str()?)?.as_str().into())
     }
 
-    pub fn expected(&mut self, play: &Play, origins: &[usize]) -> Result<Expected> {
+    pub fn expected(&mut self, play: &Play, steps: &StepMap) -> Result<Expected> {
         let old = &self.case.expected;
         let (mut cursor, mut writer) = (old.cursor(), Writer::new(self.rules));
         let keeps_hashes = old.hashes_hold_under(self.rules);
@@ -170,7 +235,7 @@ impl<'a> Work<'a> {
         for step in 0..old.steps() {
             let was = cursor.observation(step)?;
             rolls.extend_from_slice(was.rolls());
-            if origins.binary_search(&step).is_err() {
+            if steps.observations.binary_search(&Some(step)).is_err() {
                 continue;
             }
             // The step that stands for dropped ones rolls their dice.
@@ -200,7 +265,7 @@ impl<'a> Work<'a> {
             let last = memory.renamed.get(&at).map(|(was, became)| (was, became));
             let renamed = rename
                 .in_observation(&value, last, self.rules)
-                .map_err(|why| self.error(step, "--rename", &why))?;
+                .map_err(|why| self.error(step, "the renaming", &why))?;
             if renamed != value {
                 *self.counts.matches.entry(rename.to_string()).or_default() += 1;
             }
@@ -220,8 +285,9 @@ impl<'a> Work<'a> {
             .input
             .take()
             .map_or_else(|| Input::new(&value), |input| input.followed_by(&value));
-        let output = self.run(expression, memory.input.insert(input), step, "--observation")?;
-        let unfit = |why: &str| self.error(step, "--observation", why);
+        let output =
+            self.run(expression, memory.input.insert(input), step, "the observation's expression")?;
+        let unfit = |why: &str| self.error(step, "the observation's expression", why);
         let output = output.filter(|output| output.as_object().is_some());
         let output = output.ok_or_else(|| {
             unfit("it must give the whole observation, as `.state.turn += 1` does")
@@ -235,29 +301,29 @@ impl<'a> Work<'a> {
         expression: &Expression,
         input: &Input,
         step: usize,
-        flag: &str,
+        part: &str,
     ) -> Result<Option<Json>> {
         let mut outputs =
-            expression.run(input).map_err(|error| error.about(self.place(step, flag)))?;
+            expression.run(input).map_err(|error| error.about(self.place(step, part)))?;
         match outputs.len() {
             0 | 1 => Ok(outputs.pop()),
             count => Err(self.error(
                 step,
-                flag,
+                part,
                 &format!("it gives {count} values, and may give only one"),
             )),
         }
     }
 
-    fn place(&self, step: usize, flag: &str) -> String {
+    fn place(&self, step: usize, part: &str) -> String {
         format!(
-            "no case was changed, because {flag} fails at step {step} of {}",
+            "no case was changed, because {part} fails at step {step} of {}",
             self.case.file.name
         )
     }
 
-    fn error(&self, step: usize, flag: &str, why: &str) -> Error {
-        Error::Usage(format!("{}: {why}", self.place(step, flag)))
+    fn error(&self, step: usize, part: &str, why: &str) -> Error {
+        Error::Usage(format!("{}: {why}", self.place(step, part)))
     }
 }
 

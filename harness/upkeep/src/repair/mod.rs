@@ -32,13 +32,14 @@ use self::layout::Layout;
 use self::lessons::Lessons;
 use self::original::Original;
 use self::search::Search;
-use quiver_replay::corpus::{self, Case, CaseFile};
+use quiver_replay::corpus::{Case, CaseFile};
 use quiver_replay::engine::{Capability, Pace, Session, Stop};
 use quiver_replay::expected::{Expected, ReplyHash, Writer};
 use quiver_replay::judge::{Criteria, KnownFailure, KnownFailures};
 use quiver_replay::observation::with_sorted_sets;
 use quiver_replay::pool::{Jobs, Sessions};
-use quiver_replay::{Engine, Error, Json, Observation, Play, Project, Result, Verdict};
+use quiver_replay::rewrite::{Basis, NewCase, StepMap};
+use quiver_replay::{Engine, Error, Json, Observation, Play, Result, Verdict};
 
 #[derive(Debug, Clone)]
 pub struct Options {
@@ -321,14 +322,6 @@ impl Repair {
         }
     }
 
-    /// The new step at which a failure that a bug records for an old one belongs.
-    pub fn failing_step(&self, old: usize) -> usize {
-        match old.checked_sub(self.case.expected.steps()) {
-            Some(beyond) => self.expected.steps() + beyond,
-            None => self.layout.place_of(old),
-        }
-    }
-
     /// The new steps that stand for no old one, and so were recorded.
     pub fn recorded(&self) -> Vec<usize> {
         (0..self.layout.stands_for.len())
@@ -336,16 +329,21 @@ impl Repair {
             .collect()
     }
 
-    pub fn write(&self, project: &Project) -> Result<corpus::Changes> {
-        let origin = |step: usize| self.layout.stands_for.get(step).copied().flatten();
-        corpus::replace_moved(
-            project,
-            &self.case.file,
-            &self.case.play,
-            &self.play,
-            &self.expected,
-            &origin,
-        )
+    /// The steps after the last expectation follow as they were.
+    pub fn new_case(&self) -> NewCase {
+        let beyond = (self.case.expected.steps()..=self.case.play.steps.len()).map(Some);
+        let [mut decisions, observations] =
+            [&self.layout.sources, &self.layout.stands_for].map(|origins| {
+                origins
+                    .iter()
+                    .copied()
+                    .chain(beyond.clone())
+                    .take(self.play.steps.len() + 1)
+                    .collect::<Vec<_>>()
+            });
+        decisions[0] = Some(0);
+        let new = NewCase::new(self.play.clone(), self.expected.clone(), Basis::Stored);
+        NewCase { steps: StepMap { decisions, observations }, ..new }
     }
 }
 

@@ -5,7 +5,7 @@ use quiver_tracker::{Bug, BugId, Closing, Date, Resolution};
 use quiver_triage::{CaseState, Inspection, bugs, is_late};
 use serde::Serialize;
 
-use super::finish;
+use super::Changed;
 use crate::context::Context;
 use crate::output::{Exit, Report};
 use crate::terminal::{Screen, Tone, shell_word, show_failure};
@@ -38,11 +38,19 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
+        anyhow::ensure!(
+            self.resolution != Resolution::Duplicate,
+            "a duplicate needs its original. Use `quiver bug duplicate ID ORIGINAL`"
+        );
         let version = self.version.as_deref().map(str::trim).filter(|version| !version.is_empty());
         let (version, note) = (version.map(str::to_owned), self.note);
         let closing = Closing { version, note, ..Closing::new(self.resolution) };
         match bugs::close(&context.project()?, &self.id, closing, self.date)? {
-            Ok(update) => finish(context, &update, "Closed"),
+            Ok(update) => {
+                let is_a_fix = self.resolution == Resolution::Fixed && update.changed;
+                let verified = is_a_fix.then(|| update.cases.iter().any(Inspection::reproduced_it));
+                context.finish(&Changed { verified, ..Changed::new(&update, "Closed")? })
+            }
             Err(open) => context.finish(&NotFixed::new(&open.bug, &open.cases)),
         }
     }
@@ -88,6 +96,7 @@ impl Report for NotFixed<'_> {
                     show_failure(screen, inspection.name(), failure);
                 }
                 CaseState::Unusable(problem) => {
+                    let problem = crate::remedies::explain(problem);
                     screen.toned(Tone::Bad, format_args!("✗ {}: {problem}", inspection.name()));
                 }
             }

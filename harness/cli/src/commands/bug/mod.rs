@@ -62,11 +62,17 @@ impl Args {
 
 /// Says what became of a bug and its cases.
 fn finish(context: &Context, update: &Update, verb: &str) -> Result<Exit> {
-    let Update { bug, changed, ledger, cases, warnings } = update;
-    cases.iter().for_each(tell_inspection);
-    warnings.iter().for_each(warn);
-    let facts = Facts::of(ledger.find(bug.as_str())?, ledger);
-    context.finish(&Changed { verb, bug: *bug, changed: *changed, facts })
+    context.finish(&Changed::new(update, verb)?)
+}
+
+impl<'a> Changed<'a> {
+    fn new(update: &'a Update, verb: &'a str) -> Result<Self> {
+        let Update { bug, changed, ledger, cases, warnings } = update;
+        cases.iter().for_each(tell_inspection);
+        warnings.iter().for_each(warn);
+        let facts = Facts::of(ledger.find(bug.as_str())?, ledger);
+        Ok(Self { verb, bug: *bug, changed: *changed, verified: None, facts })
+    }
 }
 
 #[derive(Serialize)]
@@ -75,6 +81,9 @@ struct Changed<'a> {
     verb: &'a str,
     bug: BugId,
     changed: bool,
+    /// For a bug that has just been closed as fixed: whether a case that had shown it now passes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verified: Option<bool>,
     #[serde(flatten)]
     facts: Facts<'a>,
 }
@@ -85,6 +94,9 @@ impl Report for Changed<'_> {
         screen.line(format_args!("{verb} {}: {}", self.bug, self.facts.title));
         if let Some(closing) = show::closing(&self.facts) {
             screen.line(format_args!("It is {closing}."));
+        }
+        if self.verified == Some(false) {
+            screen.line("The fix is not verified: no case has ever reproduced this bug.");
         }
     }
 }

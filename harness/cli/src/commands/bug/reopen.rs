@@ -29,11 +29,7 @@ pub struct DuplicateArgs {
     /// The duplicate, which will count in no report
     id: String,
     /// The bug that stays
-    #[arg(required_unless_present = "of", conflicts_with = "of")]
-    original: Option<String>,
-    /// Another way to name the bug that stays
-    #[arg(long, value_name = "ORIGINAL")]
-    of: Option<String>,
+    original: String,
 }
 
 impl Args {
@@ -45,7 +41,6 @@ impl Args {
 
 impl DuplicateArgs {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let original = self.original.or(self.of).unwrap_or_default();
-        finish(context, &bugs::duplicate(&context.project()?, &self.id, &original)?, "Closed")
+        finish(context, &bugs::duplicate(&context.project()?, &self.id, &self.original)?, "Closed")
     }
 }

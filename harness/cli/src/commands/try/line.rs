@@ -64,8 +64,6 @@ pub enum Line {
     /// Any later line of a play file.
     OfPlay(Object),
     Keep(Option<String>),
-    /// `keep` by another name, which people also type when they want `export`.
-    Save(Option<String>),
     Export(String),
     Quit,
 }
@@ -114,7 +112,6 @@ impl Line {
             "refuse" => refuse(rest),
             "remove" => bare(Self::Remove),
             "keep" => Ok(Self::Keep(name())),
-            "save" => Ok(Self::Save(name())),
             "export" => name().map(Self::Export).context("give a file, as in: export turn12.sav"),
             "quit" | "q" | "exit" => bare(Self::Quit),
             _ => without_a_command(text),

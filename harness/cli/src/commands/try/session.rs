@@ -15,7 +15,7 @@ use quiver_triage::{Keeper, Kept};
 use super::line::{HELP, Line};
 use super::view;
 use crate::output::{check_export, write_file};
-use crate::terminal::{Length, Screen, Tone, plural, show_kept, warn};
+use crate::terminal::{Length, Screen, Tone, plural, show_kept};
 
 const SCRATCH: &str = "try";
 
@@ -88,12 +88,6 @@ impl TrySession<'_> {
             Line::Header(text) => self.begin(&text)?,
             Line::OfPlay(line) => self.follow(&line)?,
             Line::Keep(name) => self.keep(name.as_deref())?,
-            Line::Save(name) => {
-                self.keep(name.as_deref())?;
-                warn(
-                    "`save` is `keep`, which makes a case. For the game's own save, use `export FILE`",
-                );
-            }
             Line::Export(path) => {
                 check_export(self.project, self.source, Path::new(&path))?;
                 write_file(Path::new(&path), game.save()?)?;

@@ -1,6 +1,7 @@
 /* Connects a C or C++ game to Quiver, the regression harness for turn-based games.
  *
- * Fill in a `quiver_engine` and pass it to `quiver_serve`. A beta build can also keep a journal.
+ * Fill in a `quiver_engine` and pass it to `quiver_serve`. Call `quiver_ask` wherever the game would
+ * wait for the player. A beta build can also keep a journal.
  * In exactly one source file, define QUIVER_IMPLEMENTATION before including this one.
  *
  * All text is UTF-8. Call everything from one thread. This file needs only C99 or C++11, and may
@@ -24,7 +25,8 @@ extern "C" {
 
 /* ---- Refusing and failing ---- */
 
-/* Call one of these, as you would printf, and return. The first call of a request is its reply. */
+/* Call one of these, as you would printf, and return or ask again. The first call of a
+ * request is its reply. */
 void quiver_refuse(const char *format, ...);
 #define QUIVER_FAIL(...) quiver_fail_at(__FILE__, __LINE__, __VA_ARGS__)
 void quiver_fail_at(const char *file, int line, const char *format, ...);
@@ -91,7 +93,8 @@ void quiver_bytes(quiver_out *out, const void *bytes, size_t length);
 
 /* ---- The engine ---- */
 
-/* The first three callbacks are required. Set another, and Quiver is told that you offer it.
+/* `start`, `observe` and one of `apply` and `run` are required. Set another callback, and Quiver
+ * is told that you offer it.
  * `game` is what `start` or `load` returned. A game that lives in globals may return NULL, but
  * must forget the game before. */
 typedef struct {
@@ -124,14 +127,29 @@ typedef struct {
     void (*mirror)(void *game, const char *what, const quiver_json *value, quiver_out *out);
     /* Makes a game just started or loaded run as one player's machine in a network game. */
     void (*take_seat)(void *game, const char *seat);
+    /* Instead of `apply`: the game's own loop, which calls quiver_ask and returns when the game is
+     * over. It runs after `start`, `load` and `undo`. */
+    void (*run)(void *game);
+    /* Seeds the generator of a game just loaded, if its saves do not hold the generator. */
+    void (*reseed)(void *game, int64_t seed);
 } quiver_engine;
 
 /* Speaks the protocol until the input closes, and returns an exit code. What the game prints
  * becomes its log. Under `quiver debug`, requests come from the file that QUIVER_REQUESTS names. */
 int quiver_serve(const quiver_engine *engine);
 
-/* Reports a die that the game's generator drew as `drawn`, and returns the value to play. Always
- * draw, so that the generator advances the same way with and without stored rolls.
+/* Reports the position and returns the next decision, which lasts until `run` or `apply` returns.
+ * Call it anywhere in those two.
+ *
+ * `phase`, and `choices`, a JSON list, take the place of the observation's "phase" and "legal".
+ * Either may be NULL. A decision that is not among the choices is refused for you.
+ *
+ * When Quiver has finished with the game, this does not return: it leaves by longjmp, or in C++ by
+ * an exception. So `destroy` must free what the rules hold. */
+const quiver_json *quiver_ask(const char *phase, const char *choices);
+
+/* Reports a die that the game's generator drew as `drawn`, from 1 to `sides`, and returns the value
+ * to play. Always draw, so that the generator advances the same way with and without stored rolls.
  * Outside quiver_serve this and quiver_mark do nothing, so they can stay in the game's rules. */
 int quiver_roll(const char *purpose, int sides, int drawn);
 /* Reports that a named thing happened, for coverage. */
@@ -140,9 +158,12 @@ void quiver_mark(const char *name);
 /* ---- The journal ---- */
 
 /* A play file, which `quiver repro` turns into a bug with a case. `setup` and `decision` are JSON.
- * Each returns 0, or -1 if it wrote no line. The first two fail if the file exists. */
+ * Each returns 0, or -1 if it wrote no line. The first three fail if the file exists. */
 int quiver_journal_start(const char *path, const char *version, const char *setup, int64_t seed);
 int quiver_journal_load(const char *path, const char *version, const void *save, size_t length);
+/* For a game that seeds its generator anew after loading. */
+int quiver_journal_load_with_seed(const char *path, const char *version, const void *save,
+                                  size_t length, int64_t seed);
 /* Call these before the decision or the undo: the one that crashes matters most. */
 int quiver_journal_decision(const char *path, const char *decision);
 int quiver_journal_undo(const char *path);
@@ -159,6 +180,7 @@ int quiver_journal_undo(const char *path);
 #include <fcntl.h>
 #include <inttypes.h>
 #include <locale.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -173,6 +195,15 @@ int quiver_journal_undo(const char *path);
 #include <unistd.h>
 #endif
 
+#ifdef _MSC_VER
+#pragma warning(push)
+#pragma warning(disable : 4996) /* The /sdl of a new project makes errors of getenv and its like. */
+#endif
+
+#if defined(__cplusplus) && (defined(__cpp_exceptions) || defined(_CPPUNWIND))
+#define QV_EXCEPTIONS
+#endif
+
 #define QV_DEEPEST 120
 #define QV_COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -181,7 +212,8 @@ static struct {
     int active;
     const char *rejection; /* "refused", "error", or NULL. */
     char reason[2048];
-    const quiver_json *supplied;
+    const quiver_json *faces, *purposes;
+    quiver_out taken; /* A letter for each face: free, lent or used. */
     quiver_out rolls, marks;
 } qv_now;
 
@@ -503,6 +535,18 @@ const char *quiver_as_text(const quiver_json *value) {
     return qv_expect(value && value->kind == QUIVER_TEXT, value, "text") ? value->text : "";
 }
 
+static int qv_same(const quiver_json *one, const quiver_json *other) {
+    const quiver_json *part, *partner;
+    if (!one || one->kind == QUIVER_NULL) return !other || other->kind == QUIVER_NULL;
+    if (!other || one->kind != other->kind) return 0;
+    if (one->kind == QUIVER_NUMBER && (strpbrk(one->text, ".eE") || strpbrk(other->text, ".eE")))
+        return quiver_as_double(one) == quiver_as_double(other);
+    if (one->text) return one->length == other->length && !memcmp(one->text, other->text, one->length);
+    for (part = one->first, partner = other->first; part && partner; part = part->next, partner = partner->next)
+        if (!qv_same(part, part->name ? quiver_member(other, part->name) : partner)) return 0;
+    return !part && !partner;
+}
+
 /* ---- Writing JSON ---- */
 
 static void qv_break(quiver_out *out, const char *name, const char *problem) {
@@ -652,7 +696,7 @@ static void qv_save_member(quiver_out *out, const char *save, size_t length) {
 
 #ifdef _WIN32
 #define QV_SYSTEM(name) _##name
-#define QV_NOTHING "NUL"
+#define QV_PIPE(ends) _pipe(ends, 512, _O_BINARY | _O_NOINHERIT)
 
 static int qv_open_file(const char *path, int flags) {
     int size = MultiByteToWideChar(CP_UTF8, 0, path, -1, NULL, 0), file;
@@ -680,7 +724,7 @@ static int qv_keep(int stream) {
 static int qv_unseen;
 #else
 #define QV_SYSTEM(name) name
-#define QV_NOTHING "/dev/null"
+#define QV_PIPE(ends) pipe(ends)
 
 static int qv_open_file(const char *path, int flags) { return open(path, flags, 0666); }
 static int qv_open_named(const char *variable, int flags) {
@@ -745,11 +789,32 @@ static void qv_stop_before(long step) {
 
 /* ---- Dice and marks ---- */
 
+/* The next face of this purpose or, if the play has none at all, the next in order. A face that is
+ * lent in that way is not taken from its own die. */
+static long qv_stored_face(const char *purpose) {
+    const quiver_json *face = qv_now.faces, *own = qv_now.purposes;
+    int known = 0;
+    for (; own && !known; own = own->next) known = quiver_is(own, purpose);
+    own = qv_now.purposes;
+    for (size_t at = 0; face; at++, face = face->next, own = own ? own->next : NULL) {
+        char *taken;
+        if (at == qv_now.taken.length) qv_put(&qv_now.taken, "f");
+        taken = qv_now.taken.text + at;
+        if (known ? *taken == 'u' || !quiver_is(own, purpose) : *taken != 'f') continue;
+        *taken = known ? 'u' : 'l';
+        return qv_is_number(face) ? strtol(face->text, NULL, 10) : 0;
+    }
+    return 0;
+}
+
 int quiver_roll(const char *purpose, int sides, int drawn) {
-    const quiver_json *supplied = qv_now.supplied;
-    long value = qv_is_number(supplied) ? strtol(supplied->text, NULL, 10) : 0;
+    long value;
     if (!qv_now.active) return drawn;
-    if (supplied) qv_now.supplied = supplied->next;
+    if (drawn < 1 || drawn > sides) {
+        QV_FAIL("the die for %s drew %d, but its faces must be 1 to %d", purpose, drawn, sides);
+        return drawn;
+    }
+    value = qv_stored_face(purpose ? purpose : "");
     if (value < 1 || value > sides) value = drawn;
     quiver_object(&qv_now.rolls, NULL);
     quiver_text(&qv_now.rolls, "for", purpose);
@@ -770,20 +835,24 @@ void quiver_mark(const char *name) {
 
 /* ---- Serving ---- */
 
-typedef struct {
+static struct {
     const quiver_engine *engine;
     void *game;
-    int playing;
+    int playing, may_ask, leaving, broken;
+    int requests, replies;
     long step, stop;
+    quiver_out line, reply;
     quiver_out written; /* By the game, for a save, a suggestion, a picture or a mirror. */
+    quiver_json *request; /* The latest, and after it those that the game may still hold. */
+    int put_back; /* Whether `line` must be answered once the game has been left. */
+    jmp_buf outside;
 } qv_server;
 
-#define QV_OFFERS(server, callback) \
-    ((server)->engine->callback || (QV_FAIL("this engine has no " #callback), 0))
+#define QV_OFFERS(callback) (qv_server.engine->callback || (QV_FAIL("this engine has no " #callback), 0))
 
-static void qv_reach(qv_server *server, long step) {
-    server->step = step;
-    if (step == server->stop) qv_stop_before(step);
+static void qv_reach(long step) {
+    qv_server.step = step;
+    if (step == qv_server.stop) qv_stop_before(step);
 }
 
 static void qv_names(quiver_out *out, const char *name, const char *const *names) {
@@ -798,11 +867,12 @@ static void qv_hello(const quiver_engine *engine, quiver_out *out) {
     quiver_text(out, "name", engine->name ? engine->name : "game");
     quiver_text(out, "version", engine->version ? engine->version : "unknown");
     quiver_list(out, "can");
-    if (engine->save_file) quiver_text(out, NULL, "files");
+    if (engine->save_file || engine->load_file) quiver_text(out, NULL, "files");
     if (engine->mirror) quiver_text(out, NULL, "mirror");
     if (engine->picture) quiver_text(out, NULL, "picture");
     if (engine->rolls) quiver_text(out, NULL, "rolls");
-    if (engine->save || engine->save_file) quiver_text(out, NULL, "save");
+    if (engine->save || engine->load || engine->save_file || engine->load_file)
+        quiver_text(out, NULL, "save");
     if (engine->take_seat) quiver_text(out, NULL, "seats");
     if (engine->suggest) quiver_text(out, NULL, "suggest");
     if (engine->undo) quiver_text(out, NULL, "undo");
@@ -833,12 +903,32 @@ static void qv_check_members(const quiver_out *out) {
     }
 }
 
-static void qv_observe(qv_server *server, quiver_out *out) {
+/* Writes the observation again, without what a question's phase and choices replace. */
+static void qv_make_way(quiver_out *out, const char *phase, const char *choices) {
+    size_t opening = strlen("@quiver ");
+    quiver_json *seen;
+    quiver_end(out);
+    seen = quiver_parse(out->text + opening, out->length - opening);
+    out->text[out->length = opening] = 0;
+    qv_open(out, "{}");
+    for (const quiver_json *part = seen ? seen->first : NULL; part; part = part->next)
+        if (!(phase && !strcmp(part->name, "phase")) && !(choices && !strcmp(part->name, "legal")))
+            quiver_copy(out, part->name, part);
+    quiver_free(seen);
+}
+
+static void qv_observe(const char *phase, const char *choices) {
     const quiver_out *marks = &qv_now.marks;
-    if (qv_now.rejection || !QV_OFFERS(server, observe)) return;
-    server->engine->observe(server->game, out);
+    quiver_out *out = &qv_server.reply;
+    if (qv_now.rejection || qv_server.leaving || !QV_OFFERS(observe)) return;
+    qv_server.engine->observe(qv_server.game, out);
     if (out->depth != 1) QV_FAIL("observe must call quiver_end once for each list and object");
     qv_check_members(out);
+    if (qv_now.rejection) return;
+    if ((phase && strstr(out->text, "\"phase\":")) || (choices && strstr(out->text, "\"legal\":")))
+        qv_make_way(out, phase, choices);
+    if (phase) quiver_text(out, "phase", phase);
+    if (choices) quiver_raw(out, "legal", choices);
     if (qv_now.rolls.length) {
         quiver_list(out, "rolls");
         qv_put(out, qv_now.rolls.text);
@@ -851,11 +941,11 @@ static void qv_observe(qv_server *server, quiver_out *out) {
     quiver_end(out);
 }
 
-static void qv_end_game(qv_server *server) {
-    void *game = server->game;
-    server->game = NULL;
-    server->playing = 0;
-    if (game && server->engine->destroy) server->engine->destroy(game);
+static void qv_end_game(void) {
+    void *game = qv_server.game;
+    qv_server.game = NULL;
+    qv_server.playing = 0;
+    if (game && qv_server.engine->destroy) qv_server.engine->destroy(game);
 }
 
 static int64_t qv_seed(const quiver_json *request) {
@@ -863,38 +953,81 @@ static int64_t qv_seed(const quiver_json *request) {
     return seed ? quiver_as_int(seed) : 1;
 }
 
-static void qv_begin_game(qv_server *server, const quiver_json *request, int loads) {
-    static const quiver_json empty = {QUIVER_OBJECT, NULL, 0, NULL, 0, NULL, NULL};
-    const quiver_engine *engine = server->engine;
-    const quiver_json *setup = quiver_member(request, "setup"), *seat = quiver_member(request, "seat"),
-                      *file = quiver_member(request, "file"), *save = quiver_member(request, "save"),
-                      *base64 = quiver_member(request, "save_base64");
-    qv_end_game(server);
-    qv_reach(server, 0);
-    if (!loads) {
-        if (QV_OFFERS(server, start))
-            server->game = engine->start(setup ? setup : &empty, qv_seed(request));
-    } else if (file) {
-        if (QV_OFFERS(server, load_file)) server->game = engine->load_file(quiver_as_text(file));
-    } else {
-        if (base64) qv_from_base64(&server->written, quiver_as_text(base64));
-        else if (qv_expect(save && save->kind == QUIVER_TEXT, save, "a save"))
-            quiver_bytes(&server->written, save->text, save->length);
-        if (!qv_now.rejection && QV_OFFERS(server, load))
-            server->game = engine->load(server->written.text, server->written.length);
-    }
-    if (seat && !qv_now.rejection && QV_OFFERS(server, take_seat))
-        engine->take_seat(server->game, quiver_as_text(seat));
-    server->playing = !qv_now.rejection;
+static void qv_read_file(const char *path, quiver_out *bytes) {
+    char buffer[4096];
+    int file = qv_open_file(path, O_RDONLY);
+    long size = -1;
+    while (file >= 0 && (size = (long)QV_SYSTEM(read)(file, buffer, sizeof buffer)) > 0)
+        quiver_bytes(bytes, buffer, (size_t)size);
+    if (size < 0) QV_FAIL("cannot read %s", path);
+    if (file >= 0) QV_SYSTEM(close)(file);
 }
 
-static void qv_mirror(qv_server *server, const quiver_json *request, quiver_out *out) {
+static void qv_load(const quiver_json *request) {
+    const quiver_engine *engine = qv_server.engine;
+    const quiver_json *file = quiver_member(request, "file"), *save = quiver_member(request, "save"),
+                      *base64 = quiver_member(request, "save_base64");
+    quiver_out *bytes = &qv_server.written;
+    if (file && engine->load_file) {
+        qv_server.game = engine->load_file(quiver_as_text(file));
+    } else {
+        if (file) qv_read_file(quiver_as_text(file), bytes);
+        else if (base64) qv_from_base64(bytes, quiver_as_text(base64));
+        else if (qv_expect(save && save->kind == QUIVER_TEXT, save, "a save"))
+            quiver_bytes(bytes, save->text, save->length);
+        if (!qv_now.rejection && QV_OFFERS(load)) qv_server.game = engine->load(bytes->text, bytes->length);
+    }
+    if (!qv_now.rejection && engine->reseed && quiver_member(request, "seed"))
+        engine->reseed(qv_server.game, qv_seed(request));
+}
+
+static void qv_save(const quiver_json *file, quiver_out *out) {
+    const quiver_engine *engine = qv_server.engine;
+    quiver_out *bytes = &qv_server.written;
+    int written;
+    if (file && engine->save_file) {
+        engine->save_file(qv_server.game, quiver_as_text(file));
+        return;
+    }
+    if (engine->save) engine->save(qv_server.game, bytes);
+    else quiver_refuse("this engine has no save");
+    if (!file) qv_save_member(out, bytes->text, bytes->length);
+    if (!file || qv_now.rejection) return;
+    written = qv_open_file(quiver_as_text(file), O_WRONLY | O_CREAT | O_TRUNC);
+    if (written < 0 || qv_write_all(written, bytes->text, bytes->length)) QV_FAIL("cannot write %s", file->text);
+    if (written >= 0) QV_SYSTEM(close)(written);
+}
+
+static void qv_begin_game(const quiver_json *request, int loads) {
+    static const quiver_json empty = {QUIVER_OBJECT, NULL, 0, NULL, 0, NULL, NULL};
+    const quiver_engine *engine = qv_server.engine;
+    const quiver_json *setup = quiver_member(request, "setup"), *seat = quiver_member(request, "seat");
+    qv_end_game();
+    qv_reach(0);
+    if (loads) qv_load(request);
+    else if (QV_OFFERS(start)) qv_server.game = engine->start(setup ? setup : &empty, qv_seed(request));
+    if (seat && !qv_now.rejection && QV_OFFERS(take_seat))
+        engine->take_seat(qv_server.game, quiver_as_text(seat));
+    qv_server.playing = !qv_now.rejection;
+}
+
+/* Runs the game's own loop, if it has one. A loop that fails takes its game with it. */
+static void qv_run(void) {
+    if (qv_now.rejection || !qv_server.engine->run) return;
+    qv_server.playing = 0;
+    qv_server.may_ask = 1;
+    qv_server.engine->run(qv_server.game);
+    qv_server.may_ask = 0;
+    qv_server.playing = !qv_now.rejection;
+}
+
+static void qv_mirror(const quiver_json *request, quiver_out *out) {
     static const char *const subjects[] = {"setup", "save", "decision", "observation"};
     for (size_t i = 0; i < QV_COUNT(subjects); i++) {
         const quiver_json *value = quiver_member(request, subjects[i]);
-        if (!value || !QV_OFFERS(server, mirror)) continue;
-        server->engine->mirror(server->game, subjects[i], value, &server->written);
-        quiver_raw(out, subjects[i], server->written.text);
+        if (!value || !QV_OFFERS(mirror)) continue;
+        qv_server.engine->mirror(qv_server.game, subjects[i], value, &qv_server.written);
+        quiver_raw(out, subjects[i], qv_server.written.text);
         return;
     }
     QV_FAIL("mirror needs setup, save, decision or observation");
@@ -907,48 +1040,55 @@ static void qv_picture(const quiver_out *picture, quiver_out *out) {
                 picture->text);
 }
 
-static void qv_answer(qv_server *server, const quiver_json *request, quiver_out *out) {
-    const quiver_engine *engine = server->engine;
-    const quiver_json *op = quiver_member(request, "op"), *file = quiver_member(request, "file");
-    quiver_out *written = &server->written;
-    qv_now.supplied = quiver_item(quiver_member(request, "rolls"), 0);
+static void qv_answer(const quiver_json *request) {
+    const quiver_engine *engine = qv_server.engine;
+    const quiver_json *op = quiver_member(request, "op");
+    quiver_out *written = &qv_server.written, *out = &qv_server.reply;
     if (quiver_is(op, "hello")) {
         qv_hello(engine, out);
     } else if (quiver_is(op, "mirror")) {
-        qv_mirror(server, request, out);
+        qv_mirror(request, out);
     } else if (quiver_is(op, "start") || quiver_is(op, "load")) {
-        qv_begin_game(server, request, quiver_is(op, "load"));
-        qv_observe(server, out);
-    } else if (!server->playing) {
+        qv_begin_game(request, quiver_is(op, "load"));
+        qv_run();
+        qv_observe(NULL, NULL);
+    } else if (!qv_server.playing) {
         QV_FAIL("no game is in progress: start or load one");
-    } else if (quiver_is(op, "apply") && QV_OFFERS(server, apply)) {
-        qv_reach(server, server->step + 1);
-        engine->apply(server->game, quiver_member(request, "decision"));
-        qv_observe(server, out);
-    } else if (quiver_is(op, "undo") && QV_OFFERS(server, undo)) {
-        qv_reach(server, server->step + 1);
-        engine->undo(server->game);
-        qv_observe(server, out);
-    } else if (quiver_is(op, "save") && file) {
-        if (QV_OFFERS(server, save_file)) engine->save_file(server->game, quiver_as_text(file));
-    } else if (quiver_is(op, "save") && QV_OFFERS(server, save)) {
-        engine->save(server->game, written);
-        qv_save_member(out, written->text, written->length);
-    } else if (quiver_is(op, "suggest") && QV_OFFERS(server, suggest)) {
-        engine->suggest(server->game, qv_seed(request), written);
+    } else if (quiver_is(op, "apply") && engine->run) {
+        quiver_refuse("the game is over");
+    } else if (quiver_is(op, "apply") && QV_OFFERS(apply)) {
+        qv_reach(qv_server.step + 1);
+        qv_server.may_ask = 1;
+        engine->apply(qv_server.game, quiver_member(request, "decision"));
+        qv_server.may_ask = 0;
+        qv_observe(NULL, NULL);
+    } else if (quiver_is(op, "undo") && QV_OFFERS(undo)) {
+        qv_reach(qv_server.step + 1);
+        engine->undo(qv_server.game);
+        qv_run();
+        qv_observe(NULL, NULL);
+    } else if (quiver_is(op, "save")) {
+        qv_save(quiver_member(request, "file"), out);
+    } else if (quiver_is(op, "suggest") && QV_OFFERS(suggest)) {
+        engine->suggest(qv_server.game, qv_seed(request), written);
         if (written->length) quiver_raw(out, "decision", written->text);
-    } else if (quiver_is(op, "picture") && QV_OFFERS(server, picture)) {
-        engine->picture(server->game, written);
+    } else if (quiver_is(op, "picture") && QV_OFFERS(picture)) {
+        engine->picture(qv_server.game, written);
         qv_picture(written, out);
     } else {
         QV_FAIL("unknown op \"%s\"", op && op->text ? op->text : "");
     }
 }
 
-static void qv_try_to_answer(qv_server *server, const quiver_json *request, quiver_out *out) {
-#if defined(__cplusplus) && (defined(__cpp_exceptions) || defined(_CPPUNWIND))
+#ifdef QV_EXCEPTIONS
+struct qv_abandoned {};
+#define QV_LEAVE() throw qv_abandoned()
+#define QV_TRY(work) do { try { work; } catch (...) { qv_reject_exception(); } } while (0)
+
+static void qv_reject_exception(void) {
     try {
-        qv_answer(server, request, out);
+        throw;
+    } catch (const qv_abandoned &) {
     } catch (const quiver_refused &refusal) {
         quiver_refuse("%s", refusal.what());
     } catch (const std::exception &error) {
@@ -956,10 +1096,17 @@ static void qv_try_to_answer(qv_server *server, const quiver_json *request, quiv
     } catch (...) {
         QV_FAIL("the game threw something that is no std::exception");
     }
-#else
-    qv_answer(server, request, out);
-#endif
 }
+
+static void qv_answer_or_leave(const quiver_json *request) { QV_TRY(qv_answer(request)); }
+#else
+#define QV_LEAVE() longjmp(qv_server.outside, 1)
+#define QV_TRY(work) work
+
+static void qv_answer_or_leave(const quiver_json *request) {
+    if (!setjmp(qv_server.outside)) qv_answer(request);
+}
+#endif
 
 static void qv_clear(quiver_out *out) {
     out->length = 0;
@@ -967,83 +1114,158 @@ static void qv_clear(quiver_out *out) {
     qv_put(out, "");
 }
 
-static void qv_begin_reply(quiver_out *reply) {
-    qv_clear(reply);
-    qv_put(reply, "@quiver ");
-    qv_open(reply, "{}");
+static void qv_begin_reply(void) {
+    qv_clear(&qv_server.reply);
+    qv_put(&qv_server.reply, "@quiver ");
+    qv_open(&qv_server.reply, "{}");
 }
 
-static void qv_reply(qv_server *server, const quiver_out *line, quiver_out *reply) {
+/* Reads a request and begins its reply. Gives 0 at the end. */
+static int qv_next_request(void) {
+    quiver_out *line = &qv_server.line;
     quiver_json *request;
+    while (!qv_server.put_back) {
+        if (qv_server.broken || !qv_read_line(qv_server.requests, line)) return 0;
+        if (strspn(line->text, " \t\r") < line->length) break;
+    }
     qv_clear(&qv_now.rolls);
     qv_clear(&qv_now.marks);
-    qv_clear(&server->written);
+    qv_clear(&qv_now.taken);
+    qv_clear(&qv_server.written);
     qv_now.rejection = NULL;
     qv_now.active = 1;
-    qv_begin_reply(reply);
+    qv_begin_reply();
+    qv_server.put_back = 0;
     request = quiver_parse(line->text, line->length);
-    if (request) qv_try_to_answer(server, request, reply);
+    if (!request) request = qv_new_value();
+    request->next = qv_server.request;
+    qv_server.request = request;
+    qv_now.faces = quiver_item(quiver_member(request, "rolls"), 0);
+    qv_now.purposes = quiver_item(quiver_member(request, "rolls_for"), 0);
+    return 1;
+}
+
+static void qv_send(void) {
+    quiver_out *reply = &qv_server.reply;
     qv_now.active = 0;
-    qv_now.supplied = NULL;
-    quiver_free(request);
     if (qv_now.rejection) {
-        qv_begin_reply(reply);
+        qv_begin_reply();
         quiver_text(reply, qv_now.rejection, qv_now.reason);
     }
     qv_put(reply, "}\n");
+    fflush(stdout);
+    qv_server.broken = qv_write_all(qv_server.replies, reply->text, reply->length) != 0;
+    if (qv_server.broken) perror("cannot write a reply to Quiver");
+}
+
+/* Answers requests up to a decision that is among the choices. Gives 0 if the game must be left. */
+static int qv_wait_for_decision(const quiver_json *choices) {
+    while (qv_next_request()) {
+        const quiver_json *request = qv_server.request, *op = quiver_member(request, "op");
+        qv_server.put_back = quiver_is(op, "start") || quiver_is(op, "load") || quiver_is(op, "undo");
+        if (qv_server.put_back) break;
+        if (quiver_is(op, "apply")) {
+            const quiver_json *choice = quiver_item(choices, 0);
+            while (choice && !qv_same(choice, quiver_member(request, "decision"))) choice = choice->next;
+            if (choice || !choices) return 1;
+            quiver_refuse("that is not one of the choices");
+        } else {
+            QV_TRY(qv_answer(request));
+        }
+        qv_send();
+    }
+    return 0;
+}
+
+static void qv_leave(void) {
+    qv_now.active = 0;
+    if (qv_server.leaving++ < 100) QV_LEAVE();
+    if (qv_server.put_back)
+        fputs("the game keeps asking: let what quiver_ask throws pass, or set fresh_process = true\n", stderr);
+    exit(qv_server.put_back);
+}
+
+const quiver_json *quiver_ask(const char *phase, const char *choices) {
+    quiver_json *allowed;
+    int was_playing = qv_server.playing, answered;
+    if (qv_server.leaving) qv_leave();
+    if (!qv_server.may_ask) {
+        fputs("fatal: quiver_ask belongs in run or apply, under quiver_serve\n", stderr);
+        abort();
+    }
+    qv_server.may_ask = 0;
+    qv_server.playing = 1;
+    allowed = choices ? quiver_parse(choices, strlen(choices)) : NULL;
+    QV_TRY(qv_observe(phase, choices));
+    qv_send();
+    answered = qv_wait_for_decision(allowed);
+    quiver_free(allowed);
+    if (!answered) qv_leave();
+    qv_server.may_ask = 1;
+    qv_server.playing = was_playing;
+    qv_reach(qv_server.step + 1);
+    return quiver_member(qv_server.request, "decision");
 }
 
 /* Keeps the standard streams for the protocol, out of reach of the game and its libraries. */
-static void qv_claim_streams(int *requests, int *replies) {
-    int nothing = qv_open_file(QV_NOTHING, O_RDONLY);
+static void qv_claim_streams(void) {
+    int silent[2];
     fflush(stdout);
-    *requests = qv_keep(0);
-    *replies = qv_keep(1);
-    QV_SYSTEM(dup2)(nothing, 0);
-    QV_SYSTEM(close)(nothing);
+    qv_server.requests = qv_keep(0);
+    qv_server.replies = qv_keep(1);
+    /* A prompt that was never turned into quiver_ask must wait, and not take EOF for its answer. */
+    if (!QV_PIPE(silent)) QV_SYSTEM(dup2)(silent[0], 0);
     QV_SYSTEM(dup2)(2, 1);
     /* A crash would lose what is in a buffer, and the last words matter most. */
     setvbuf(stdout, NULL, _IONBF, 0);
     setvbuf(stderr, NULL, _IONBF, 0);
+#ifdef _WIN32
+    /* A failed assert or a crash would open a dialog that nobody closes. */
+    _set_error_mode(_OUT_TO_STDERR);
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+#if defined(_MSC_VER) || defined(_UCRT)
+    _set_abort_behavior(0, _WRITE_ABORT_MSG | _CALL_REPORTFAULT);
+#endif
+#endif
 }
 
 int quiver_serve(const quiver_engine *engine) {
-    qv_server server = {engine, NULL, 0, 0, -1, qv_new()};
-    quiver_out line = qv_new(), reply = qv_new();
-    int requests, replies, failed;
+    memset(&qv_server, 0, sizeof qv_server);
+    qv_server.engine = engine;
+    qv_server.stop = -1;
     if (qv_is_set("QUIVER_REQUESTS")) {
-        requests = qv_open_named("QUIVER_REQUESTS", O_RDONLY);
-        replies = qv_is_set("QUIVER_REPLIES")
-                      ? qv_open_named("QUIVER_REPLIES", O_WRONLY | O_CREAT | O_TRUNC)
-                      : qv_keep(1);
-        if (qv_is_set("QUIVER_STOP")) server.stop = atol(getenv("QUIVER_STOP"));
+        qv_server.requests = qv_open_named("QUIVER_REQUESTS", O_RDONLY);
+        qv_server.replies = qv_is_set("QUIVER_REPLIES")
+                                ? qv_open_named("QUIVER_REPLIES", O_WRONLY | O_CREAT | O_TRUNC)
+                                : qv_keep(1);
+        if (qv_is_set("QUIVER_STOP")) qv_server.stop = atol(getenv("QUIVER_STOP"));
     } else {
-        qv_claim_streams(&requests, &replies);
+        qv_claim_streams();
     }
-    failed = requests < 0 || replies < 0;
-    if (failed) perror("cannot open Quiver's requests or replies");
-    while (!failed && qv_read_line(requests, &line)) {
-        if (strspn(line.text, " \t\r") == line.length) continue;
-        qv_reply(&server, &line, &reply);
-        fflush(stdout);
-        failed = qv_write_all(replies, reply.text, reply.length) != 0;
-        if (failed) perror("cannot write a reply to Quiver");
+    qv_server.broken = qv_server.requests < 0 || qv_server.replies < 0;
+    if (qv_server.broken) perror("cannot open Quiver's requests or replies");
+    while (qv_next_request()) {
+        qv_answer_or_leave(qv_server.request);
+        if (!qv_server.leaving) qv_send();
+        qv_server.leaving = qv_server.may_ask = 0;
+        quiver_free(qv_server.request);
+        qv_server.request = NULL;
     }
-    qv_end_game(&server);
-    free(server.written.text);
-    free(line.text);
-    free(reply.text);
-    return failed;
+    qv_end_game();
+    free(qv_server.written.text);
+    free(qv_server.line.text);
+    free(qv_server.reply.text);
+    return qv_server.broken;
 }
 
 /* ---- The journal ---- */
 
-static quiver_out qv_journal_line(const char *version) {
+static quiver_out qv_journal_line(int format, const char *version) {
     quiver_out line = qv_new();
     quiver_object(&line, NULL);
-    if (!version) return line;
-    quiver_int(&line, "quiver", 1);
-    quiver_text(&line, "version", version);
+    if (!format) return line;
+    quiver_int(&line, "quiver", format);
+    quiver_text(&line, "version", version ? version : "unknown");
     return line;
 }
 
@@ -1060,28 +1282,39 @@ static int qv_journal_write(const char *path, int flags, quiver_out *line) {
 }
 
 int quiver_journal_start(const char *path, const char *version, const char *setup, int64_t seed) {
-    quiver_out line = qv_journal_line(version ? version : "unknown");
+    quiver_out line = qv_journal_line(1, version);
     quiver_raw(&line, "setup", setup);
     quiver_int(&line, "seed", seed);
     return qv_journal_write(path, O_CREAT | O_EXCL, &line);
 }
 
 int quiver_journal_load(const char *path, const char *version, const void *save, size_t length) {
-    quiver_out line = qv_journal_line(version ? version : "unknown");
+    quiver_out line = qv_journal_line(1, version);
     qv_save_member(&line, (const char *)save, length);
     return qv_journal_write(path, O_CREAT | O_EXCL, &line);
 }
 
+int quiver_journal_load_with_seed(const char *path, const char *version, const void *save,
+                                  size_t length, int64_t seed) {
+    quiver_out line = qv_journal_line(2, version);
+    qv_save_member(&line, (const char *)save, length);
+    quiver_int(&line, "seed", seed);
+    return qv_journal_write(path, O_CREAT | O_EXCL, &line);
+}
+
 int quiver_journal_decision(const char *path, const char *decision) {
-    quiver_out line = qv_journal_line(NULL);
+    quiver_out line = qv_journal_line(0, NULL);
     quiver_raw(&line, "decision", decision);
     return qv_journal_write(path, O_APPEND, &line);
 }
 
 int quiver_journal_undo(const char *path) {
-    quiver_out line = qv_journal_line(NULL);
+    quiver_out line = qv_journal_line(0, NULL);
     quiver_bool(&line, "undo", 1);
     return qv_journal_write(path, O_APPEND, &line);
 }
 
+#ifdef _MSC_VER
+#pragma warning(pop)
+#endif
 #endif /* QUIVER_IMPLEMENTATION */

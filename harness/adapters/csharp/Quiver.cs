@@ -1,6 +1,7 @@
 // Connects a C# game to Quiver, the regression harness for turn-based games.
 //
-// Derive from Engine, and call Adapter.Serve. A beta build can also keep a Journal.
+// Derive from Engine, and call Adapter.Serve. Call Adapter.Ask wherever the game would wait for the
+// player. A beta build can also keep a Journal.
 // This file needs only C# 6 and .NET Framework 4.5 or .NET Standard 2.0, so it brings its own JSON.
 // It may be copied into a project (MIT OR Apache-2.0).
 //
@@ -9,6 +10,7 @@
 
 using System;
 using System.Collections;
+using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Diagnostics;
 using System.Globalization;
@@ -29,10 +31,20 @@ namespace Quiver
         public Refused(string why) : base(why ?? "") { }
     }
 
+    /// <summary>Unwinds a game that Quiver has finished with. A game that catches it must throw it again.</summary>
+    public sealed class Abandoned : Exception
+    {
+        internal Abandoned() : base("Quiver has finished with this game") { }
+    }
+
+    /// <summary>Leaves a field or an automatic property out of the state.</summary>
+    [AttributeUsage(AttributeTargets.Field | AttributeTargets.Property)]
+    public sealed class QuiverIgnoreAttribute : Attribute { }
+
     /// <summary>A position. <see cref="Json.Write"/> says what may stand for a JSON value.</summary>
     public sealed class Observation
     {
-        /// <summary>Everything that matters.</summary>
+        /// <summary>Everything that matters; null if Quiver reads it from saves.</summary>
         public object State;
         /// <summary>Where play stands, such as naval-combat/search.</summary>
         public string Phase;
@@ -51,11 +63,25 @@ namespace Quiver
     /// <summary>Collects the dice and marks of one step, and substitutes the dice that a play has stored.</summary>
     public sealed class Step
     {
-        readonly Queue<long> supplied;
+        sealed class Face
+        {
+            public long Value;
+            public string Purpose;
+            public bool Used, Lent;
+        }
+
+        List<Face> supplied;
         internal readonly List<Members> Rolls = new List<Members>();
         internal readonly List<string> Marks = new List<string>();
 
-        public Step(params long[] rolls) { supplied = new Queue<long>(rolls); }
+        public Step(params long[] rolls) { Begin(rolls, new string[0]); }
+
+        internal void Begin(IEnumerable<long> faces, string[] purposes)
+        {
+            supplied = faces.Select((value, at) => new Face { Value = value, Purpose = purposes.ElementAtOrDefault(at) }).ToList();
+            Rolls.Clear();
+            Marks.Clear();
+        }
 
         /// <summary>
         /// Reports a die that the game's generator drew, and returns the value to play. Always draw,
@@ -63,10 +89,23 @@ namespace Quiver
         /// </summary>
         public int Roll(string purpose, int sides, int drawn)
         {
-            long stored = supplied.Count > 0 ? supplied.Dequeue() : drawn;
+            if (drawn < 1 || drawn > sides)
+                throw new ArgumentException($"the die for {purpose} drew {drawn}, but its faces must be 1 to {sides}");
+            long stored = StoredFace(purpose ?? "");
             int value = stored >= 1 && stored <= sides ? (int)stored : drawn;
             Rolls.Add(new Members { ["for"] = purpose, ["sides"] = sides, ["value"] = value });
             return value;
+        }
+
+        // The next face of this purpose or, if the play has none at all, the next in order.
+        long StoredFace(string purpose)
+        {
+            bool known = supplied.Any(one => one.Purpose == purpose);
+            Face face = supplied.Find(one => !one.Used && (known ? one.Purpose == purpose : !one.Lent));
+            if (face == null) return 0;
+            face.Used = known;
+            face.Lent = true;
+            return face.Value;
         }
 
         /// <summary>Reports that a named thing happened, for coverage.</summary>
@@ -94,18 +133,25 @@ namespace Quiver
         /// <summary>Begins a game. The same setup and seed must always give the same game.</summary>
         public abstract void Start(Json setup, long seed, Step step);
         /// <summary>Makes a decision, reporting dice and marks to the step.</summary>
-        public abstract void Apply(Json decision, Step step);
+        public virtual void Apply(Json decision, Step step) { throw Lacks("Apply or Run"); }
+        /// <summary>
+        /// Instead of Apply: the game's own loop, which calls Adapter.Ask and returns when the game is
+        /// over. It runs after Start, Load and Undo. The step is always the one being played.
+        /// </summary>
+        public virtual void Run(Step step) { throw Lacks(); }
         /// <summary>Reports the position.</summary>
         public abstract Observation Observe();
 
-        /// <summary>Writes the game in its own save format, generator included.</summary>
-        public virtual byte[] Save() { throw Lacks(); }
+        /// <summary>Writes the game in its own save format, generator included. It may refuse.</summary>
+        public virtual byte[] Save() { throw new Refused("this engine has no Save"); }
         /// <summary>Resumes a game from what Save wrote.</summary>
         public virtual void Load(byte[] save) { throw Lacks(); }
         /// <summary>Instead of Save, for a game that writes saves by name.</summary>
-        public virtual void SaveFile(string path) { throw Lacks(); }
+        public virtual void SaveFile(string path) => File.WriteAllBytes(path, Save());
         /// <summary>Instead of Load, for a game that reads saves by name.</summary>
-        public virtual void LoadFile(string path) { throw Lacks(); }
+        public virtual void LoadFile(string path) => Load(File.ReadAllBytes(path));
+        /// <summary>Seeds the generator of a game just loaded, if its saves do not hold the generator.</summary>
+        public virtual void Reseed(long seed) { }
         /// <summary>Takes back the last decision.</summary>
         public virtual void Undo() { throw Lacks(); }
         /// <summary>Asks the game's own bot, changing nothing. Null stops play.</summary>
@@ -127,16 +173,24 @@ namespace Quiver
     /// <summary>Answers Quiver's requests.</summary>
     public sealed class Adapter
     {
-        readonly Func<Engine> newGame;
-        readonly string stop;
+        const int AsksWhileLeaving = 100;
+        static Adapter serving;
+
+        readonly Step step = new Step();
+        Func<Engine> newGame;
+        TextReader requests;
+        Stream replies;
+        string stop;
         Engine game;
         int stepNumber;
+        bool mayAsk;
+        // The next reply, whatever the game goes on to do.
+        Exception rejection;
+        // How often the game has been told to leave, and the request that waits until it has.
+        int leaving;
+        string putBack;
 
-        Adapter(Func<Engine> newGame, string stop)
-        {
-            this.newGame = newGame;
-            this.stop = stop;
-        }
+        Adapter() { }
 
         /// <summary>
         /// Speaks the protocol until the input closes. What the game prints becomes its log. Under
@@ -146,27 +200,127 @@ namespace Quiver
         {
             string file = Variable("QUIVER_REQUESTS");
             string replyFile = file == null ? null : Variable("QUIVER_REPLIES");
-            var adapter = new Adapter(newGame, file == null ? null : Variable("QUIVER_STOP"));
+            var adapter = serving = new Adapter { newGame = newGame, stop = file == null ? null : Variable("QUIVER_STOP") };
             var input = file == null ? Console.OpenStandardInput() : File.OpenRead(file);
-            var replies = replyFile == null ? Console.OpenStandardOutput() : File.Create(replyFile);
-            if (file == null)
+            using (adapter.requests = new StreamReader(input, Encoding.UTF8))
+            using (adapter.replies = replyFile == null ? Console.OpenStandardOutput() : File.Create(replyFile))
             {
-                var log = new StreamWriter(Console.OpenStandardError(), new UTF8Encoding()) { AutoFlush = true };
-                Console.SetError(log);
-                Console.SetOut(Console.Error);
-                Console.SetIn(TextReader.Null);
-            }
-            using (var requests = new StreamReader(input, Encoding.UTF8))
-            using (replies)
-            {
-                for (string line; (line = requests.ReadLine()) != null;)
+                if (file == null) ClaimStreams();
+                for (string line; (line = adapter.putBack ?? adapter.NextRequest()) != null;)
                 {
-                    if (string.IsNullOrWhiteSpace(line)) continue;
-                    byte[] reply = adapter.Reply(line);
-                    replies.Write(reply, 0, reply.Length);
-                    replies.Flush();
+                    adapter.putBack = null;
+                    adapter.leaving = 0;
+                    adapter.Reply(() => adapter.Answer(Json.Parse(line)));
                 }
             }
+        }
+
+        /// <summary>
+        /// Reports the position and returns the next decision. Call it anywhere in Run or Apply. The
+        /// phase and the choices, if given, take the place of the observation's Phase and Legal. A
+        /// decision that is not among the choices is refused for you.
+        /// </summary>
+        public static Json Ask(string phase = null, IEnumerable choices = null)
+        {
+            Adapter adapter = Playing;
+            if (adapter.leaving > 0) throw adapter.Leave();
+            Json legal = choices == null ? null : Json.Parse(Writer.Plainly(choices, "/legal"));
+            Json request;
+            adapter.mayAsk = false;
+            try
+            {
+                adapter.Reply(() => adapter.Observe(phase, legal));
+                request = adapter.NextDecision(legal);
+            }
+            finally
+            {
+                adapter.mayAsk = true;
+            }
+            if (adapter.BeginStep(request)) Debugger.Break();
+            return request["decision"];
+        }
+
+        /// <summary>Refuses the last decision without leaving the game's loop, which then asks again.</summary>
+        public static void Refuse(string why) => Playing.Reject(new Refused(why));
+
+        static Adapter Playing
+        {
+            get
+            {
+                if (serving != null && serving.mayAsk) return serving;
+                throw new InvalidOperationException("Ask and Refuse belong in Run or Apply, under Serve");
+            }
+        }
+
+        static void ClaimStreams()
+        {
+            Console.SetError(new StreamWriter(Console.OpenStandardError(), new UTF8Encoding()) { AutoFlush = true });
+            Console.SetOut(Console.Error);
+            Console.SetIn(new NobodyTypes());
+            // The default would open a dialog or, in Mono, let a failed assertion pass.
+            Trace.Listeners.Remove("Default");
+            Trace.Listeners.Add(new Assertions());
+        }
+
+        sealed class NobodyTypes : TextReader
+        {
+            public override int Read()
+            {
+                throw serving.Reject(new InvalidOperationException("the game read standard input, where nobody types: call Ask instead"));
+            }
+        }
+
+        sealed class Assertions : TraceListener
+        {
+            public override void Write(string message) => Console.Error.Write(message);
+            public override void WriteLine(string message) => Console.Error.WriteLine(message);
+
+            public override void Fail(string message, string detail)
+            {
+                throw serving.Reject(new InvalidOperationException(("an assertion failed: " + message + " " + detail).TrimEnd(' ', ':')));
+            }
+        }
+
+        Exception Reject(Exception error)
+        {
+            rejection = rejection ?? error;
+            return error;
+        }
+
+        string NextRequest()
+        {
+            string line;
+            do line = requests.ReadLine(); while (line != null && string.IsNullOrWhiteSpace(line));
+            return line;
+        }
+
+        Json NextDecision(Json legal)
+        {
+            for (string line; (line = NextRequest()) != null;)
+            {
+                Json decided = null;
+                Reply(() =>
+                {
+                    Json request = Json.Parse(line);
+                    string op = request["op"].AsString();
+                    if (op == "start" || op == "load" || op == "undo") putBack = line;
+                    else if (op != "apply") return Answer(request);
+                    else if (legal == null || legal.Items.Any(request["decision"].Same)) decided = request;
+                    else throw new Refused("that is not one of the choices");
+                    return null;
+                });
+                if (decided != null) return decided;
+                if (putBack != null) break;
+            }
+            throw Leave();
+        }
+
+        Exception Leave()
+        {
+            if (leaving++ < AsksWhileLeaving) return new Abandoned();
+            if (putBack != null) Console.Error.WriteLine("the game keeps asking: let Abandoned pass, or set fresh_process = true");
+            Environment.Exit(putBack == null ? 0 : 1);
+            return null;
         }
 
         static string Variable(string name)
@@ -184,44 +338,56 @@ namespace Quiver
             }
         }
 
-        byte[] Reply(string line)
+        // Sends what the function returns, unless that is null, or what it throws.
+        void Reply(Func<Members> answer)
         {
-            Members rejection;
+            byte[] reply = null;
             try
             {
-                return Json.Utf8.GetBytes("@quiver " + Json.Write(Answer(Json.Parse(line))) + "\n");
-            }
-            catch (Refused refusal)
-            {
-                rejection = new Members { ["refused"] = refusal.Message == "" ? "no reason given" : refusal.Message };
+                Members members = answer();
+                if (members == null) return;
+                reply = Json.Utf8.GetBytes("@quiver " + Writer.Plainly(members) + "\n");
             }
             catch (Exception error)
             {
-                Console.Error.WriteLine(error);
-                rejection = new Members { ["error"] = Describe(error) };
+                Reject(error);
             }
-            return Encoding.UTF8.GetBytes("@quiver " + Json.Write(rejection) + "\n");
+            Exception failure = rejection;
+            rejection = null;
+            if (leaving > 0) return;
+            if (failure != null) reply = Encoding.UTF8.GetBytes("@quiver " + Writer.Plainly(Rejection(failure)) + "\n");
+            replies.Write(reply, 0, reply.Length);
+            replies.Flush();
+        }
+
+        static Members Rejection(Exception error)
+        {
+            if (error is Refused) return new Members { ["refused"] = error.Message == "" ? "no reason given" : error.Message };
+            Console.Error.WriteLine(error);
+            return new Members { ["error"] = Describe(error) };
         }
 
         Members Answer(Json request)
         {
-            var step = new Step(request.Has("rolls") ? request["rolls"].Items.Select(Face).ToArray() : new long[0]);
             switch (request["op"].AsString())
             {
                 case "hello":
                     return Hello();
                 case "start":
                 case "load":
-                    Begin(request, step);
-                    return Observe(step);
+                    Begin(request);
+                    Run();
+                    return Observe();
                 case "apply":
-                    if (StopsBefore(stepNumber + 1)) Debugger.Break();
-                    Game.Apply(request["decision"], step);
-                    return Observe(step);
+                    if (HasLoop) throw new Refused("the game is over");
+                    if (BeginStep(request)) Debugger.Break();
+                    WhileItMayAsk(() => Game.Apply(request["decision"], step));
+                    return Observe();
                 case "undo":
-                    if (StopsBefore(stepNumber + 1)) Debugger.Break();
+                    if (BeginStep(request)) Debugger.Break();
                     Game.Undo();
-                    return Observe(step);
+                    Run();
+                    return Observe();
                 case "save":
                     if (!request.Has("file")) return WithSave(new Members(), Game.Save());
                     Game.SaveFile(request["file"].AsString());
@@ -251,11 +417,12 @@ namespace Quiver
 
         Members Hello()
         {
-            Engine engine = newGame();
+            Engine engine = game ?? newGame();
+            bool files = Overrides(new Action<string>(engine.SaveFile)) || Overrides(new Action<string>(engine.LoadFile));
             var offers = new SortedDictionary<string, bool>(StringComparer.Ordinal)
             {
-                ["save"] = Overrides(new Func<byte[]>(engine.Save)) || Overrides(new Action<string>(engine.SaveFile)),
-                ["files"] = Overrides(new Action<string>(engine.SaveFile)),
+                ["save"] = files || Overrides(new Func<byte[]>(engine.Save)) || Overrides(new Action<byte[]>(engine.Load)),
+                ["files"] = files,
                 ["undo"] = Overrides(new Action(engine.Undo)),
                 ["suggest"] = Overrides(new Func<long, object>(engine.Suggest)),
                 ["picture"] = Overrides(new Func<string>(engine.Picture)),
@@ -276,43 +443,80 @@ namespace Quiver
 
         static bool Overrides(Delegate method) => method.Method.DeclaringType != typeof(Engine);
 
-        void Begin(Json request, Step step)
+        void Begin(Json request)
         {
             game = null;
             Engine next = newGame();
-            if (StopsBefore(0)) Debugger.Break();
-            if (request["op"].AsString() == "start")
-                next.Start(request.Has("setup") ? request["setup"] : Json.Parse("{}"), Seed(request), step);
+            bool starts = request["op"].AsString() == "start";
+            if (BeginStep(request)) Debugger.Break();
+            if (starts) next.Start(request.Has("setup") ? request["setup"] : Json.Parse("{}"), Seed(request), step);
             else if (request.Has("file")) next.LoadFile(request["file"].AsString());
             else if (request.Has("save_base64")) next.Load(Convert.FromBase64String(request["save_base64"].AsString()));
             else next.Load(Json.Utf8.GetBytes(request["save"].AsString()));
+            if (!starts && request.Has("seed")) next.Reseed(Seed(request));
             if (request.Has("seat")) next.TakeSeat(request["seat"].AsString());
             game = next;
         }
 
-        bool StopsBefore(int step)
+        bool HasLoop => Overrides(new Action<Step>(Game.Run));
+
+        // Runs the game's own loop, if it has one. A loop that fails takes its game with it.
+        void Run()
         {
-            stepNumber = step;
-            if (stop != step.ToString(CultureInfo.InvariantCulture)) return false;
+            if (!HasLoop) return;
+            bool ended = false;
+            try
+            {
+                WhileItMayAsk(() => Game.Run(step));
+                ended = true;
+            }
+            finally
+            {
+                if (!ended && leaving == 0) game = null;
+            }
+        }
+
+        void WhileItMayAsk(Action play)
+        {
+            mayAsk = true;
+            try
+            {
+                play();
+            }
+            finally
+            {
+                mayAsk = false;
+            }
+        }
+
+        // Says whether a debugger should stop before it.
+        bool BeginStep(Json request)
+        {
+            Func<string, IEnumerable<Json>> list = name => request.Has(name) ? request[name].Items : new Json[0];
+            step.Begin(list("rolls").Select(Face), list("rolls_for").Select(purpose => purpose.AsString()).ToArray());
+            string op = request["op"].AsString();
+            stepNumber = op == "start" || op == "load" ? 0 : stepNumber + 1;
+            if (stop != stepNumber.ToString(CultureInfo.InvariantCulture)) return false;
             if (!Debugger.IsAttached || Variable("QUIVER_WAIT") != null)
             {
                 Console.Error.WriteLine("Process {0} is waiting before step {1}. Attach a debugger, then press Enter.",
-                    Process.GetCurrentProcess().Id, step);
+                    Process.GetCurrentProcess().Id, stepNumber);
                 new StreamReader(Console.OpenStandardInput()).ReadLine();
             }
             return Debugger.IsAttached;
         }
 
-        Members Observe(Step step)
+        Members Observe(string phase = null, Json legal = null)
         {
+            if (rejection != null || leaving > 0) return new Members();
             Observation seen = Game.Observe();
             return Present(new Members
             {
-                ["state"] = seen.State,
-                ["phase"] = seen.Phase,
+                ["state"] = seen.State == null ? null : Writer.Wholly(seen.State, "/state"),
+                ["phase"] = phase ?? seen.Phase,
                 ["to_act"] = seen.ToAct,
                 ["result"] = seen.Result,
-                ["legal"] = seen.Legal,
+                ["legal"] = (object)legal ?? seen.Legal,
                 ["violations"] = seen.Violations,
                 ["rolls"] = step.Rolls.Count > 0 ? step.Rolls : null,
                 ["marks"] = step.Marks.Count > 0 ? step.Marks : null,
@@ -345,7 +549,7 @@ namespace Quiver
             return error.GetType().Name + ": " + error.Message + place;
         }
 
-        static bool IsTheGames(Type type) => type != null && type.Namespace != "Quiver" && !Json.IsOfTheRuntime(type);
+        static bool IsTheGames(Type type) => type != null && type.Namespace != "Quiver" && !Shape.IsOfTheRuntime(type);
     }
 
     /// <summary>
@@ -370,6 +574,14 @@ namespace Quiver
         public static Journal Load(string path, string version, byte[] save) =>
             new Journal(path, Adapter.WithSave(new Members { ["quiver"] = 1, ["version"] = version }, save));
 
+        /// <summary>The same, for a game that seeds its generator anew after loading.</summary>
+        public static Journal Load(string path, string version, byte[] save, long seed)
+        {
+            Members header = Adapter.WithSave(new Members { ["quiver"] = 2, ["version"] = version }, save);
+            header["seed"] = seed;
+            return new Journal(path, header);
+        }
+
         /// <summary>Records a decision that is about to be applied.</summary>
         public void Decision(object decision) => Write(FileMode.Append, new Members { ["decision"] = decision });
 
@@ -378,7 +590,7 @@ namespace Quiver
 
         void Write(FileMode mode, Members line)
         {
-            byte[] bytes = Json.Utf8.GetBytes(Json.Write(line) + "\n");
+            byte[] bytes = Json.Utf8.GetBytes(Writer.Plainly(line) + "\n");
             using (var file = new FileStream(path, mode, FileAccess.Write, FileShare.ReadWrite))
                 file.Write(bytes, 0, bytes.Length);
         }
@@ -393,21 +605,16 @@ namespace Quiver
         internal static readonly Encoding Utf8 = new UTF8Encoding(false, throwOnInvalidBytes: true);
         static readonly CultureInfo Plain = CultureInfo.InvariantCulture;
         static readonly Json Null = new Json(null);
-        const int Deepest = 120;
+        internal const int Deepest = 120;
 
-        // Null, a bool, a string, a Number, a List<Json> or a Dictionary<string, Json>.
-        readonly object content;
+        // Null, a bool, a string, a Written number, a List<Json> or a Dictionary<string, Json>.
+        internal readonly object content;
 
         Json(object content) { this.content = content; }
 
-        sealed class Number
-        {
-            public string Digits;
-        }
-
         public bool IsNull => content == null;
         public bool IsString => content is string;
-        public bool IsNumber => content is Number;
+        public bool IsNumber => content is Written;
         public bool IsList => content is List<Json>;
         public bool IsObject => content is Dictionary<string, Json>;
 
@@ -429,9 +636,20 @@ namespace Quiver
         public double AsDouble() => double.Parse(Digits, NumberStyles.Float, Plain);
 
         /// <summary>The value as JSON.</summary>
-        public override string ToString() => Write(this);
+        public override string ToString() => Writer.Plainly(this);
 
-        string Digits => As<Number>("a number").Digits;
+        internal bool Same(Json other)
+        {
+            if (IsNumber && other.IsNumber)
+                return Digits == other.Digits || (Digits + other.Digits).IndexOfAny(".eE".ToCharArray()) >= 0 && AsDouble() == other.AsDouble();
+            if (IsList && other.IsList)
+                return Items.Count == other.Items.Count && Items.Zip(other.Items, (a, b) => a.Same(b)).All(same => same);
+            if (IsObject && other.IsObject)
+                return Members.Count == other.Members.Count && Members.All(member => member.Value.Same(other[member.Key]));
+            return Equals(content, other.content);
+        }
+
+        string Digits => As<Written>("a number").Text;
 
         T As<T>(string kind)
         {
@@ -450,117 +668,19 @@ namespace Quiver
         }
 
         /// <summary>
-        /// Writes numbers, text, enums (by name), dictionaries and collections. Any other object is
-        /// written as its fields and automatic properties, private ones too, but for delegates and
-        /// those marked NonSerialized. NaN and infinity throw: as null they would all compare equal.
+        /// Writes a value as a state is written: numbers, text, enums (by name), dictionaries and
+        /// collections as you would expect, and any other object as all its fields and automatic
+        /// properties. The member $type names its class, where another could stand in its place, and
+        /// $statics holds the static fields that can change. An object that was written elsewhere is
+        /// {"$ref":PATH}. What cannot be written throws, with its path.
         /// </summary>
-        public static string Write(object value) => Append(new StringBuilder(), value, 0).ToString();
+        public static string Write(object value) => Writer.Wholly(value, "").Text;
 
-        static StringBuilder Append(StringBuilder json, object value, int depth)
-        {
-            if (value is Json) value = ((Json)value).content;
-            if (value == null) return json.Append("null");
-            if (value is string || value is char || value is Enum || value is Guid) return Quote(json, value.ToString());
-            if (value is bool) return json.Append((bool)value ? "true" : "false");
-            if (value is Number) return json.Append(((Number)value).Digits);
-            if (value is double || value is float) return json.Append(Fraction(value));
-            Type type = value.GetType();
-            if (type.IsPrimitive || value is decimal || type.FullName == "System.Numerics.BigInteger")
-                return json.Append(Convert.ToString(value, Plain));
-            if (depth > Deepest)
-                throw new FormatException("a " + type.Name + " is nested too deeply for JSON. Does it hold itself?");
-            if (value is IEnumerable && !(value is IDictionary)) return AppendItems(json, (IEnumerable)value, depth);
-            string comma = "";
-            json.Append('{');
-            foreach (DictionaryEntry member in MembersOf(value))
-            {
-                object key = member.Key;
-                Quote(json.Append(comma), key is string || key is char || key is Enum || key is Guid ? key.ToString() : Write(key));
-                Append(json.Append(':'), member.Value, depth + 1);
-                comma = ",";
-            }
-            return json.Append('}');
-        }
+        /// <summary>Leaves out these members of a class or, if none is named, every member of that type.</summary>
+        public static void Skip(Type type, params string[] members) => Shape.Skip(type, members);
 
-        static StringBuilder AppendItems(StringBuilder json, IEnumerable items, int depth)
-        {
-            Type type = items.GetType();
-            json.Append('[');
-            // Its order depends on its history, so it would change when a game is saved and loaded.
-            if (type.IsGenericType && type.GetGenericTypeDefinition() == typeof(HashSet<>))
-            {
-                var written = items.Cast<object>().Select(item => Append(new StringBuilder(), item, depth + 1).ToString());
-                return json.Append(string.Join(",", written.OrderBy(item => item, StringComparer.Ordinal))).Append(']');
-            }
-            string comma = "";
-            foreach (object item in items)
-            {
-                Append(json.Append(comma), item, depth + 1);
-                comma = ",";
-            }
-            return json.Append(']');
-        }
-
-        static IEnumerable<DictionaryEntry> MembersOf(object value)
-        {
-            if (value is IDictionary)
-            {
-                foreach (DictionaryEntry entry in (IDictionary)value) yield return entry;
-                yield break;
-            }
-            foreach (var field in Fields.GetValue(value.GetType(), FieldsOf))
-                yield return new DictionaryEntry(field.Key, field.Value.GetValue(value));
-        }
-
-        static readonly ConditionalWeakTable<Type, List<KeyValuePair<string, FieldInfo>>> Fields =
-            new ConditionalWeakTable<Type, List<KeyValuePair<string, FieldInfo>>>();
-
-        static List<KeyValuePair<string, FieldInfo>> FieldsOf(Type type)
-        {
-            if (IsOfTheRuntime(type) && !Regex.IsMatch(type.Name, "^(KeyValuePair|ValueTuple)`"))
-                throw new FormatException("a " + type.Name + " is not a JSON value: report numbers or text");
-            const BindingFlags own =
-                BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
-            bool inherits = type.BaseType != typeof(Engine) && !IsOfTheRuntime(type.BaseType);
-            var fields = inherits ? FieldsOf(type.BaseType) : new List<KeyValuePair<string, FieldInfo>>();
-            foreach (FieldInfo field in type.GetFields(own).OrderBy(field => field.MetadataToken))
-            {
-                bool skipped = field.IsDefined(typeof(NonSerializedAttribute), false);
-                if (skipped || typeof(Delegate).IsAssignableFrom(field.FieldType)) continue;
-                // The compiler keeps a property Name in a field called <Name>k__BackingField.
-                fields.Add(new KeyValuePair<string, FieldInfo>(field.Name.TrimStart('<').Split('>')[0], field));
-            }
-            return fields;
-        }
-
-        internal static bool IsOfTheRuntime(Type type) => (type.Namespace + ".").StartsWith("System.", StringComparison.Ordinal);
-
-        // The fewest digits that read back as the same number, which each runtime's own format does not promise.
-        static string Fraction(object value)
-        {
-            double number = Convert.ToDouble(value, Plain);
-            if (double.IsNaN(number) || double.IsInfinity(number))
-                throw new FormatException(number.ToString(Plain) + " is not a JSON number: report it as null or as text");
-            for (int digits = value is float ? 6 : 15; ; digits++)
-            {
-                string text = number.ToString("G" + digits, Plain);
-                double back;
-                bool read = double.TryParse(text, NumberStyles.Float, Plain, out back);
-                if (digits == 17 || read && (value is float ? (float)back == (float)value : back == number)) return text;
-            }
-        }
-
-        static StringBuilder Quote(StringBuilder json, string text)
-        {
-            json.Append('"');
-            foreach (char letter in text)
-            {
-                if (letter < ' ') json.Append("\\u").Append(((int)letter).ToString("x4"));
-                else if (letter == '"' || letter == '\\') json.Append('\\').Append(letter);
-                else json.Append(letter);
-            }
-            return json.Append('"');
-        }
+        /// <summary>Adds all the static fields of these classes, read-only ones too, to every state.</summary>
+        public static void IncludeStatics(params Type[] types) => Writer.Included.UnionWith(types);
 
         sealed class Reader
         {
@@ -616,7 +736,7 @@ namespace Quiver
                 Match number = NumberHere.Match(Text, At);
                 if (!number.Success) throw Fault();
                 At += number.Length;
-                return new Json(new Number { Digits = number.Value });
+                return new Json(new Written { Text = number.Value });
             }
 
             void ReadParts(string closer, Action readPart)
@@ -649,6 +769,411 @@ namespace Quiver
                 if (known < 0) throw Fault();
                 return "\"\\/\b\f\n\r\t"[known];
             }
+        }
+    }
+
+    // Text that is JSON already.
+    sealed class Written
+    {
+        public string Text;
+    }
+
+    // The fields of a class that belong in a state.
+    sealed class Shape
+    {
+        const BindingFlags Declared = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+        static readonly Regex Ignoring = new Regex("^(QuiverIgnore|JsonIgnore|IgnoreDataMember|ScriptIgnore|XmlIgnore)Attribute$");
+        static readonly Regex Foreign = new Regex(@"^(System|Microsoft|UnityEngine|Godot|Serilog|NLog|log4net)(\.|$)");
+        static readonly ConcurrentDictionary<Type, Shape> Known = new ConcurrentDictionary<Type, Shape>();
+        static readonly HashSet<string> SkippedFields = new HashSet<string>();
+        static readonly List<Type> SkippedTypes = new List<Type>();
+
+        public sealed class Field
+        {
+            public string Name;
+            public FieldInfo Info;
+            // Games mark both live state and sprites NonSerialized, so only what is not theirs is left out.
+            public bool Loose;
+        }
+
+        public readonly List<Field> Fields = new List<Field>();
+        // The game's classes in its chain, from the base down.
+        public readonly List<Type> Classes;
+        // A class of .NET in its chain whose fields cannot be reported.
+        public readonly Type Closed;
+        public readonly Type ItemType;
+        public readonly bool IsScalar, IsForeign, IsAnonymous, IsFlat, HasIdentity, HasSiblings;
+        List<Field> statics;
+
+        public static Shape Of(Type type) => Known.GetOrAdd(type, unknown => new Shape(unknown));
+
+        Shape(Type type)
+        {
+            IsScalar = IsScalarType(type);
+            bool isList = typeof(IEnumerable).IsAssignableFrom(type);
+            IsAnonymous = type.IsDefined(typeof(CompilerGeneratedAttribute), false);
+            Classes = Chain(type).TakeWhile(one => !IsOfTheRuntime(one) && one != typeof(Engine) && !one.IsArray).Reverse().ToList();
+            if (Regex.IsMatch(type.Name, "^(KeyValuePair|ValueTuple)`")) Classes = new List<Type> { type };
+            if (IsScalar || isList && IsAnonymous) Classes.Clear();
+            Type rest = Chain(type).ElementAtOrDefault(Classes.Count);
+            bool hidesFields = Classes.Count == 0 || Chain(rest).Any(one => one.GetFields(Declared | BindingFlags.Instance).Any());
+            if (!IsScalar && hidesFields && !typeof(IEnumerable).IsAssignableFrom(Classes.Count == 0 ? type : rest)) Closed = rest ?? type;
+            IsForeign = !IsScalar && !isList && Foreign.IsMatch(type.Namespace ?? "") && (Closed != null || !type.IsValueType);
+            foreach (Field field in Classes.SelectMany(one => FieldsOf(one, BindingFlags.Instance)))
+            {
+                // A field that hides its parent's must not take its place.
+                if (Fields.Any(other => other.Name == field.Name)) field.Name = field.Info.DeclaringType.Name + "." + field.Name;
+                Fields.Add(field);
+            }
+            IsFlat = IsScalar || !isList && Fields.All(field => IsScalarType(field.Info.FieldType) || field.Info.FieldType.IsValueType);
+            bool isConstant = IsFlat && Fields.All(field => field.Info.IsInitOnly);
+            HasIdentity = Classes.Count > 0 && !type.IsValueType && !IsAnonymous && !isConstant;
+            HasSiblings = Classes.Count > 1 || Classes.Count > 0 && type.GetInterfaces().Any(one => !IsOfTheRuntime(one));
+            string items = typeof(IDictionary).IsAssignableFrom(type) ? "IDictionary`2" : "IEnumerable`1";
+            ItemType = type.GetElementType() ?? type.GetInterfaces().FirstOrDefault(one => one.Name == items)?.GetGenericArguments().Last();
+        }
+
+        public static List<Field> StaticsOf(Type type) => Of(type).statics ?? (Of(type).statics = FieldsOf(type, BindingFlags.Static).ToList());
+
+        static IEnumerable<Field> FieldsOf(Type type, BindingFlags kind) =>
+            from info in type.GetFields(Declared | kind).OrderBy(info => info.MetadataToken)
+            where !info.IsLiteral && NameOf(info) != "" && !IsIgnored(info)
+            select new Field { Name = NameOf(info), Info = info, Loose = info.IsNotSerialized };
+
+        public static void Skip(Type type, string[] members)
+        {
+            if (members.Length == 0) SkippedTypes.Add(type);
+            foreach (string member in members)
+            {
+                FieldInfo field = Chain(type).SelectMany(one => one.GetFields(Declared | BindingFlags.Instance | BindingFlags.Static))
+                    .FirstOrDefault(info => NameOf(info) == member);
+                if (field == null) throw new ArgumentException(type.Name + " has no field or automatic property called " + member);
+                SkippedFields.Add(field.DeclaringType + "." + member);
+            }
+            Known.Clear();
+        }
+
+        public static bool IsOfTheRuntime(Type type) => (type.Namespace + ".").StartsWith("System.", StringComparison.Ordinal);
+
+        static IEnumerable<Type> Chain(Type type)
+        {
+            for (; type != null; type = type.BaseType) yield return type;
+        }
+
+        static bool IsScalarType(Type type) =>
+            type.IsPrimitive || type.IsEnum || type == typeof(string) || type == typeof(decimal) || type == typeof(Guid)
+            || type.FullName == "System.Numerics.BigInteger";
+
+        // The compiler keeps a property Name in a field called <Name>k__BackingField, and its own affairs in <>…
+        static string NameOf(FieldInfo field) => field.Name.StartsWith("<", StringComparison.Ordinal) ? field.Name.Split('<', '>')[1] : field.Name;
+
+        static bool IsIgnored(FieldInfo field)
+        {
+            if (typeof(Delegate).IsAssignableFrom(field.FieldType) || SkippedTypes.Any(type => type.IsAssignableFrom(field.FieldType))) return true;
+            var properties = field.DeclaringType.GetProperties(Declared | BindingFlags.Instance | BindingFlags.Static);
+            var marks = field.CustomAttributes.Concat(properties.Where(one => one.Name == NameOf(field)).SelectMany(one => one.CustomAttributes));
+            return SkippedFields.Contains(field.DeclaringType + "." + NameOf(field)) || marks.Any(AlwaysIgnores);
+        }
+
+        // In System.Text.Json, any Condition but Always, which is 1, still writes the member.
+        static bool AlwaysIgnores(CustomAttributeData mark) =>
+            Ignoring.IsMatch(mark.AttributeType.Name)
+            && mark.NamedArguments.All(argument => argument.MemberName != "Condition" || Convert.ToInt32(argument.TypedValue.Value) == 1);
+    }
+
+    // Writes an object graph breadth first, so that a shared object stands as near the top as it can.
+    sealed class Writer
+    {
+        const int DeepestSketch = 4;
+        static readonly CultureInfo Plain = CultureInfo.InvariantCulture;
+        public static readonly HashSet<Type> Included = new HashSet<Type>();
+
+        sealed class Node
+        {
+            public Node Parent;
+            public string Name;
+            public object Value;
+            // What the game declared it to be; null where only the adapter's own containers hold it.
+            public Type Declared;
+            public int Depth;
+            public bool Loose, InGame, IsList;
+            // Once expanded, it has one of these.
+            public string Text;
+            public List<Node> Parts;
+
+            public bool IsItem => Parent != null && (Parent.IsList || Parent.Value is IDictionary);
+            public string Path => Parent == null ? Name : Parent.Path + "/" + Name.Replace("~", "~0").Replace("/", "~1");
+
+            public Exception Fault(string problem) => new FormatException((Path == "" ? "the value" : Path) + " " + problem);
+        }
+
+        sealed class SameObject : IEqualityComparer<object>
+        {
+            public new bool Equals(object one, object other) => ReferenceEquals(one, other);
+            public int GetHashCode(object value) => RuntimeHelpers.GetHashCode(value);
+        }
+
+        readonly Queue<Node> waiting = new Queue<Node>();
+        readonly Dictionary<object, Node> homes = new Dictionary<object, Node>(new SameObject());
+        readonly HashSet<Type> met = new HashSet<Type>();
+        // A decision is the value that the game is given, so only a state gains members and references.
+        bool isState;
+        // A sketch stops at this depth.
+        int limit = int.MaxValue;
+
+        public static string Plainly(object value, string path = "") => new Writer().Write(new Node { Name = path, Value = value });
+
+        public static Written Wholly(object value, string path)
+        {
+            var writer = new Writer { isState = true };
+            var root = new Node { Name = path, Value = value };
+            writer.Walk(root);
+            if (path != "" || root.Parts != null && !root.IsList) writer.AddStatics(root);
+            return new Written { Text = Append(new StringBuilder(), root).ToString() };
+        }
+
+        string Write(Node root)
+        {
+            Walk(root);
+            return Append(new StringBuilder(), root).ToString();
+        }
+
+        void Walk(Node root)
+        {
+            waiting.Enqueue(root);
+            Drain();
+        }
+
+        // A collection is no level of its own, and its items go first: a unit stays in its list when it is selected.
+        void Drain()
+        {
+            while (waiting.Count > 0)
+            {
+                var level = new List<Node>();
+                while (waiting.Count > 0)
+                {
+                    Node node = waiting.Dequeue();
+                    if (node.Value is IEnumerable) Expand(node);
+                    else level.Add(node);
+                }
+                foreach (Node node in level.Where(one => one.IsItem).Concat(level.Where(one => !one.IsItem))) Expand(node);
+            }
+        }
+
+        void Add(Node parent, string name, object value, Type declared = null, bool loose = false)
+        {
+            var node = new Node
+            {
+                Parent = parent, Name = name, Value = value, Depth = parent.Depth + 1, InGame = parent.InGame,
+                Declared = declared == typeof(object) && !parent.InGame ? null : declared, Loose = loose || parent.Loose,
+            };
+            parent.Parts.Add(node);
+            waiting.Enqueue(node);
+        }
+
+        static Node AddGroup(Node parent, string name)
+        {
+            var node = new Node
+            {
+                Parent = parent, Name = name, Depth = parent.Depth + 1, InGame = parent.InGame, Loose = parent.Loose, Parts = new List<Node>(),
+            };
+            parent.Parts.Add(node);
+            return node;
+        }
+
+        void Expand(Node node)
+        {
+            if (node.Value is Json) node.Value = isState ? new Written { Text = node.Value.ToString() } : ((Json)node.Value).content;
+            object value = node.Value;
+            if ((node.Text = Scalar(value, node)) != null) return;
+            Shape shape = Shape.Of(value.GetType());
+            Node home;
+            if (node.Depth >= limit || node.Loose && shape.IsForeign) node.Text = "null";
+            else if (homes.TryGetValue(value, out home)) node.Text = "{\"$ref\":" + Quote(new StringBuilder(), home.Path) + "}";
+            if (node.Text != null) return;
+            Check(node, shape);
+            node.Parts = new List<Node>();
+            node.InGame |= shape.Classes.Count > 0 && !shape.IsAnonymous;
+            bool isItsItems = value is IEnumerable && (!isState || HoldsOnlyItems(shape));
+            if (!isItsItems) AddFields(node, shape);
+            Node items = isItsItems ? node : value is IEnumerable ? AddGroup(node, "$items") : null;
+            if (items != null) AddItems(items, (IEnumerable)value, shape.ItemType);
+            if (!isState) return;
+            met.UnionWith(shape.Classes);
+            if (isItsItems ? node.Parts.Any(part => part.Value != null && Shape.Of(part.Value.GetType()).HasIdentity) : shape.HasIdentity)
+                homes[value] = node;
+        }
+
+        static void Check(Node node, Shape shape)
+        {
+            if (shape.Closed != null)
+                throw node.Fault("is a " + shape.Closed.Name + ", which is not a JSON value: report numbers or text, or leave it out with Json.Skip");
+            if (node.Depth > Json.Deepest) throw node.Fault("is nested too deeply for JSON");
+            for (Node holder = node.Parent; holder != null; holder = holder.Parent)
+                if (ReferenceEquals(holder.Value, node.Value)) throw node.Fault("holds itself: report an id");
+        }
+
+        // A collection of .NET's, or one of the game's whose only field is where it keeps its items.
+        static bool HoldsOnlyItems(Shape shape)
+        {
+            if (shape.Fields.Count != 1) return shape.Fields.Count == 0;
+            Type kept = shape.Fields[0].Info.FieldType, first = shape.Classes[0].BaseType;
+            return kept != typeof(string) && typeof(IEnumerable).IsAssignableFrom(kept) && !typeof(IEnumerable).IsAssignableFrom(first);
+        }
+
+        void AddFields(Node node, Shape shape)
+        {
+            Type type = node.Value.GetType();
+            bool inDoubt = node.Declared == null ? shape.HasSiblings : node.Declared != type && !node.Declared.IsValueType;
+            if (isState && inDoubt && !shape.IsAnonymous && !Shape.IsOfTheRuntime(type)) Add(node, "$type", type.Name);
+            foreach (Shape.Field field in shape.Fields)
+                if (isState || !field.Loose) AddField(node, field, node.Value, field.Loose);
+        }
+
+        void AddField(Node node, Shape.Field field, object owner, bool loose)
+        {
+            object value = field.Info.GetValue(owner);
+            Type type = value?.GetType() ?? field.Info.FieldType;
+            bool mayBeTheGames = value == null && (type == typeof(object) || Nullable.GetUnderlyingType(type) != null);
+            if ((loose || node.Loose) && !mayBeTheGames && Shape.Of(type).IsForeign) return;
+            Add(node, field.Name, value, field.Info.FieldType, loose);
+        }
+
+        void AddItems(Node node, IEnumerable items, Type declared)
+        {
+            var array = items as Array;
+            if (items is IDictionary) AddEntries(node, (IDictionary)items, declared);
+            else if (array != null && array.Rank > 1 && isState) AddRank(node, array, new int[0], declared);
+            else
+            {
+                node.IsList = true;
+                var all = items.Cast<object>();
+                // Its order depends on its history, so it would change when a game is saved and loaded.
+                for (Type type = items.GetType(); type != null; type = type.BaseType)
+                    if (type.Name == "HashSet`1") all = Sorted(node, all.ToList(), item => item);
+                foreach (object item in all) Add(node, NextIndex(node), item, declared);
+            }
+        }
+
+        static string NextIndex(Node list) => list.Parts.Count.ToString(Plain);
+
+        void AddRank(Node node, Array array, int[] outer, Type declared)
+        {
+            node.IsList = true;
+            for (int at = array.GetLowerBound(outer.Length); at <= array.GetUpperBound(outer.Length); at++)
+            {
+                int[] place = outer.Concat(new[] { at }).ToArray();
+                if (place.Length == array.Rank) Add(node, NextIndex(node), array.GetValue(place), declared);
+                else AddRank(AddGroup(node, NextIndex(node)), array, place, declared);
+            }
+        }
+
+        void AddEntries(Node node, IDictionary dictionary, Type declared)
+        {
+            var entries = new List<DictionaryEntry>();
+            foreach (DictionaryEntry entry in dictionary) entries.Add(entry);
+            if (!isState || entries.All(entry => IsFlat(entry.Key)))
+            {
+                var named = entries.Select(entry => new { Name = IsText(entry.Key) ? entry.Key.ToString() : Plainly(entry.Key, node.Path), entry.Value });
+                if (isState) named = named.OrderBy(entry => entry.Name, StringComparer.Ordinal);
+                foreach (var entry in named) Add(node, entry.Name, entry.Value, declared);
+                return;
+            }
+            node.IsList = true;
+            foreach (DictionaryEntry entry in Sorted(node, entries, one => one.Key))
+            {
+                Node pair = AddGroup(node, NextIndex(node));
+                Add(pair, "key", entry.Key);
+                Add(pair, "value", entry.Value, declared);
+            }
+        }
+
+        static bool IsFlat(object key) =>
+            key == null || Shape.Of(key.GetType()).IsFlat || key is IEnumerable && ((IEnumerable)key).Cast<object>().All(IsFlat);
+
+        // By content, looking deeper only while two look alike, since an item may lead to the whole game.
+        IEnumerable<T> Sorted<T>(Node node, List<T> items, Func<T, object> key)
+        {
+            int deepest = Math.Max(0, Math.Min(DeepestSketch, limit - node.Depth - 1));
+            for (int depth = Math.Min(1, deepest); ; depth++)
+            {
+                var sketches = items.Select(item => new Writer { isState = true, limit = depth }
+                    .Write(new Node { Name = node.Path + "/*", Value = key(item), Loose = node.Loose })).ToList();
+                if (depth == deepest || sketches.Distinct().Count() == items.Count)
+                    return Enumerable.Range(0, items.Count).OrderBy(at => sketches[at], StringComparer.Ordinal).Select(at => items[at]);
+            }
+        }
+
+        // Last, so that a static refers to the state and not the state to a static.
+        void AddStatics(Node root)
+        {
+            var all = new Node { Parent = root, Name = "$statics", Depth = 1, InGame = true, Parts = new List<Node>() };
+            var done = new HashSet<Type>();
+            for (Type type; (type = met.Union(Included).Except(done).OrderBy(one => one.ToString(), StringComparer.Ordinal).FirstOrDefault()) != null;)
+            {
+                done.Add(type);
+                bool asked = Included.Contains(type);
+                Node group = AddGroup(all, all.Parts.Any(other => other.Name == type.Name) ? type.ToString() : type.Name);
+                foreach (Shape.Field field in Shape.StaticsOf(type))
+                    if (asked || !field.Info.IsInitOnly) AddField(group, field, null, field.Loose || !asked);
+                if (group.Parts.Count == 0) all.Parts.Remove(group);
+                Drain();
+            }
+            if (all.Parts.Count == 0) return;
+            if (root.Parts == null || root.IsList)
+                throw root.Fault("must be an object, to hold the static fields of " + all.Parts[0].Name + ". Or leave them out with Json.Skip");
+            root.Parts.Add(all);
+        }
+
+        static bool IsText(object value) => value is string || value is char || value is Enum || value is Guid;
+
+        static string Scalar(object value, Node node)
+        {
+            if (value == null) return "null";
+            if (value is Written) return ((Written)value).Text;
+            if (IsText(value)) return Quote(new StringBuilder(), value.ToString()).ToString();
+            if (value is bool) return (bool)value ? "true" : "false";
+            if (value is double || value is float) return Fraction(value, node);
+            return value is int || Shape.Of(value.GetType()).IsScalar ? Convert.ToString(value, Plain) : null;
+        }
+
+        static StringBuilder Append(StringBuilder json, Node node)
+        {
+            if (node.Text != null) return json.Append(node.Text);
+            json.Append(node.IsList ? '[' : '{');
+            foreach (Node part in node.Parts)
+            {
+                if (part != node.Parts[0]) json.Append(',');
+                Append(node.IsList ? json : Quote(json, part.Name).Append(':'), part);
+            }
+            return json.Append(node.IsList ? ']' : '}');
+        }
+
+        // The fewest digits that read back as the same number, which each runtime's own format does not promise.
+        static string Fraction(object value, Node node)
+        {
+            double number = Convert.ToDouble(value, Plain);
+            if (double.IsNaN(number) || double.IsInfinity(number))
+                throw node.Fault("is " + number.ToString(Plain) + ", which is not a JSON number: report it as null or as text");
+            for (int digits = value is float ? 6 : 15; ; digits++)
+            {
+                string text = number.ToString("G" + digits, Plain);
+                double back;
+                bool read = double.TryParse(text, NumberStyles.Float, Plain, out back);
+                if (digits == 17 || read && (value is float ? (float)back == (float)value : back == number)) return text;
+            }
+        }
+
+        static StringBuilder Quote(StringBuilder json, string text)
+        {
+            json.Append('"');
+            foreach (char letter in text)
+            {
+                if (letter < ' ') json.Append("\\u").Append(((int)letter).ToString("x4"));
+                else if (letter == '"' || letter == '\\') json.Append('\\').Append(letter);
+                else json.Append(letter);
+            }
+            return json.Append('"');
         }
     }
 }

@@ -1,6 +1,7 @@
 { Connects a Pascal game to Quiver, the regression harness for turn-based games.
 
-  Derive from TEngine, and pass the class to Serve. A beta build can also keep a TJournal.
+  Derive from TEngine, and pass the class to Serve. Call Ask wherever the game would wait for the
+  player. A beta build can also keep a TJournal.
 
   This file is written for both Free Pascal 3.2 and Delphi XE2 or later on Windows. They share no
   JSON unit, so it brings its own. In Free Pascal a string must hold UTF-8, as it does in Lazarus.
@@ -18,6 +19,9 @@ type
   { Raise this when the rules say no. Any other exception means that the engine failed. }
   ERefused = class(Exception);
   EQuiver = class(Exception);
+  { Unwinds a game that Quiver has finished with. It is no Exception, so `on E: Exception` lets it
+    pass. A bare `except` must raise it again. }
+  EAbandoned = class(TObject);
 
   TJsonKind = (jkNull, jkBoolean, jkNumber, jkString, jkList, jkObject);
 
@@ -61,7 +65,7 @@ type
 
   { A position. What is left unset is left out. }
   TObservation = record
-    { Everything that matters. }
+    { Everything that matters; left out if Quiver reads it from saves. }
     State: TJson;
     { Where play stands, such as naval-combat/search. }
     Phase: string;
@@ -78,7 +82,10 @@ type
   { Collects the dice and marks of one step, and substitutes the dice that a play has stored. }
   TStep = class
   private
-    FSupplied, FRolls, FMarks: TJson;
+    FSupplied, FPurposes, FRolls, FMarks: TJson;
+    FUsed, FLent: array of Boolean;
+    procedure Restart(const Rolls, Purposes: TJson);
+    function StoredFace(const Purpose: string): Int64;
   public
     constructor Create(const Rolls: TJson);
     { Reports a die that the game's generator drew, and returns the value to play. Always draw, so
@@ -105,17 +112,22 @@ type
     { Begins a game. The same setup and seed must always give the same game. }
     procedure Start(const Setup: TJson; Seed: Int64; Step: TStep); virtual; abstract;
     { Makes a decision, reporting dice and marks to the step. }
-    procedure Apply(const Decision: TJson; Step: TStep); virtual; abstract;
+    procedure Apply(const Decision: TJson; Step: TStep); virtual;
+    { Instead of Apply: the game's own loop, which calls Ask and returns when the game is over. It
+      runs after Start, Load and Undo. The step is always the one being played. }
+    procedure Run(Step: TStep); virtual;
     { Reports the position. }
     procedure Observe(var Seen: TObservation); virtual; abstract;
 
-    { Writes the game in its own save format, generator included. }
+    { Writes the game in its own save format, generator included. It may refuse. }
     function Save: TBytes; virtual;
     { Resumes a game from what Save wrote. }
     procedure Load(const Saved: TBytes); virtual;
     { Instead of Save and Load, for a game that writes and reads saves by name. }
     procedure SaveFile(const Path: string); virtual;
     procedure LoadFile(const Path: string); virtual;
+    { Seeds the generator of a game just loaded, if its saves do not hold the generator. }
+    procedure Reseed(Seed: Int64); virtual;
     { Takes back the last decision. }
     procedure Undo; virtual;
     { Asks the game's own bot, changing nothing. JsonNull stops play. }
@@ -141,6 +153,8 @@ type
     { Begin the journal of a new game, or of one loaded from a save. Both fail if the file exists. }
     class function Start(const Path, Version: string; const Setup: TJson; Seed: Int64): TJournal; static;
     class function Load(const Path, Version: string; const Saved: TBytes): TJournal; static;
+    { For a game that seeds its generator anew after loading. }
+    class function LoadWithSeed(const Path, Version: string; const Saved: TBytes; Seed: Int64): TJournal; static;
     procedure Decision(const Value: TJson);
     procedure Undo;
   end;
@@ -158,6 +172,15 @@ function BytesToText(const Bytes: TBytes): string;
   `quiver debug`, requests come from the file that QUIVER_REQUESTS names. }
 procedure Serve(Engine: TEngineClass);
 
+{ Reports the position and returns the next decision. Call it anywhere in Run or Apply. The phase,
+  unless it is empty, and the list of choices take the place of the observation's Phase and Legal.
+  A decision that is not among the choices is refused for you. }
+function Ask(const Phase: string = ''): TJson; overload;
+function Ask(const Phase: string; const Choices: TJson): TJson; overload;
+
+{ Refuses the last decision without leaving the game's loop, which then asks again. }
+procedure Refuse(const Why: string);
+
 implementation
 
 uses
@@ -167,6 +190,7 @@ uses
 
 const
   Deepest = 120;
+  AsksWhileLeaving = 100;
   Base64Digits: AnsiString = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 
 { ---- Bytes and text ---- }
@@ -590,6 +614,28 @@ begin
   Expect((Kind = jkNumber) and (Fault = 0), 'a number');
 end;
 
+function SameJson(const One, Other: TJson): Boolean;
+var
+  At: Integer;
+begin
+  if One.Kind <> Other.Kind then Exit(False);
+  if (One.Kind = jkNumber) and (LastDelimiter('.eE', One.Text + Other.Text) > 0) then
+    Exit(One.AsDouble = Other.AsDouble);
+  if One.Kind < jkList then Exit(One.Text = Other.Text);
+  Result := One.Count = Other.Count;
+  for At := 0 to One.Count - 1 do
+    if One.Kind = jkList then Result := Result and SameJson(One.Item(At), Other.Item(At))
+    else Result := Result and SameJson(One.Item(At), Other[One.NameOf(At)]);
+end;
+
+function IsAmong(const Value, List: TJson): Boolean;
+var
+  At: Integer;
+begin
+  Result := False;
+  for At := 0 to List.Count - 1 do Result := Result or SameJson(Value, List.Item(At));
+end;
+
 procedure Quote(var Buffer: TBuffer; const Text: string);
 var
   At, Plain: Integer;
@@ -811,18 +857,46 @@ end;
 constructor TStep.Create(const Rolls: TJson);
 begin
   inherited Create;
-  FSupplied := JsonList([]);
-  if Rolls.Kind = jkList then FSupplied := Rolls;
+  Restart(Rolls, JsonNull);
+end;
+
+procedure TStep.Restart(const Rolls, Purposes: TJson);
+begin
+  if Rolls.Kind = jkList then FSupplied := Rolls else FSupplied := JsonList([]);
+  if Purposes.Kind = jkList then FPurposes := Purposes else FPurposes := JsonList([]);
+  FUsed := nil;
+  FLent := nil;
+  SetLength(FUsed, FSupplied.Count);
+  SetLength(FLent, FSupplied.Count);
   FRolls := JsonList([]);
   FMarks := JsonList([]);
+end;
+
+{ The next face of this purpose or, if the play has none at all, the next in order. }
+function TStep.StoredFace(const Purpose: string): Int64;
+var
+  At: Integer;
+  Known, Fits: Boolean;
+begin
+  Known := IsAmong(Purpose, FPurposes);
+  for At := 0 to FSupplied.Count - 1 do
+  begin
+    if Known then Fits := (At < FPurposes.Count) and (FPurposes.Item(At).Text = Purpose) else Fits := not FLent[At];
+    if FUsed[At] or not Fits then Continue;
+    FUsed[At] := Known;
+    FLent[At] := True;
+    Exit(StrToInt64Def(FSupplied.Item(At).ToJson, 0));
+  end;
+  Result := 0;
 end;
 
 function TStep.Roll(const Purpose: string; Sides, Drawn: Integer): Integer;
 var
   Stored: Int64;
 begin
-  Stored := 0;
-  if FRolls.Count < FSupplied.Count then Stored := StrToInt64Def(FSupplied.Item(FRolls.Count).ToJson, 0);
+  if (Drawn < 1) or (Drawn > Sides) then
+    raise EQuiver.CreateFmt('the die for %s drew %d, but its faces must be 1 to %d', [Purpose, Drawn, Sides]);
+  Stored := StoredFace(Purpose);
   if (Stored >= 1) and (Stored <= Sides) then Result := Integer(Stored) else Result := Drawn;
   FRolls.Add(JsonObject(['for', Purpose, 'sides', Sides, 'value', Result]));
 end;
@@ -850,10 +924,20 @@ procedure TEngine.Describe(var About: TAbout);
 begin
 end;
 
+procedure TEngine.Apply(const Decision: TJson; Step: TStep);
+begin
+  Lacks('Apply or Run');
+end;
+
+procedure TEngine.Run(Step: TStep);
+begin
+  Lacks('Run');
+end;
+
 function TEngine.Save: TBytes;
 begin
   Result := nil;
-  Lacks('Save');
+  raise ERefused.Create('this engine has no Save');
 end;
 
 procedure TEngine.Load(const Saved: TBytes);
@@ -862,13 +946,32 @@ begin
 end;
 
 procedure TEngine.SaveFile(const Path: string);
+var
+  Stream: TBytesStream;
 begin
-  Lacks('SaveFile');
+  Stream := TBytesStream.Create(Save);
+  try
+    Stream.SaveToFile(Path);
+  finally
+    Stream.Free;
+  end;
 end;
 
 procedure TEngine.LoadFile(const Path: string);
+var
+  Stream: TBytesStream;
 begin
-  Lacks('LoadFile');
+  Stream := TBytesStream.Create;
+  try
+    Stream.LoadFromFile(Path);
+    Load(Copy(Stream.Bytes, 0, Stream.Size));
+  finally
+    Stream.Free;
+  end;
+end;
+
+procedure TEngine.Reseed(Seed: Int64);
+begin
 end;
 
 procedure TEngine.Undo;
@@ -941,6 +1044,16 @@ var
 begin
   Header := JsonObject(['quiver', 1, 'version', Version]);
   PutSave(Header, Saved);
+  Result := Open(Path, Header);
+end;
+
+class function TJournal.LoadWithSeed(const Path, Version: string; const Saved: TBytes; Seed: Int64): TJournal;
+var
+  Header: TJson;
+begin
+  Header := JsonObject(['quiver', 2, 'version', Version]);
+  PutSave(Header, Saved);
+  Header.Put('seed', Seed);
   Result := Open(Path, Header);
 end;
 
@@ -1078,19 +1191,39 @@ type
   private
     FEngine: TEngineClass;
     FGame: TEngine;
-    FStep, FStop: Integer;
+    FStep: TStep;
+    FStepNumber, FStop: Integer;
+    FRequests, FReplies: TStream;
+    FChunk: array[0..65535] of Byte;
+    FAt, FFilled: Integer;
+    FMayAsk: Boolean;
+    { The next reply, whatever the game goes on to do. }
+    FRejection: TBytes;
+    { How often the game has been told to leave, and the request that waits until it has. }
+    FLeaving: Integer;
+    FPutBack: string;
     function Game: TEngine;
-    procedure Reach(Step: Integer);
+    procedure BeginStep(const Request: TJson);
     function Hello: TJson;
-    procedure BeginGame(const Request: TJson; Step: TStep);
-    function Observe(Step: TStep): TJson;
+    procedure BeginGame(const Request: TJson);
+    procedure Apply(const Request: TJson);
+    procedure Run;
+    function Observe(const Phase: string; const Choices: TJson): TJson;
     function Mirror(const Request: TJson): TJson;
-    function Answer(const Request: TJson; Step: TStep): TJson;
-    function Reply(const Line: string): TBytes;
-    procedure AnswerAll(Requests, Replies: TStream);
+    function Answer(const Request: TJson): TJson;
+    procedure Reject(const Kind, Reason: string);
+    procedure RejectRaised(Raised: TObject);
+    procedure Send(const Reply: TBytes);
+    function NextRequest: string;
+    function NextDecision(const Choices: TJson): TJson;
+    procedure Leave;
+    procedure AnswerAll;
   public
     destructor Destroy; override;
   end;
+
+var
+  Serving: TServer;
 
 procedure PutIfSet(const Members: TJson; const Name: string; const Value: TJson);
 begin
@@ -1106,34 +1239,55 @@ end;
 function Capabilities(Engine: TEngine; Rolls: Boolean): TJson;
 var
   Save: function: TBytes of object;
-  SaveFile, TakeSeat: procedure(const Text: string) of object;
+  Load: procedure(const Saved: TBytes) of object;
+  SaveFile, LoadFile, TakeSeat: procedure(const Text: string) of object;
   Undo: procedure of object;
   Suggest: function(Seed: Int64): TJson of object;
   Picture: function: string of object;
   Mirror: function(const What: string; const Value: TJson): TJson of object;
+  Files: Boolean;
 begin
   Save := Engine.Save;
+  Load := Engine.Load;
   SaveFile := Engine.SaveFile;
+  LoadFile := Engine.LoadFile;
   TakeSeat := Engine.TakeSeat;
   Undo := Engine.Undo;
   Suggest := Engine.Suggest;
   Picture := Engine.Picture;
   Mirror := Engine.Mirror;
   Result := JsonList([]);
-  if TMethod(SaveFile).Code <> @TEngine.SaveFile then Result.Add('files');
+  Files := (TMethod(SaveFile).Code <> @TEngine.SaveFile) or (TMethod(LoadFile).Code <> @TEngine.LoadFile);
+  if Files then Result.Add('files');
   if TMethod(Mirror).Code <> @TEngine.Mirror then Result.Add('mirror');
   if TMethod(Picture).Code <> @TEngine.Picture then Result.Add('picture');
   if Rolls then Result.Add('rolls');
-  if (TMethod(Save).Code <> @TEngine.Save) or (TMethod(SaveFile).Code <> @TEngine.SaveFile) then
+  if Files or (TMethod(Save).Code <> @TEngine.Save) or (TMethod(Load).Code <> @TEngine.Load) then
     Result.Add('save');
   if TMethod(TakeSeat).Code <> @TEngine.TakeSeat then Result.Add('seats');
   if TMethod(Suggest).Code <> @TEngine.Suggest then Result.Add('suggest');
   if TMethod(Undo).Code <> @TEngine.Undo then Result.Add('undo');
 end;
 
+function HasLoop(Engine: TEngine): Boolean;
+var
+  Run: procedure(Step: TStep) of object;
+begin
+  Run := Engine.Run;
+  Result := TMethod(Run).Code <> @TEngine.Run;
+end;
+
+function BeginsAGame(const Request: TJson): Boolean;
+begin
+  Result := (Request['op'].AsString = 'start') or (Request['op'].AsString = 'load');
+end;
+
 destructor TServer.Destroy;
 begin
   FGame.Free;
+  FStep.Free;
+  FRequests.Free;
+  FReplies.Free;
   inherited;
 end;
 
@@ -1143,10 +1297,11 @@ begin
   Result := FGame;
 end;
 
-procedure TServer.Reach(Step: Integer);
+procedure TServer.BeginStep(const Request: TJson);
 begin
-  FStep := Step;
-  if Step = FStop then StopBefore(Step);
+  FStep.Restart(Request['rolls'], Request['rolls_for']);
+  if BeginsAGame(Request) then FStepNumber := 0 else Inc(FStepNumber);
+  if FStepNumber = FStop then StopBefore(FStepNumber);
 end;
 
 function TServer.Hello: TJson;
@@ -1154,7 +1309,7 @@ var
   Engine: TEngine;
   About: TAbout;
 begin
-  Engine := FEngine.Create;
+  if FGame = nil then Engine := FEngine.Create else Engine := FGame;
   try
     About.Name := Engine.ClassName;
     About.Version := 'unknown';
@@ -1165,11 +1320,11 @@ begin
     PutIfSet(Result, 'phases', About.Phases);
     PutIfSet(Result, 'marks', About.Marks);
   finally
-    Engine.Free;
+    if FGame = nil then Engine.Free;
   end;
 end;
 
-procedure TServer.BeginGame(const Request: TJson; Step: TStep);
+procedure TServer.BeginGame(const Request: TJson);
 var
   Setup: TJson;
 begin
@@ -1177,11 +1332,12 @@ begin
   if Request.Has('setup') then Setup := Request['setup'] else Setup := JsonObject([]);
   FGame := FEngine.Create;
   try
-    Reach(0);
-    if Request['op'].AsString = 'start' then FGame.Start(Setup, SeedOf(Request), Step)
+    BeginStep(Request);
+    if Request['op'].AsString = 'start' then FGame.Start(Setup, SeedOf(Request), FStep)
     else if Request.Has('file') then FGame.LoadFile(AsPath(Request['file'].AsString))
     else if Request.Has('save_base64') then FGame.Load(FromBase64(Request['save_base64'].AsString))
     else FGame.Load(TextToBytes(Request['save'].AsString));
+    if (Request['op'].AsString = 'load') and Request.Has('seed') then FGame.Reseed(SeedOf(Request));
     if Request.Has('seat') then FGame.TakeSeat(Request['seat'].AsString);
   except
     FreeAndNil(FGame);
@@ -1189,21 +1345,53 @@ begin
   end;
 end;
 
-function TServer.Observe(Step: TStep): TJson;
+procedure TServer.Apply(const Request: TJson);
+begin
+  if HasLoop(Game) then raise ERefused.Create('the game is over');
+  BeginStep(Request);
+  FMayAsk := True;
+  try
+    FGame.Apply(Request['decision'], FStep);
+  finally
+    FMayAsk := False;
+  end;
+end;
+
+{ Runs the game's own loop, if it has one. A loop that fails takes its game with it. }
+procedure TServer.Run;
+var
+  Ended: Boolean;
+begin
+  if not HasLoop(Game) then Exit;
+  Ended := False;
+  FMayAsk := True;
+  try
+    FGame.Run(FStep);
+    Ended := True;
+  finally
+    FMayAsk := False;
+    if not Ended and (FLeaving = 0) then FreeAndNil(FGame);
+  end;
+end;
+
+function TServer.Observe(const Phase: string; const Choices: TJson): TJson;
 var
   Seen: TObservation;
 begin
+  Result := JsonObject([]);
+  if (FRejection <> nil) or (FLeaving > 0) then Exit;
   Seen.Phase := '';
   Game.Observe(Seen);
-  Result := JsonObject([]);
+  if Phase <> '' then Seen.Phase := Phase;
+  if Choices.Kind <> jkNull then Seen.Legal := Choices;
   PutIfSet(Result, 'state', Seen.State);
   if Seen.Phase <> '' then Result.Put('phase', Seen.Phase);
   PutIfSet(Result, 'to_act', Seen.ToAct);
   PutIfSet(Result, 'result', Seen.Outcome);
   PutIfSet(Result, 'legal', Seen.Legal);
   PutIfSet(Result, 'violations', Seen.Violations);
-  if Step.FRolls.Count > 0 then Result.Put('rolls', Step.FRolls);
-  if Step.FMarks.Count > 0 then Result.Put('marks', Step.FMarks);
+  if FStep.FRolls.Count > 0 then Result.Put('rolls', FStep.FRolls);
+  if FStep.FMarks.Count > 0 then Result.Put('marks', FStep.FMarks);
 end;
 
 function TServer.Mirror(const Request: TJson): TJson;
@@ -1226,7 +1414,7 @@ begin
   raise EQuiver.Create('mirror needs setup, save, decision or observation');
 end;
 
-function TServer.Answer(const Request: TJson; Step: TStep): TJson;
+function TServer.Answer(const Request: TJson): TJson;
 var
   Op, Picture: string;
 begin
@@ -1234,16 +1422,23 @@ begin
   Result := JsonObject([]);
   if Op = 'hello' then Result := Hello
   else if Op = 'mirror' then Result := Mirror(Request)
-  else if (Op = 'start') or (Op = 'load') then
+  else if Op = 'apply' then
   begin
-    BeginGame(Request, Step);
-    Result := Observe(Step);
+    Apply(Request);
+    Result := Observe('', JsonNull);
   end
-  else if (Op = 'apply') or (Op = 'undo') then
+  else if BeginsAGame(Request) then
   begin
-    Reach(FStep + 1);
-    if Op = 'apply' then Game.Apply(Request['decision'], Step) else Game.Undo;
-    Result := Observe(Step);
+    BeginGame(Request);
+    Run;
+    Result := Observe('', JsonNull);
+  end
+  else if Op = 'undo' then
+  begin
+    BeginStep(Request);
+    Game.Undo;
+    Run;
+    Result := Observe('', JsonNull);
   end
   else if (Op = 'save') and Request.Has('file') then Game.SaveFile(AsPath(Request['file'].AsString))
   else if Op = 'save' then PutSave(Result, Game.Save)
@@ -1271,82 +1466,192 @@ begin
   end;
 end;
 
-function TServer.Reply(const Line: string): TBytes;
-var
-  Request: TJson;
-  Step: TStep;
+function ReplyOf(const Members: TJson): TBytes;
 begin
-  Step := nil;
-  try
-    Request := ParseJson(Line);
-    Step := TStep.Create(Request['rolls']);
-    Result := Checked(LineOf('@quiver ', Answer(Request, Step)));
-  except
-    on Refusal: ERefused do Result := Rejection('refused', Refusal.Message);
-    on Failure: TObject do Result := Rejection('error', DescribeFailure(Failure));
-  end;
-  Step.Free;
+  Result := Checked(LineOf('@quiver ', Members));
 end;
 
-procedure TServer.AnswerAll(Requests, Replies: TStream);
+procedure TServer.Reject(const Kind, Reason: string);
+begin
+  if FRejection = nil then FRejection := Rejection(Kind, Reason);
+end;
+
+procedure TServer.RejectRaised(Raised: TObject);
+begin
+  if FLeaving > 0 then Exit;
+  if Raised is ERefused then Reject('refused', ERefused(Raised).Message) else Reject('error', DescribeFailure(Raised));
+end;
+
+{ Sends the reply or, if there has been a rejection, that. }
+procedure TServer.Send(const Reply: TBytes);
+var
+  Line: TBytes;
+begin
+  if FRejection = nil then Line := Reply else Line := FRejection;
+  FRejection := nil;
+  if FLeaving = 0 then FReplies.WriteBuffer(Line[0], Length(Line));
+end;
+
+{ The next line that is not blank, or nothing at the end of the input. }
+function TServer.NextRequest: string;
 var
   Line: TBuffer;
-  Chunk: array[0..65535] of Byte;
-  Count, At: Integer;
-
-  procedure AnswerLine;
-  var
-    Request: string;
-    Bytes: TBytes;
-  begin
-    Request := BytesToText(Line.Taken);
-    if Trim(Request) = '' then Exit;
-    Bytes := Reply(Request);
-    Replies.WriteBuffer(Bytes[0], Length(Bytes));
-  end;
-
 begin
   Line.Size := 0;
   repeat
-    Count := Requests.Read(Chunk, SizeOf(Chunk));
-    for At := 0 to Count - 1 do
-      if Chunk[At] = 10 then AnswerLine else Line.Add(Chunk[At], 1);
-  until Count <= 0;
-  AnswerLine;
+    repeat
+      if FAt >= FFilled then
+      begin
+        FAt := 0;
+        FFilled := FRequests.Read(FChunk, SizeOf(FChunk));
+        if FFilled <= 0 then Break;
+      end;
+      Line.Add(FChunk[FAt], 1);
+      Inc(FAt);
+    until FChunk[FAt - 1] = 10;
+    Result := Trim(BytesToText(Line.Taken));
+  until (Result <> '') or (FFilled <= 0);
+end;
+
+{ Answers requests up to one with a decision that is among the choices. }
+function TServer.NextDecision(const Choices: TJson): TJson;
+var
+  Line: string;
+  Request: TJson;
+  Reply: TBytes;
+begin
+  Result := JsonNull;
+  Line := NextRequest;
+  while Line <> '' do
+  begin
+    Reply := nil;
+    try
+      Request := ParseJson(Line);
+      if BeginsAGame(Request) or (Request['op'].AsString = 'undo') then FPutBack := Line
+      else if Request['op'].AsString <> 'apply' then Reply := ReplyOf(Answer(Request))
+      else if (Choices.Kind = jkNull) or IsAmong(Request['decision'], Choices) then Exit(Request)
+      else Reject('refused', 'that is not one of the choices');
+    except
+      on Raised: TObject do RejectRaised(Raised);
+    end;
+    if FPutBack <> '' then Break;
+    Send(Reply);
+    Line := NextRequest;
+  end;
+  Leave;
+end;
+
+procedure TServer.Leave;
+begin
+  Inc(FLeaving);
+  if FLeaving <= AsksWhileLeaving then raise EAbandoned.Create;
+  if FPutBack <> '' then WriteToLog('the game keeps asking: let EAbandoned pass, or set fresh_process = true');
+  Halt(Ord(FPutBack <> ''));
+end;
+
+procedure TServer.AnswerAll;
+var
+  Line: string;
+  Reply: TBytes;
+begin
+  repeat
+    if FPutBack = '' then Line := NextRequest else Line := FPutBack;
+    if Line = '' then Exit;
+    FPutBack := '';
+    FLeaving := 0;
+    Reply := nil;
+    try
+      Reply := ReplyOf(Answer(ParseJson(Line)));
+    except
+      on Raised: TObject do RejectRaised(Raised);
+    end;
+    Send(Reply);
+  until False;
+end;
+
+function Playing: TServer;
+begin
+  if (Serving = nil) or not Serving.FMayAsk then
+    raise EQuiver.Create('Ask and Refuse belong in Run or Apply, under Serve');
+  Result := Serving;
+end;
+
+function Ask(const Phase: string): TJson;
+begin
+  Result := Ask(Phase, JsonNull);
+end;
+
+function Ask(const Phase: string; const Choices: TJson): TJson;
+var
+  Server: TServer;
+  Request: TJson;
+  Reply: TBytes;
+begin
+  Server := Playing;
+  if Server.FLeaving > 0 then Server.Leave;
+  Choices.Expect(Choices.Kind in [jkNull, jkList], 'a list of choices');
+  Reply := nil;
+  Server.FMayAsk := False;
+  try
+    try
+      Reply := ReplyOf(Server.Observe(Phase, Choices));
+    except
+      on Raised: TObject do Server.RejectRaised(Raised);
+    end;
+    Server.Send(Reply);
+    Request := Server.NextDecision(Choices);
+  finally
+    Server.FMayAsk := True;
+  end;
+  Server.BeginStep(Request);
+  Result := Request['decision'];
+end;
+
+procedure Refuse(const Why: string);
+begin
+  Playing.Reject('refused', Why);
+end;
+
+{ Reads for Input, where a prompt that was never turned into Ask would take a request for its answer. }
+function NobodyTypes(var Typed: TTextRec): Integer;
+const
+  Forgotten = 'the game read standard input, where nobody types: call Ask instead';
+begin
+  Result := 0;
+  if Serving <> nil then Serving.Reject('error', Forgotten);
+  raise EQuiver.Create(Forgotten);
 end;
 
 procedure Serve(Engine: TEngineClass);
 var
-  Server: TServer;
-  Requests, Replies: TStream;
   Debugged: Boolean;
 begin
   Debugged := Variable('QUIVER_REQUESTS') <> '';
-  Requests := nil;
-  Replies := nil;
-  Server := TServer.Create;
+  Serving := TServer.Create;
   try
-    Server.FEngine := Engine;
-    Server.FStop := -1;
+    Serving.FEngine := Engine;
+    Serving.FStep := TStep.Create(JsonNull);
+    Serving.FStop := -1;
     if Debugged then
     begin
-      Server.FStop := StrToIntDef(Variable('QUIVER_STOP'), -1);
-      Requests := TFileStream.Create(Variable('QUIVER_REQUESTS'), fmOpenRead or fmShareDenyNone);
+      Serving.FStop := StrToIntDef(Variable('QUIVER_STOP'), -1);
+      Serving.FRequests := TFileStream.Create(Variable('QUIVER_REQUESTS'), fmOpenRead or fmShareDenyNone);
     end
     else
-      Requests := THandleStream.Create(HandleOf(ssInput));
+      Serving.FRequests := THandleStream.Create(HandleOf(ssInput));
     if Debugged and (Variable('QUIVER_REPLIES') <> '') then
-      Replies := TFileStream.Create(Variable('QUIVER_REPLIES'), fmCreate)
+      Serving.FReplies := TFileStream.Create(Variable('QUIVER_REPLIES'), fmCreate)
     else
-      Replies := THandleStream.Create(HandleOf(ssOutput));
+      Serving.FReplies := THandleStream.Create(HandleOf(ssOutput));
+    AssignFile(Input, '');
+    Reset(Input);
+    TTextRec(Input).InOutFunc := @NobodyTypes;
     SendToLog(Output);
     SendToLog(ErrOutput);
     {$IFDEF FPC}SendToLog(StdErr);{$ENDIF}
-    Server.AnswerAll(Requests, Replies);
+    Serving.AnswerAll;
   finally
-    Server.Free;
-    Requests.Free;
-    Replies.Free;
+    FreeAndNil(Serving);
   end;
 end;
 

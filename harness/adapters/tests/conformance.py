@@ -2,7 +2,7 @@
 
 PROBE is the source of a game that does whatever its decision names, such as probes/probe.py, and
 COMMAND runs it. The variable QUIVER names the program. A locale with a decimal comma must be
-installed as de_DE.UTF-8.
+installed as de_DE.UTF-8. The variable TESTS may name some of the tests.
 """
 
 import base64
@@ -10,6 +10,7 @@ import json
 import os
 import pathlib
 import re
+import select
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,10 @@ PATIENCE = 120
 
 def apply(decision, **members):
     return {"op": "apply", "decision": decision, **members}
+
+
+def only(*suffixes, because):
+    return unittest.skipIf(PROBE.suffix not in suffixes, because)
 
 
 def encode(*requests):
@@ -139,6 +144,41 @@ class Serving(Case):
         self.assertEqual(stored["rolls"][0], {"for": "attack", "sides": 6, "value": 4})
         self.assertEqual((drawn["state"], len(drawn["rolls"])), ([1] * 4, 4))
 
+    def test_a_die_takes_a_stored_face_of_its_own_purpose_first(self):
+        faces = {"ba": [5, 2], "xab": [2, 2, 5], "aab": [2, 1, 5], "xy": [2, 5], "abx": [2, 5, 1]}
+        stored = {"rolls": [2, 5], "rolls_for": ["a", "b"]}
+        replies = self.play(*(apply({"dice": dice}, **stored) for dice in faces))
+        self.assertEqual([reply["state"] for reply in replies], list(faces.values()))
+
+    def test_a_die_that_counts_from_zero_is_an_error_even_with_a_stored_face(self):
+        for reply in self.play(apply("zero"), apply("zero", rolls=[3])):
+            self.assertIn("attack drew 0, but its faces must be 1 to 6", reply["error"])
+
+    @only(".py", ".java", ".rs", because="elsewhere it ends the process")
+    def test_a_failure_on_another_thread_is_an_error(self):
+        failed, after = self.play(apply("thread"), apply(1))
+        self.assertIn("the mill burned", failed["error"])
+        self.assertEqual(after, {"state": 1})
+
+    @only(".cs", because="elsewhere a failed assertion is an exception or a crash")
+    def test_a_failed_assertion_is_an_error(self):
+        self.assertIn("the wall stands", self.play(apply("assert"))[0]["error"])
+
+    @only(".c", because="only C's assertions can open a dialog")
+    def test_a_failed_assertion_ends_the_process_with_its_words(self):
+        self.assertEqual(len(self.talk(START, apply("assert"))), 1)
+        self.assertIn(b"the wall stands", self.process.stderr)
+
+    @only(".py", ".mjs", ".c", ".cs", ".java", ".pas", because="Rust lists its own offers")
+    def test_a_game_that_only_loads_is_offered_saves_and_refuses_to_write_one(self):
+        file = self.scratch("game.sav")
+        file.write_bytes(b"A")
+        named = {"file": str(file)}
+        requests = [{"op": "hello"}, {"op": "load", **named}, {"op": "save", **named}]
+        hello, loaded, saved = self.talk(*requests, arguments=["loads"])
+        self.assertEqual((hello["can"], loaded), (["files", "save"], {"state": [65]}))
+        self.assertEqual(list(saved), ["refused"])
+
     def test_the_other_optional_requests(self):
         exchanges = [
             (apply("x|o"), {"state": "x|o"}),
@@ -153,6 +193,185 @@ class Serving(Case):
         requests, replies = zip(*exchanges, strict=True)
         self.assertEqual(self.play(*requests), list(replies))
         self.assertEqual(self.talk({"op": "mirror", "setup": 0}), [{"setup": ["setup", 0]}])
+
+
+class Asking(Case):
+    """A game with a loop of its own. Its state is a number."""
+
+    def exchange(self, *exchanges):
+        """Expects of each reply the members that are given."""
+        requests, expected = zip(*exchanges, strict=True)
+        replies = self.talk(*requests, arguments=["asks"])
+        outcome = (len(replies), self.process.returncode)
+        self.assertEqual(outcome, (len(requests), 0), self.process.stderr[-2000:])
+        for request, members, reply in zip(requests, expected, replies, strict=True):
+            self.assertEqual({name: reply.get(name) for name in members}, members, (request, reply))
+        return replies
+
+    def test_each_question_is_a_step_with_its_own_dice(self):
+        die = {"sides": 6, "value": 4}
+        self.exchange(
+            (START | {"rolls": [4]}, {"state": 3, "rolls": [{"for": "deal", **die}]}),
+            (apply("add", rolls=[4]), {"state": 7, "rolls": [{"for": "add", **die}]}),
+            (apply("add"), {"state": 8}),
+        )
+
+    def test_a_question_within_a_rule_has_its_phase_and_takes_only_its_choices(self):
+        question = {"phase": "retreat", "legal": [10, 20, {"a": 1, "b": [2]}], "rolls": None}
+        refused = {"refused": "that is not one of the choices"}
+        wrong = [15, "10", None, {"a": 1}, {"a": 1, "b": [3]}, {"a": 1, "b": [2], "c": 3}]
+        self.exchange(
+            (START, {"state": 0}),
+            (apply("attack"), question),
+            *((apply(decision), refused) for decision in [*wrong, {"a": True, "b": [2]}]),
+            (apply(20), {"state": 20, "phase": None, "legal": None}),
+            (apply("attack"), question),
+            (apply({"b": [2], "a": 1}), {"state": 50}),
+        )
+
+    def test_it_refuses_and_asks_again(self):
+        self.exchange((START, {}), (apply("no"), {"refused": "not now"}), (apply("add"), {"state": 1}))
+
+    def test_the_game_is_over_when_its_loop_returns(self):
+        self.exchange(
+            (START, {}),
+            (apply("end"), {"state": 0}),
+            (apply("add"), {"refused": "the game is over"}),
+            ({"op": "save"}, {"save": "0"}),
+            ({"op": "undo"}, {"state": -1}),
+            (apply("add"), {"state": 0}),
+        )
+
+    def test_other_requests_leave_a_question_open(self):
+        replies = self.exchange(
+            (START, {}),
+            (apply("attack"), {}),
+            ({"op": "hello"}, {"can": ["save", "undo"]}),
+            ({"op": "save"}, {"save": "0"}),
+            ("{oops", {}),
+            ({"op": "picture"}, {}),
+            (apply(10), {"state": 10}),
+        )
+        self.assertEqual([list(reply) for reply in replies[4:6]], [["error"]] * 2)
+
+    def test_start_load_undo_and_the_end_of_input_leave_the_deepest_question(self):
+        attack = (apply("attack"), {"phase": "retreat"})
+        self.exchange(
+            (START, {}),
+            attack,
+            ({"op": "load", "save": "5"}, {"state": 5, "phase": None}),
+            attack,
+            ({"op": "undo"}, {"state": -1, "phase": None}),
+            attack,
+            ({"op": "load", "save": "5", "seed": 100}, {"state": 105}),
+            *[attack, (START, {"state": 0, "phase": None})] * 2000,
+            attack,
+        )
+        self.assertEqual(self.process.stderr, b"")
+
+    def test_a_failure_ends_the_loop_and_the_next_game_is_sound(self):
+        steps = [START, apply("fail"), apply("add"), START]
+        replies = self.exchange(*((step, {}) for step in steps), (apply("add"), {"state": 1}))
+        self.assertIn("the bridge fell", replies[1]["error"])
+        self.assertIn("no game is in progress", replies[2]["error"])
+
+    @only(".py", ".mjs", ".c", ".cs", ".java", ".pas", because="in Rust only a loop can ask")
+    def test_apply_may_ask_too(self):
+        requests = [apply("ask"), apply(15), apply(20), apply("ask"), START, apply(7)]
+        question, wrong, answered, _, _, after = self.play(*requests)
+        self.assertEqual((question["phase"], question["legal"]), ("retreat", [10, 20]))
+        self.assertEqual((list(wrong), answered, after), (["refused"], {"state": 20}, {"state": 7}))
+
+    @only(".py", ".mjs", ".cs", ".java", ".pas", because="nothing there catches everything")
+    def test_a_game_that_will_not_be_left_ends_the_process_and_says_why(self):
+        self.assertEqual(len(self.talk(START, apply("stubborn"), arguments=["asks"])), 2)
+        self.assertEqual(self.process.returncode, 0)
+        self.talk(START, apply("stubborn"), START, arguments=["asks"])
+        self.assertNotEqual(self.process.returncode, 0)
+        self.assertIn(b"fresh_process", self.process.stderr)
+
+    @only(".py", ".cs", ".java", ".pas", because="elsewhere it waits, and so times out")
+    def test_a_forgotten_prompt_is_an_error_even_if_the_game_goes_on(self):
+        failed, after = self.play(apply("prompt"), apply(1))
+        self.assertIn("standard input", failed["error"])
+        self.assertEqual(after, {"state": 1})
+
+    @only(".c", ".mjs", because="elsewhere it is an error")
+    def test_a_forgotten_prompt_is_never_answered(self):
+        process = self.launch(START, apply("prompt"))
+        self.assertIn(b"Retreat?", (line.strip() for line in process.stdout))
+        process.stdin.write(encode(apply(1)))
+        process.stdin.flush()
+        self.assertEqual(select.select([process.stdout], [], [], 1)[0], [])
+
+
+class Objects(Case):
+    """What a helper makes of the game's own classes. It writes each part, or names its path."""
+
+    def state(self, name):
+        (reply,) = self.play(apply({"object": name}))
+        return reply.get("state") or reply["error"]
+
+    @only(".py", ".mjs", ".cs", ".java", because="it is written by hand")
+    def test_a_list_of_the_games_own_keeps_its_other_fields(self):
+        self.assertEqual(self.state("hand"), {"gold": 9, "$items": [1, 2]})
+
+    @only(".py", ".mjs", ".cs", ".java", because="it is written by hand")
+    def test_two_classes_that_can_stand_in_one_place_differ(self):
+        army = [{"$type": "Infantry", "hp": 3}, {"$type": "Armour", "hp": 3}]
+        self.assertEqual(self.state("army"), army)
+
+    @only(".py", ".mjs", ".cs", ".java", because="it is written by hand")
+    def test_a_decision_names_no_class_and_refers_to_nothing(self):
+        self.assertEqual(self.play(apply("moves"))[0]["legal"], [{"hp": 3}, {"hp": 3}])
+
+    @only(".py", ".mjs", ".cs", ".java", because="it is written by hand")
+    def test_what_cannot_be_written_is_named_by_its_path(self):
+        self.assertIn("/state/bag/0/dice ", self.state("opaque"))
+
+    @only(".py", ".mjs", ".cs", because="Java has no such fields")
+    def test_fields_that_a_serialiser_would_miss(self):
+        """Set after construction, behind a getter, or marked NonSerialized."""
+        self.assertEqual(self.state("hidden"), {"id": 1, "hp": 10})
+
+    @only(".mjs", because="elsewhere private fields can be read")
+    def test_a_private_field_with_no_getter_is_an_error(self):
+        self.assertRegex(self.state("secret"), "/state/0 .*#plan")
+
+    @only(".py", ".mjs", because="elsewhere it is a reference")
+    def test_a_cycle_is_an_error_with_its_path(self):
+        self.assertIn("/state/unit/tile ", self.state("cycle"))
+
+    @only(".cs", ".java", because="only these write references")
+    def test_a_shared_object_stands_once_and_stays_in_its_list(self):
+        state = self.state("map")
+        self.assertEqual(state["first"], {"$ref": "/state/tiles/0"})
+        ring = [{"id": id, "next": {"$ref": f"/state/tiles/{(id + 1) % 500}"}} for id in range(500)]
+        self.assertEqual(state["tiles"], ring)
+
+    @only(".cs", ".java", because="only these write references")
+    def test_references_do_not_depend_on_the_order_of_a_set(self):
+        first = {"id": 1, "next": {"id": 0, "next": None}}
+        others = [{"id": id, "next": {"$ref": "/state/0/next"}} for id in range(2, 9)]
+        self.assertEqual(self.state("set"), [first, *others])
+
+    @only(".cs", ".java", because="only these write references")
+    def test_an_object_as_a_key_is_a_reference_too(self):
+        owners = [{"key": {"$ref": "/state/tile"}, "value": "red"}]
+        self.assertEqual(self.state("keys")["owners"], owners)
+
+    @only(".cs", ".java", because="only these have attributes")
+    def test_members_are_skipped_by_attribute_or_from_outside(self):
+        self.assertEqual(self.state("skipped"), {"kept": 1})
+
+    @only(".cs", ".java", because="only these have static fields")
+    def test_statics_that_can_change_and_those_that_are_asked_for(self):
+        statics = {"Calendar": {"turn": 9}, "Bank": {"loans": [5]}}
+        self.assertEqual(self.state("statics"), {"day": 1, "$statics": statics})
+
+    @only(".cs", because="only C# has such arrays")
+    def test_an_array_keeps_its_shape(self):
+        self.assertEqual(self.state("grid"), [[1, 2, 3], [4, 5, 6]])
 
 
 class Values(Case):
@@ -194,7 +413,7 @@ class Values(Case):
         for reply in self.play(apply("nan"), apply("infinity")):
             self.assertIn("JSON", reply["error"])
 
-    @unittest.skipIf(PROBE.suffix not in (".py", ".mjs", ".c"), "the compiler refuses it")
+    @only(".py", ".mjs", ".c", because="the compiler refuses it")
     def test_a_misspelt_member_of_an_observation_is_an_error(self):
         self.assertIn("observe", self.play(apply("stray"))[0]["error"])
 
@@ -256,6 +475,8 @@ class Journals(Case):
         )
         loaded = pathlib.Path(f"{path}.loaded").read_bytes()
         self.assertEqual(loaded, b'{"quiver":1,"version":"8.0","save_base64":"/w=="}\n')
+        seeded = pathlib.Path(f"{path}.seeded").read_bytes()
+        self.assertEqual(seeded, b'{"quiver":2,"version":"8.0","save":"s","seed":9}\n')
 
     def test_a_kill_loses_no_decision_and_quiver_reads_what_is_left(self):
         path = self.scratch("game.jsonl")
@@ -308,4 +529,4 @@ class Debugging(Case):
 
 
 if __name__ == "__main__":
-    unittest.main(argv=sys.argv[:1])
+    unittest.main(argv=[sys.argv[0], *os.environ.get("TESTS", "").split()])

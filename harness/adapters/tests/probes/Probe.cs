@@ -15,8 +15,92 @@ class Purse
 class Unit : Purse
 {
     [NonSerialized] public object Sprite = new object();
+    [NonSerialized] public Random Dice;
     public Action OnMoved = () => { };
     public Unit Self => this;
+}
+
+class Hand : List<int>
+{
+    public int gold = 9;
+}
+
+abstract class Soldier
+{
+    public int hp = 3;
+}
+
+class Infantry : Soldier { }
+
+class Armour : Soldier { }
+
+class Hidden
+{
+    public int id = 1;
+    [NonSerialized] public int hp = 10;
+}
+
+class Tile
+{
+    public int id;
+    public Tile next;
+}
+
+class JsonIgnoreAttribute : Attribute
+{
+    public int Condition { get; set; }
+}
+
+class Skipped
+{
+    [JsonIgnore(Condition = 3)] public int kept = 1;
+    [JsonIgnore] public int Cached { get; set; }
+    [QuiverIgnore] public int frame = 0;
+    public Random dice = new Random();
+    public Stopwatch clock = new Stopwatch();
+}
+
+class Calendar
+{
+    public const int Months = 12;
+    public static readonly int[] Lengths = { 31, 28 };
+    public static Random dice = new Random();
+    public static int turn = 9;
+    public int day = 1;
+}
+
+static class Bank
+{
+    public static readonly List<int> loans = new List<int> { 5 };
+}
+
+static class Objects
+{
+    public static object Make(string name)
+    {
+        var tiles = Enumerable.Range(0, 500).Select(id => new Tile { id = id }).ToList();
+        switch (name)
+        {
+            case "hand": return new Hand { 1, 2 };
+            case "army": return new Soldier[] { new Infantry(), new Armour() };
+            case "opaque": return new { bag = new[] { new { dice = new Random() } } };
+            case "hidden": return new Hidden();
+            case "grid": return new[,] { { 1, 2, 3 }, { 4, 5, 6 } };
+            case "keys": return new { tile = tiles[0], owners = new Dictionary<Tile, string> { [tiles[0]] = "red" } };
+            case "map":
+                tiles.ForEach(tile => tile.next = tiles[(tile.id + 1) % 500]);
+                return new { first = tiles[0], tiles };
+            case "set":
+                return new HashSet<Tile>(new[] { 5, 2, 8, 1, 7, 3, 6, 4 }.Select(id => new Tile { id = id, next = tiles[0] }));
+            case "skipped":
+                Json.Skip(typeof(Skipped), "dice");
+                Json.Skip(typeof(Stopwatch));
+                return new Skipped();
+            default:
+                Json.IncludeStatics(typeof(Bank));
+                return new Calendar();
+        }
+    }
 }
 
 class Bare : Engine
@@ -30,6 +114,8 @@ class Bare : Engine
         before = state;
         if (decision.IsString) Do(decision.AsString(), step);
         else if (decision.Has("integer")) state = decision["integer"].AsLong() + 1;
+        else if (decision.Has("dice")) state = decision["dice"].AsString().Select(die => step.Roll(die.ToString(), 6, 1)).ToList();
+        else if (decision.Has("object")) state = Objects.Make(decision["object"].AsString());
         else if (decision.Has("fraction")) state = decision["fraction"].AsDouble();
         else if (decision.Has("journal"))
         {
@@ -37,6 +123,7 @@ class Bare : Engine
             journal.Decision(decision["line"]);
             journal.Undo();
             Journal.Load(decision["journal"].AsString() + ".loaded", "8.0", new byte[] { 255 });
+            Journal.Load(decision["journal"].AsString() + ".seeded", "8.0", new byte[] { 115 }, 9);
         }
         else if (decision.Has("endless"))
         {
@@ -58,6 +145,12 @@ class Bare : Engine
             case "refuse silently": throw new Refused(null);
             case "fail": throw new InvalidOperationException("the ferry sank");
             case "print": Console.Write("@quiver {\"state\":\"forged\"}\né"); break;
+            case "zero": step.Roll("attack", 6, 0); break;
+            case "assert": Debug.Assert(false, "the wall stands"); break;
+            case "ask": state = Adapter.Ask("retreat", new[] { 10, 20 }); break;
+            case "prompt":
+                try { Console.ReadLine(); } catch (Exception) { }
+                break;
             case "nan": state = new { odds = new[] { double.NaN } }; break;
             case "infinity": state = new { odds = new[] { float.NegativeInfinity } }; break;
             case "half": state = "🎲".Remove(1); break;
@@ -87,13 +180,16 @@ class Bare : Engine
     }
 
     public override Observation Observe() => !"all".Equals(state)
-        ? new Observation(state)
+        ? new Observation(state) { Legal = "moves".Equals(state) ? Enumerable.Repeat<Soldier>(new Infantry(), 2) : null }
         : new Observation(state)
         {
             Phase = "a/b", ToAct = new[] { "red" }, Result = "won", Legal = new int[0], Violations = new[] { "odd" },
         };
 
-    static void Main(string[] arguments) => Adapter.Serve(() => arguments.Contains("bare") ? new Bare() : new Full());
+    static void Main(string[] arguments) => Adapter.Serve(() =>
+        arguments.Contains("asks") ? (Engine)new Asking()
+        : arguments.Contains("loads") ? new Loads()
+        : arguments.Contains("bare") ? new Bare() : new Full());
 }
 
 class Full : Bare
@@ -113,4 +209,40 @@ class Full : Bare
     public override string Picture() => (string)state;
     public override object Mirror(string what, Json value) => new object[] { what, value };
     public override void TakeSeat(string seat) => state = seat;
+}
+
+class Loads : Bare
+{
+    public override void LoadFile(string path) => state = File.ReadAllBytes(path);
+}
+
+class Asking : Engine
+{
+    long total;
+
+    public override void Start(Json setup, long seed, Step step) { }
+    public override Observation Observe() => new Observation(total);
+    public override byte[] Save() => System.Text.Encoding.UTF8.GetBytes(total.ToString());
+    public override void Load(byte[] save) => total = long.Parse(System.Text.Encoding.UTF8.GetString(save));
+    public override void Reseed(long seed) => total += seed;
+    public override void Undo() => total = -1;
+
+    public override void Run(Step step)
+    {
+        total += step.Roll("deal", 6, 1) - 1;
+        for (string decision; (decision = Adapter.Ask().AsString()) != "end";)
+        {
+            if (decision == "add") total += step.Roll("add", 6, 1);
+            else if (decision == "attack")
+            {
+                Json answer = Adapter.Ask("retreat", new object[] { 10, 20, new { a = 1, b = new[] { 2 } } });
+                total += answer.IsNumber ? answer.AsInt() : 30;
+            }
+            else if (decision == "fail") throw new InvalidOperationException("the bridge fell");
+            else if (decision != "stubborn") Adapter.Refuse("not now");
+            else
+                while (true)
+                    try { Adapter.Ask(); } catch (Exception) { }
+        }
+    }
 }

@@ -2,6 +2,7 @@
 #define QUIVER_IMPLEMENTATION
 #include "quiver.h"
 
+#include <assert.h>
 #include <math.h>
 
 typedef struct {
@@ -40,12 +41,14 @@ static void destroy(void *game) {
 
 static void keep_journal(const char *path, const quiver_json *decision) {
     quiver_out line = blank();
-    char loaded[1000];
+    char loaded[1000], seeded[1000];
     quiver_copy(&line, NULL, decision);
     snprintf(loaded, sizeof loaded, "%s.loaded", path);
+    snprintf(seeded, sizeof seeded, "%s.seeded", path);
     if (quiver_journal_start(path, "8.0", "{ \"map\":\n\"\xC3\xA9\" }", 7) ||
         quiver_journal_decision(path, line.text) || quiver_journal_undo(path) ||
-        quiver_journal_load(loaded, "8.0", "\xFF", 1))
+        quiver_journal_load(loaded, "8.0", "\xFF", 1) ||
+        quiver_journal_load_with_seed(seeded, "8.0", "s", 1, 9))
         QUIVER_FAIL("no journal");
     free(line.text);
 }
@@ -71,6 +74,9 @@ static int act(const quiver_json *decision) {
         quiver_refuse("not %s", "now");
     } else if (quiver_is(decision, "refuse silently")) quiver_refuse("");
     else if (quiver_is(decision, "fail")) QUIVER_FAIL("the ferry sank");
+    else if (quiver_is(decision, "zero")) quiver_roll("attack", 6, 0);
+    else if (quiver_is(decision, "assert")) assert(!"the wall stands");
+    else if (quiver_is(decision, "prompt")) printf("%d\n", puts("Retreat?") < 0 ? 0 : getchar());
     else if (quiver_is(decision, "print")) printf("@quiver {\"state\":\"forged\"}\n\xC3\xA9");
     else if (quiver_is(decision, "chatter") || quiver_is(decision, "crash")) {
         printf("%400000s\n", "chatter");
@@ -94,6 +100,17 @@ static void apply(void *game, const quiver_json *decision) {
         quiver_end(&state);
         quiver_mark("rolled");
         quiver_mark("rolled");
+    } else if (quiver_member(decision, "dice")) {
+        quiver_list(&state, NULL);
+        for (const char *die = quiver_member(decision, "dice")->text; *die; die++) {
+            const char purpose[] = {*die, 0};
+            quiver_int(&state, NULL, quiver_roll(purpose, 6, 1));
+        }
+        quiver_end(&state);
+    } else if (quiver_is(decision, "ask")) {
+        const quiver_json *answer = quiver_ask("retreat", "[10, 20]");
+        /* The first decision outlasts the question. */
+        if (quiver_is(decision, "ask")) quiver_copy(&state, NULL, answer);
     } else if (quiver_is(decision, "rich")) {
         quiver_object(&state, NULL);
         quiver_raw(&state, "seen", "[1, 2]");
@@ -190,15 +207,76 @@ static void take_seat(void *game, const char *seat) {
     become((probe *)game, &state);
 }
 
+static int64_t total;
+
+static void *start_asking(const quiver_json *setup, int64_t seed) {
+    (void)setup;
+    (void)seed;
+    total = 0;
+    return NULL;
+}
+
+static void run(void *game) {
+    const quiver_json *decision;
+    (void)game;
+    total += quiver_roll("deal", 6, 1) - 1;
+    while (!quiver_is(decision = quiver_ask(NULL, NULL), "end")) {
+        if (quiver_is(decision, "add")) total += quiver_roll("add", 6, 1);
+        else if (quiver_is(decision, "attack")) {
+            decision = quiver_ask("retreat", "[10, 20, {\"a\": 1, \"b\": [2]}]");
+            total += decision->kind == QUIVER_NUMBER ? quiver_as_int(decision) : 30;
+        } else if (quiver_is(decision, "fail")) {
+            QUIVER_FAIL("the bridge fell");
+            return;
+        } else quiver_refuse("not now");
+    }
+}
+
+static void observe_total(void *game, quiver_out *out) {
+    (void)game;
+    quiver_int(out, "state", total);
+    quiver_text(out, "phase", "play");
+}
+
+static void save_total(void *game, quiver_out *out) {
+    (void)game;
+    quiver_int(out, NULL, total);
+}
+
+static void *load_total(const char *saved, size_t length) {
+    total = length ? atoi(saved) : 0;
+    return NULL;
+}
+
+static void reseed(void *game, int64_t seed) {
+    (void)game;
+    total += seed;
+}
+
+static void undo_total(void *game) {
+    (void)game;
+    total = -1;
+}
+
 int main(int count, char **arguments) {
     static const char *const phases[] = {"a/b", NULL}, *const marks[] = {"rolled", NULL};
-    static quiver_engine bare;
-    quiver_engine full = {"probe", "1.2", phases,    marks,     1,    start,   apply,   observe, destroy,
-                          save,    load,  save_file, load_file, undo, suggest, picture, mirror,  take_seat};
+    static quiver_engine bare, asking;
+    const char *kind = count > 1 ? arguments[1] : "full";
+    quiver_engine full = {"probe", "1.2",   phases, marks,     1,         start, apply,
+                          observe, destroy, save,   load,      save_file, load_file, undo,
+                          suggest, picture, mirror, take_seat, NULL,      NULL};
     bare.name = "Bare";
     bare.start = start;
     bare.apply = apply;
     bare.observe = observe;
     bare.destroy = destroy;
-    return quiver_serve(count > 1 && !strcmp(arguments[1], "bare") ? &bare : &full);
+    if (!strcmp(kind, "loads")) bare.load_file = load_file;
+    asking.start = start_asking;
+    asking.run = run;
+    asking.observe = observe_total;
+    asking.save = save_total;
+    asking.load = load_total;
+    asking.reseed = reseed;
+    asking.undo = undo_total;
+    return quiver_serve(!strcmp(kind, "full") ? &full : !strcmp(kind, "asks") ? &asking : &bare);
 }

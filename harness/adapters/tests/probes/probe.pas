@@ -28,6 +28,21 @@ type
     procedure TakeSeat(const Seat: string); override;
   end;
 
+  Loads = class(Bare)
+    procedure LoadFile(const Path: string); override;
+  end;
+
+  Asking = class(TEngine)
+    Total: Int64;
+    procedure Start(const Setup: TJson; Seed: Int64; Step: TStep); override;
+    procedure Run(Step: TStep); override;
+    procedure Observe(var Seen: TObservation); override;
+    function Save: TBytes; override;
+    procedure Load(const Saved: TBytes); override;
+    procedure Reseed(Seed: Int64); override;
+    procedure Undo; override;
+  end;
+
 procedure Bare.Start(const Setup: TJson; Seed: Int64; Step: TStep);
 begin
   State := JsonObject(['setup', Setup, 'seed', Seed]);
@@ -41,6 +56,14 @@ begin
   else if Decision = 'refuse silently' then raise ERefused.Create('')
   else if Decision = 'fail' then raise ERangeError.Create('the ferry sank')
   else if Decision = 'print' then Write('@quiver {"state":"forged"}'#10#$C3#$A9)
+  else if Decision = 'zero' then Step.Roll('attack', 6, 0)
+  else if Decision = 'ask' then State := Ask('retreat', JsonList([10, 20]))
+  else if Decision = 'prompt' then
+    try
+      ReadLn;
+    except
+      State := 'went on';
+    end
   else if Decision = 'nan' then State := JsonList([NaN])
   else if Decision = 'infinity' then State := JsonList([Infinity])
   else if Decision = 'half' then State := #$C3
@@ -71,17 +94,24 @@ procedure Bare.Apply(const Decision: TJson; Step: TStep);
 var
   Journal: TJournal;
   Number: Integer;
+  Die: Char;
 begin
   Before := State;
   if Decision.Kind = jkString then Act(Decision.AsString, Step)
   else if Decision.Has('integer') then State := Decision['integer'].AsInt64 + 1
   else if Decision.Has('fraction') then State := Decision['fraction'].AsDouble
+  else if Decision.Has('dice') then
+  begin
+    State := JsonList([]);
+    for Die in Decision['dice'].AsString do State.Add(Step.Roll(Die, 6, 1));
+  end
   else if Decision.Has('journal') then
   begin
     Journal := TJournal.Start(Decision['journal'].AsString, '8.0', JsonObject(['map', UnicodeString(#$00E9)]), 7);
     Journal.Decision(Decision['line']);
     Journal.Undo;
     TJournal.Load(Decision['journal'].AsString + '.loaded', '8.0', TBytes.Create(255));
+    TJournal.LoadWithSeed(Decision['journal'].AsString + '.seeded', '8.0', TextToBytes('s'), 9);
   end
   else if Decision.Has('endless') then
   begin
@@ -171,6 +201,69 @@ begin
   State := Seat;
 end;
 
+procedure Loads.LoadFile(const Path: string);
 begin
-  if ParamStr(1) = 'bare' then Serve(Bare) else Serve(Full);
+  State := JsonList([GetFileContents(Path)[0]]);
+end;
+
+procedure Asking.Start(const Setup: TJson; Seed: Int64; Step: TStep);
+begin
+end;
+
+procedure Asking.Run(Step: TStep);
+var
+  Decision: string;
+  Answer: TJson;
+begin
+  Inc(Total, Step.Roll('deal', 6, 1) - 1);
+  repeat
+    Decision := Ask.AsString;
+    if Decision = 'add' then Inc(Total, Step.Roll('add', 6, 1))
+    else if Decision = 'attack' then
+    begin
+      Answer := Ask('retreat', JsonList([10, 20, JsonObject(['a', 1, 'b', JsonList([2])])]));
+      if Answer.Kind = jkNumber then Inc(Total, Answer.AsInteger) else Inc(Total, 30);
+    end
+    else if Decision = 'fail' then raise ERangeError.Create('the bridge fell')
+    else if Decision = 'stubborn' then
+      while True do
+        try
+          Ask;
+        except
+          Inc(Total);
+        end
+    else if Decision <> 'end' then Refuse('not now');
+  until Decision = 'end';
+end;
+
+procedure Asking.Observe(var Seen: TObservation);
+begin
+  Seen.State := Total;
+end;
+
+function Asking.Save: TBytes;
+begin
+  Result := TextToBytes(IntToStr(Total));
+end;
+
+procedure Asking.Load(const Saved: TBytes);
+begin
+  Total := StrToInt(BytesToText(Saved));
+end;
+
+procedure Asking.Reseed(Seed: Int64);
+begin
+  Inc(Total, Seed);
+end;
+
+procedure Asking.Undo;
+begin
+  Total := -1;
+end;
+
+begin
+  if ParamStr(1) = 'bare' then Serve(Bare)
+  else if ParamStr(1) = 'loads' then Serve(Loads)
+  else if ParamStr(1) = 'asks' then Serve(Asking)
+  else Serve(Full);
 end.

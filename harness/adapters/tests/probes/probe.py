@@ -1,5 +1,6 @@
 """A game that does whatever its decision names, for conformance.py. The others follow it."""
 
+import contextlib
 import ctypes
 import dataclasses
 import itertools
@@ -7,15 +8,60 @@ import locale
 import operator
 import os
 import pathlib
+import random
 import signal
 import sys
+import threading
 
-from quiver_adapter import Engine, Journal, Observation, Refused, serve
+from quiver_adapter import Engine, Journal, Observation, Refused, ask, refuse, serve
 
 
 @dataclasses.dataclass
 class Unit:
     gold: int
+
+
+class Hand(list):
+    def __init__(self):
+        super().__init__([1, 2])
+        self.gold = 9
+
+
+@dataclasses.dataclass
+class Soldier:
+    hp: int = 3
+
+
+class Infantry(Soldier):
+    pass
+
+
+class Armour(Soldier):
+    pass
+
+
+@dataclasses.dataclass
+class Hidden:
+    id: int = 1
+
+    def __post_init__(self):
+        self.hp = 10
+
+
+def make(name):
+    tile = {}
+    tile["unit"] = {"tile": tile}
+    return {
+        "hand": Hand(),
+        "army": [Infantry(), Armour()],
+        "opaque": {"bag": [{"dice": random.Random()}]},
+        "hidden": Hidden(),
+        "cycle": tile,
+    }[name]
+
+
+def burn():
+    raise ValueError("the mill burned")
 
 
 class Bare(Engine):
@@ -52,6 +98,21 @@ class Bare(Engine):
             case "comma":
                 locale.setlocale(locale.LC_ALL, "")
                 self.state = locale.str(1.5)
+            case "zero":
+                step.roll("attack", 6, 0)
+            case "thread":
+                thread = threading.Thread(target=burn)
+                thread.start()
+                thread.join()
+            case "ask":
+                self.state = ask("retreat", [10, 20])
+            case "prompt":
+                with contextlib.suppress(EOFError):
+                    input("Retreat?")
+            case {"dice": dice}:
+                self.state = [step.roll(die, 6, 1) for die in dice]
+            case {"object": name}:
+                self.state = make(name)
             case {"integer": number}:
                 self.state = operator.index(number) + 1
             case {"fraction": number}:
@@ -61,6 +122,7 @@ class Bare(Engine):
                 journal.decision(line)
                 journal.undo()
                 Journal.load(path + ".loaded", "8.0", b"\xff")
+                Journal.load(path + ".seeded", "8.0", b"s", 9)
             case {"endless": path}:
                 journal = Journal.start(path, "8.0", {}, 7)
                 for number in itertools.count(1):
@@ -70,6 +132,8 @@ class Bare(Engine):
                 self.state = decision
 
     def observe(self):
+        if self.state == "moves":
+            return Observation(0, legal=[Infantry()] * 2)
         if self.state == "all":
             return Observation("all", "a/b", ["red"], "won", legal=[], violations=["odd"])
         return {"state": 0, "legals": []} if self.state == "stray" else Observation(self.state)
@@ -106,4 +170,47 @@ class Full(Bare):
         self.state = seat
 
 
-serve(Bare if "bare" in sys.argv else Full)
+class Loads(Bare):
+    def load_file(self, path):
+        self.state = list(pathlib.Path(path).read_bytes())
+
+
+class Asking(Engine):
+    def start(self, setup, seed, step):
+        self.total = 0
+
+    def run(self, step):
+        self.total += step.roll("deal", 6, 1) - 1
+        while (decision := ask()) != "end":
+            match decision:
+                case "add":
+                    self.total += step.roll("add", 6, 1)
+                case "attack":
+                    answer = ask("retreat", [10, 20, {"a": 1, "b": (2,)}])
+                    self.total += answer if isinstance(answer, int) else 30
+                case "fail":
+                    raise ValueError("the bridge fell")
+                case "stubborn":
+                    while True:
+                        with contextlib.suppress(BaseException):
+                            ask()
+                case _:
+                    refuse("not now")
+
+    def observe(self):
+        return Observation(self.total)
+
+    def save(self):
+        return str(self.total)
+
+    def load(self, save):
+        self.total = int(save)
+
+    def reseed(self, seed):
+        self.total += seed
+
+    def undo(self):
+        self.total = -1
+
+
+serve({"bare": Bare, "loads": Loads, "asks": Asking}.get(sys.argv[-1], Full))

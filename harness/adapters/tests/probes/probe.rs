@@ -1,7 +1,7 @@
 //! A game that does whatever its decision names, for conformance.py. See probe.py.
 
 use quiver_protocol::{
-    Capability, Engine, Hello, Journal, Mirror, Observation, Picture, Rejection, Result, Step,
+    Capability, Engine, Hello, Journal, Mirror, Observation, Picture, Player, Rejection, Result, Step,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -22,6 +22,7 @@ struct Order {
     journal: Option<String>,
     line: Option<Raw>,
     endless: Option<String>,
+    dice: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -41,16 +42,21 @@ impl Probe {
         Ok(())
     }
 
-    fn obey(&mut self, decision: Raw) -> Result<()> {
+    fn obey(&mut self, decision: Raw, step: &mut Step) -> Result<()> {
         match serde_json::from_str(decision.get())? {
             Order { integer: Some(number), .. } => self.set(number + 1)?,
             // serde_json's own reading of a fraction may be off in the last digit.
             Order { fraction: Some(number), .. } => self.set(number.get().parse::<f64>()?)?,
+            Order { dice: Some(dice), .. } => {
+                let faces = dice.chars().map(|die| step.roll(die.to_string(), 6, 1));
+                self.set(faces.collect::<Vec<_>>())?;
+            }
             Order { journal: Some(path), line, .. } => {
                 let mut journal = Journal::start(&path, "8.0", json!({"map": "é"}), 7)?;
                 journal.decision(line)?;
                 journal.undo()?;
-                Journal::load(path + ".loaded", "8.0", &[255])?;
+                Journal::load(format!("{path}.loaded"), "8.0", &[255])?;
+                Journal::load_with_seed(path + ".seeded", "8.0", b"s", 9)?;
             }
             Order { endless: Some(path), .. } => {
                 let mut journal = Journal::start(path, "8.0", json!({}), 7)?;
@@ -87,6 +93,8 @@ impl Engine for Probe {
             "refuse silently" => return Err(Rejection::refused("")),
             "fail" => panic!("the ferry sank"),
             "print" => print!("@quiver {{\"state\":\"forged\"}}\né"),
+            "zero" => self.set(step.roll("attack", 6, 0))?,
+            "thread" => drop(std::thread::spawn(|| panic!("the mill burned")).join()),
             "comma" => self.set(1.5.to_string())?,
             "rich" => self.set(json!({"seen": [1, 2], "units": {"7": {"gold": i64::MAX}}}))?,
             "roll" => {
@@ -100,7 +108,7 @@ impl Engine for Probe {
                     std::process::abort();
                 }
             }
-            order if order.starts_with('{') => self.obey(decision)?,
+            order if order.starts_with('{') => self.obey(decision, step)?,
             _ => self.state = decision,
         }
         Ok(())
@@ -151,6 +159,66 @@ impl Engine for Probe {
     }
 }
 
+struct Asking(i64);
+
+impl Asking {
+    fn attack(&mut self, player: &mut Player) -> Result<()> {
+        let choices = [json!(10), json!(20), json!({"a": 1, "b": [2]})];
+        self.0 += player.ask(self, "retreat", Some(&choices))?.as_i64().unwrap_or(30);
+        Ok(())
+    }
+}
+
+impl Engine for Asking {
+    type Setup = Value;
+    type Decision = Value;
+
+    fn hello() -> Hello {
+        Hello::new("Asking", "unknown").can([Capability::Save, Capability::Undo])
+    }
+
+    fn start(_: Value, _: u64, _: &mut Step) -> Result<Self> {
+        Ok(Self(0))
+    }
+
+    fn run(&mut self, player: &mut Player) -> Result<()> {
+        self.0 += i64::from(player.step.roll("deal", 6, 1)) - 1;
+        loop {
+            match player.ask(self, "", None)?.as_str().unwrap_or_default() {
+                "add" => self.0 += i64::from(player.step.roll("add", 6, 1)),
+                "attack" => self.attack(player)?,
+                "fail" => return Err(Rejection::error("the bridge fell")),
+                "end" => return Ok(()),
+                _ => player.refuse("not now"),
+            }
+        }
+    }
+
+    fn observe(&self) -> Observation<impl Serialize, Value> {
+        Observation::new(self.0)
+    }
+
+    fn save(&self) -> Result<Vec<u8>> {
+        Ok(self.0.to_string().into())
+    }
+
+    fn load(save: &[u8]) -> Result<Self> {
+        Ok(Self(serde_json::from_slice(save)?))
+    }
+
+    fn reseed(&mut self, seed: u64) {
+        self.0 += seed as i64;
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        self.0 = -1;
+        Ok(())
+    }
+}
+
 fn main() -> std::io::Result<()> {
+    if std::env::args().any(|argument| argument == "asks") {
+        return quiver_protocol::serve::<Asking>();
+    }
     quiver_protocol::serve::<Probe>()
 }

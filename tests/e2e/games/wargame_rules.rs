@@ -8,11 +8,11 @@ use serde_json::Value;
 use crate::support::files_under;
 
 const MANUAL: [&str; 3] = [
-    include_str!("../../../docs/wargame.md"),
-    include_str!("../../../docs/wargame-economy.md"),
-    include_str!("../../../docs/wargame-bot.md"),
+    include_str!("../../../engine/wargame/README.md"),
+    include_str!("../../../engine/wargame/economy.md"),
+    include_str!("../../../engine/wargame/bot.md"),
 ];
-/// docs/corpus.md says why.
+/// Only the bot weighs zones, and the others belong to `quiver wargame`.
 const SHOWN_BY_NO_PLAY: [&str; 6] = ["AI1", "GE2", "PF6", "VA2", "VA3", "VA4"];
 
 fn is_rule(word: &str) -> bool {

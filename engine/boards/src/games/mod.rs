@@ -1,4 +1,4 @@
-//! The rules of each game. `docs/board-games.md` gives them in words.
+//! The rules of each game. The crate's README gives them in words.
 
 pub mod amazons;
 pub mod draughts;

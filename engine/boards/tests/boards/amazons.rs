@@ -1,4 +1,4 @@
-//! Amazons against the figures that `docs/board-games.md` credits.
+//! Amazons against the figures that the crate's README credits.
 
 use quiver_boards::Amazons;
 use quiver_protocol::{Engine, Step};

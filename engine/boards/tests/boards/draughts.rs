@@ -1,4 +1,4 @@
-//! Russian draughts against the figures that `docs/board-games.md` credits.
+//! Russian draughts against the figures that the crate's README credits.
 
 use quiver_boards::{CasualDraughts, Draughts};
 use serde_json::{Map, Value, json};

@@ -1,4 +1,4 @@
-//! Fanorona against the figures that `docs/board-games.md` credits.
+//! Fanorona against the figures that the crate's README credits.
 
 use quiver_boards::Fanorona;
 use serde_json::json;

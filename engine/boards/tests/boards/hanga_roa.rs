@@ -1,4 +1,4 @@
-//! Hanga Roa against the figures that `docs/board-games.md` credits.
+//! Hanga Roa against the figures that the crate's README credits.
 
 use quiver_boards::HangaRoa;
 use serde_json::{Value, json};

@@ -1,4 +1,4 @@
-//! Quantum Morris against the figures that `docs/board-games.md` credits.
+//! Quantum Morris against the figures that the crate's README credits.
 
 use quiver_boards::QuantumMorris;
 use serde_json::{Value, json};

@@ -54,9 +54,13 @@ need_debian() {
   "${apt[@]}" install -y --no-install-recommends "$@" >"$scratch/apt.log" || fail "cannot install $*"
 }
 
+wine_packages=(wine wine64 gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32)
+# shellcheck disable=SC2034
+browser_packages=(chromium firefox-esr poppler-utils fonts-dejavu-core)
+
 # Makes `wine`, x86_64-w64-mingw32-gcc and x86_64-w64-mingw32-g++ work.
 need_wine() {
-  need_debian wine wine64 gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32
+  need_debian "${wine_packages[@]}"
   export WINEPREFIX=$cache/wine/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' LC_ALL=C.UTF-8
   # Debian's Wine cannot start if its heap is given an address that Windows reserves, so fix the address.
   if [[ ! -e $scratch/wine-bin ]] && setarch -R true 2>/dev/null; then

@@ -1,26 +1,37 @@
-// Opens pages from the current folder in Chromium, and fails if one complains, fetches or runs.
+// Opens pages from the current folder in Chromium, or in Firefox if that is BROWSER, and fails if
+// one complains, fetches or runs.
 
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 
 // Unlike import, require looks in NODE_PATH.
-const { chromium } = createRequire(import.meta.url)("playwright-core");
+const { chromium, firefox } = createRequire(import.meta.url)("playwright-core");
 
 const PATIENCE_MS = 90_000;
 export const PHONE = { width: 375, height: 740 };
 export const DESK = { width: 1360, height: 860 };
 
-export const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
-});
+export const isFirefox = process.env.BROWSER === "firefox";
+
+export const browser = await (isFirefox
+  ? firefox.launch({
+      // This channel drives the ordinary Firefox, and not Playwright's own build.
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX,
+      args: ["--offline"],
+      firefoxUserPrefs: { "network.dns.disabled": true, "network.connectivity-service.enabled": false },
+    })
+  : chromium.launch({
+      executablePath: process.env.CHROMIUM,
+      args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
+    }));
 
 /** Gives `use` the page at `address`, such as `run.html#cases`. */
 export async function visit(address, use, options = {}) {
   const [file, hash] = address.split("#");
   const url = pathToFileURL(file).href;
-  const page = await browser.newPage({ viewport: DESK, offline: true, ...options });
+  const page = await browser.newPage({ viewport: DESK, offline: !isFirefox, ...options });
   // A machine that is busy with other jobs can be very slow.
   page.setDefaultTimeout(PATIENCE_MS);
   const problems = [];
@@ -44,4 +55,19 @@ export async function visit(address, use, options = {}) {
 /** Waits until something in view that `selector` matches holds `text`. */
 export function sees(page, selector, text) {
   return page.locator(selector).filter({ hasText: text, visible: true }).first().waitFor();
+}
+
+export async function until(page, holds) {
+  for (let tries = 0; !(await holds()); tries++) {
+    assert.ok(tries < 200, `never: ${holds}`);
+    await page.waitForTimeout(50);
+  }
+}
+
+export function inView(page, selector) {
+  const isInView = (element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return top >= -1 && bottom <= globalThis.innerHeight && bottom > top;
+  };
+  return until(page, () => page.locator(selector).first().evaluate(isInView));
 }

@@ -11,6 +11,8 @@ use crate::status::document::{Align, Document, Drawing, Row, Section, Table};
 const STYLE: &str = include_str!("../../../templates/status/page.css");
 /// `page.css` has a class for each depth up to this.
 const DEEPEST_INDENT: usize = 4;
+/// More bugs than this are slow to lay out all at once.
+const MANY_BUGS: usize = 500;
 
 #[derive(Template)]
 #[template(path = "status/body.html")]
@@ -26,6 +28,7 @@ struct SectionView<'a> {
     /// `None` if the table draws the figures itself.
     chart: Option<&'a Chart>,
     highest: usize,
+    has_many: bool,
 }
 
 pub fn render(document: &Document) -> Result<String> {
@@ -39,7 +42,9 @@ impl<'a> SectionView<'a> {
         let is_drawn = section.table.as_ref().is_some_and(|table| table.drawing != Drawing::None);
         let rows = section.table.iter().flat_map(|table| &table.rows);
         let highest = rows.flat_map(|row| &row.counts).copied().max().unwrap_or(0);
-        Self { section, chart: section.chart.as_ref().filter(|_| !is_drawn), highest }
+        let groups = section.lists.iter().flat_map(|list| &list.groups);
+        let has_many = groups.map(|group| group.entries.len()).sum::<usize>() > MANY_BUGS;
+        Self { section, chart: section.chart.as_ref().filter(|_| !is_drawn), highest, has_many }
     }
 
     /// In hundredths of the longest.

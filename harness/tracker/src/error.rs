@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::{BugId, Date};
+use crate::{BugId, Date, Remedy};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -27,24 +27,37 @@ pub enum Error {
     Newer { path: PathBuf, version: u64 },
     #[error("interrupted")]
     Interrupted,
-    #[error("no bug has the id {0:?}; `quiver bug list --all` shows the ids")]
+    #[error("no bug has the id {0:?}")]
     NoSuchBug(String),
     #[error("{asked:?} could be any of these bugs; give more of its id:\n{candidates}")]
     Ambiguous { asked: String, candidates: String },
     #[error("a bug needs a title; say in a few words what goes wrong")]
     NoTitle,
-    #[error("bug {0} is already closed; `quiver bug reopen {0}` opens it again")]
+    #[error("bug {0} is already closed")]
     AlreadyClosed(BugId),
-    #[error("bug {0} is open, so it has no closing to correct; `quiver bug close {0}` closes it")]
+    #[error("bug {0} is open, so it has no closing to correct")]
     NotClosed(BugId),
     #[error("{date} is before bug {bug} was {what}, on {earliest}; give that day or a later one")]
     TooEarly { bug: BugId, date: Date, what: &'static str, earliest: Date },
     #[error("bug {0} would be a duplicate of itself; name a different bug as the original")]
     DuplicateOfItself(BugId),
-    #[error("bug {bug} has no case named {case:?}; `quiver bug show {bug}` lists its cases")]
+    #[error("bug {bug} has no case named {case:?}")]
     NoSuchCase { bug: BugId, case: String },
     #[error("a release needs a version, such as 8.00.02")]
     NoVersion,
-    #[error("{version} was already released on {date}; add --replace to change its date")]
+    #[error("{version} was already released on {date}")]
     AlreadyReleased { version: String, date: Date },
+}
+
+impl Error {
+    pub fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Error::NoSuchBug(_) => Some(Remedy::ListBugs),
+            Error::AlreadyClosed(bug) => Some(Remedy::Reopen(*bug)),
+            Error::NotClosed(bug) => Some(Remedy::Close(*bug)),
+            Error::NoSuchCase { bug, .. } => Some(Remedy::Show(*bug)),
+            Error::AlreadyReleased { .. } => Some(Remedy::ReplaceRelease),
+            _ => None,
+        }
+    }
 }

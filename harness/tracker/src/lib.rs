@@ -14,6 +14,7 @@ pub mod import;
 mod ledger;
 pub mod phase;
 mod release;
+mod remedy;
 pub mod spreadsheet;
 mod vocabulary;
 
@@ -24,4 +25,5 @@ pub use event::{Change, Closing, Details, Event, Origin, PinnedFailure, Source};
 pub use id::BugId;
 pub use ledger::{LEDGER_FOLDER, Ledger, Writer};
 pub use release::{Release, Releases};
+pub use remedy::Remedy;
 pub use vocabulary::{Kind, Resolution, Severity};

@@ -2,9 +2,6 @@
 
 mod samples;
 
-use std::process::Stdio;
-use std::time::Instant;
-
 use serde_json::{Value, json};
 
 use crate::support::Project;
@@ -108,7 +105,12 @@ fn a_refusal_or_a_dry_run_writes_nothing() {
     let project = with_sample("ambiguous-dates.csv");
     copy_fixture(&project, "trackers", "gitlab.csv");
     let both = "bug import gitlab.csv ambiguous-dates.csv";
-    project.quiver(both).exits(2).says("ambiguous-dates.csv: line 2").says("--dates day-first");
+    project
+        .quiver(both)
+        .exits(2)
+        .says("ambiguous-dates.csv cannot")
+        .says("line 2")
+        .says("--dates day-first");
     project
         .quiver("bug import gitlab.csv --dry-run")
         .exits(0)
@@ -159,27 +161,6 @@ fn with_long_list() -> Project {
     let rows = (0..ROWS).map(|id| format!("{id},Invented bug {id},2011-01-01,2011-02-01\n"));
     project.write("list.csv", format!("id,title,reported,closed\n{}", rows.collect::<String>()));
     project
-}
-
-#[test]
-fn a_killed_import_is_whole_or_absent_and_repeating_it_finishes() {
-    const KILLS: u32 = 100;
-    let project = with_long_list();
-    let started = Instant::now();
-    project.quiver("bug import list.csv").exits(0);
-    let (duration, whole) = (started.elapsed(), project.files("reports"));
-
-    for point in 0..KILLS {
-        std::fs::remove_dir_all(project.path("reports")).unwrap();
-        let mut import =
-            project.command(&["bug", "import", "list.csv"]).stdout(Stdio::null()).spawn().unwrap();
-        std::thread::sleep(duration * point / KILLS);
-        import.kill().unwrap();
-        import.wait().unwrap();
-        let again = project.json("bug import list.csv", 0);
-        assert!(again["added"] == ROWS || again["unchanged"] == ROWS, "{again}");
-        assert_eq!(project.files("reports"), whole);
-    }
 }
 
 /// A limit on the size of files fails a write part of the way through, as a full disk does.

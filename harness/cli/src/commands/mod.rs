@@ -175,7 +175,8 @@ pub fn main() -> Exit {
     let ending =
         ending.map(|exit| if has_failed && exit == Exit::Fine { Exit::Failed } else { exit });
     ending.unwrap_or_else(|error| {
-        let exit = complain(&crate::remedies::explain_error(&error), json);
+        let message = crate::remedies::explain_error(&error);
+        let exit = complain(&crate::ledger::remedies::with_advice(message, &error), json);
         if interrupt::is_requested() { Exit::Interrupted } else { exit }
     })
 }

@@ -1,19 +1,21 @@
 //! Importing files all or none, and saying what came of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use quiver_replay::{Project, interrupt};
 use quiver_tracker::export::Facts;
-use quiver_tracker::import::{self, Field, LeftOut, Options, Summary, Tool};
+use quiver_tracker::import::{self, Field, ImportError, Options, Place, Summary, Tool};
 use quiver_tracker::{BugId, Ledger, Writer};
 use quiver_triage::ledger_writer;
 use serde::Serialize;
 
+use super::questions::Asked;
+use super::remedies::in_words;
 use super::show_table;
 use crate::context::Context;
-use crate::output::{Exit, Report};
+use crate::output::{Exit, Report, print_json};
 use crate::terminal::{Screen, Tone, plural, thousands};
 
 const MOST_PREVIEWED: usize = 20;
@@ -35,14 +37,24 @@ pub fn import_files(
         Mode::Store => ledger_writer(project)?,
         Mode::Preview => Writer::under_lock(&project.root)?,
     };
-    let mut summaries = Vec::new();
+    let (mut summaries, mut asked) = (Vec::new(), Vec::new());
     for file in files {
-        let summary = import::import(&mut writer, file, options);
-        summaries.push(
-            summary.with_context(|| format!("nothing was imported from {}", file.display()))?,
-        );
+        match import::import(&mut writer, file, options) {
+            Err(ImportError::Questions { questions, draft }) => {
+                asked.push(Asked::new(file, &questions, draft.as_deref(), mode)?);
+            }
+            summary => summaries.push(
+                summary.with_context(|| format!("nothing was imported from {}", file.display()))?,
+            ),
+        }
     }
     interrupt::check()?;
+    if !asked.is_empty() {
+        let error = asked.iter().map(Asked::message).collect::<Vec<_>>().join("\n");
+        anyhow::ensure!(context.json, error);
+        print_json(&serde_json::json!({ "error": error, "files": asked }))?;
+        return Ok(Exit::Unable);
+    }
     match mode {
         Mode::Store => context.finish(&Imported::new(files, &summaries, &writer.commit()?, mode)),
         Mode::Preview => context.finish(&Imported::new(files, &summaries, writer.ledger(), mode)),
@@ -69,8 +81,15 @@ struct File<'a> {
     /// How many of its bugs the file calls open, and how many closed.
     open: usize,
     closed: usize,
-    notes: &'a [String],
-    left_out: &'a [LeftOut],
+    notes: Vec<String>,
+    left_out: Vec<LeftOut<'a>>,
+}
+
+/// Rows that became no bug, for one reason.
+#[derive(Serialize)]
+struct LeftOut<'a> {
+    reason: &'a str,
+    rows: &'a BTreeSet<Place>,
 }
 
 impl<'a> Imported<'a> {
@@ -81,7 +100,11 @@ impl<'a> Imported<'a> {
             for (field, heading) in &summary.columns {
                 columns.entry(*field).or_default().push(heading);
             }
-            let Summary { tool, open, closed, notes, left_out, .. } = summary;
+            let Summary { tool, open, closed, notes, .. } = summary;
+            let left_out = notes.iter().filter(|note| note.is_left_out());
+            let left_out =
+                left_out.map(|it| LeftOut { reason: &it.remark, rows: &it.places }).collect();
+            let notes = notes.iter().map(in_words).collect();
             File { file, tracker: *tool, columns, open: *open, closed: *closed, notes, left_out }
         };
         let changed =
@@ -134,13 +157,13 @@ impl Report for Imported<'_> {
             screen.line(format_args!(
                 "Read {} as {}{counts}.",
                 file.file.display(),
-                file.tracker.description()
+                file.tracker.profile().description
             ));
             for (field, headings) in file.columns.iter().filter(|_| self.dry_run) {
                 screen
                     .toned(Tone::Faint, format_args!("  {field:<16} from {}", headings.join(", ")));
             }
-            for note in file.notes {
+            for note in &file.notes {
                 screen.spans(&[(Tone::Warning, &"  note: "), (Tone::Plain, note)]);
             }
         }

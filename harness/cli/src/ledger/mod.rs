@@ -1,6 +1,8 @@
 //! What the `bug` and `release` commands share.
 
 mod importing;
+mod questions;
+pub mod remedies;
 mod table;
 
 use anyhow::{Result, anyhow};

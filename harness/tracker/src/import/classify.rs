@@ -5,7 +5,7 @@ use super::sections::Role;
 use super::table::Row;
 use super::{Field, Notes, Phases, Tool, rows, words};
 use crate::phase::DEEPEST;
-use crate::{Kind, Severity, spreadsheet};
+use crate::{Kind, Remedy, Severity, spreadsheet};
 
 pub struct Classifier<'a> {
     pub columns: &'a Columns,
@@ -57,9 +57,10 @@ impl Classifier<'_> {
             if let Some(phase) = sections.find_map(|section| self.phases.named(&section.name)) {
                 return Some(phase.to_owned());
             }
-            let remark = "The phase stays unknown where no label names one that the project knows. \
-                          --column phase=HEADING takes a column as it is. The labels";
-            labels.iter().for_each(|label| notes.about(label, remark));
+            let remark = "These labels name no phase that the project knows, so it stays unknown";
+            for label in labels.iter() {
+                notes.about(label, remark).remedy(Remedy::Column(Field::Phase, None));
+            }
             if labels.is_empty()
                 && (self.columns.has(Field::Phase) || self.columns.has(Field::Labels))
             {

@@ -8,6 +8,7 @@ use super::headings::{Rank, field_of};
 use super::options::is_same;
 use super::table::{Layout, Row, Table, letters};
 use super::{Field, ImportError, Notes, Options, Tool, words};
+use crate::Remedy;
 
 /// A table of versions and dates with more columns than this is a bug list that lacks its titles.
 const WIDEST_RELEASE_LIST: usize = 4;
@@ -15,7 +16,7 @@ const WIDEST_RELEASE_LIST: usize = 4;
 /// For each field, the positions of its columns. Jira repeats a heading for each of its values.
 pub struct Columns(BTreeMap<Field, Vec<usize>>);
 
-/// The columns that `--column` names with this heading, or else with this letter.
+/// The columns that the user names with this heading, or else with this letter.
 pub fn named(table: &Table, name: &str) -> Vec<usize> {
     let all = 0..table.headings.len();
     let headed: Vec<usize> = all.clone().filter(|at| is_same(name, &table.headings[*at])).collect();
@@ -35,7 +36,9 @@ impl Columns {
         let taken: BTreeSet<usize> = given.values().flatten().copied().collect();
         let mut columns = Columns::by_headings(table, tool, &taken);
         for field in given.keys() {
-            let displaced = columns.0.remove(field).filter(|_| given[field].is_empty());
+            let displaced = columns.0.remove(field);
+            let displaced =
+                displaced.filter(|_| given[field].is_empty() || *field == Field::Ignored);
             columns.0.entry(Field::Ignored).or_default().extend(displaced.unwrap_or_default());
         }
         for (field, positions) in &given {
@@ -71,7 +74,9 @@ impl Columns {
             let known =
                 if field == Field::Status && tool == Tool::List { contents.statuses() } else { 0 };
             let merit = (contents.is_empty(), usize::MAX - known, rank);
-            let is_also_read = field == Field::Labels || known > 0 && contents.are_statuses();
+            let is_also_read =
+                matches!(field, Field::Labels | Field::Ignored | Field::Confidential)
+                    || known > 0 && contents.are_statuses();
             candidates.entry(field).or_default().push((merit, position, is_also_read));
         }
         let chosen = candidates.into_iter().map(|(field, mut candidates)| {
@@ -144,7 +149,7 @@ impl Columns {
     }
 
     pub fn fields(&self) -> usize {
-        self.0.len()
+        self.0.keys().filter(|field| **field != Field::Ignored).count()
     }
 
     pub fn positions(&self, field: Field) -> &[usize] {
@@ -211,13 +216,13 @@ impl Columns {
         let is_used =
             |at: &usize| !table.headings[*at].is_empty() || !Contents::of(table, *at).is_empty();
         for position in self.unread(table).filter(is_used) {
-            let remark = "These columns were not read; --column FIELD=HEADING reads one";
-            notes.about(&table.name_of(position), remark);
+            let note = notes.about(&table.name_of(position), "These columns were not read");
+            note.remedy(Remedy::ReadColumn);
         }
     }
 }
 
-/// Refuses a `--column` that names nothing in any table.
+/// Refuses a column that the user names and that no table has.
 pub fn check_given(tables: &[Table], options: &Options) -> Result<(), ImportError> {
     let is_missing = |name: &&String| tables.iter().all(|table| named(table, name).is_empty());
     let mut names = options.columns.iter().map(|(_, name)| name).filter(|name| !name.is_empty());

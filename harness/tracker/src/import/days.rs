@@ -9,9 +9,9 @@ use super::lists::List;
 use super::meaning;
 use super::spelling::{Spelling, has_offset};
 use super::table::Row;
-use super::{Field, ImportError, Notes, Options, Place};
-use crate::Date;
+use super::{Field, Notes, Options, Place};
 use crate::vocabulary::named_enum;
+use crate::{Date, Remedy};
 
 named_enum! {
     /// The order of the parts in a date such as 03/04/05.
@@ -40,18 +40,15 @@ struct Cell<'a> {
 }
 
 impl Days {
-    pub fn settle(
-        lists: &[List],
-        options: &Options,
-        notes: &mut Notes,
-    ) -> Result<Days, ImportError> {
+    pub fn settle(lists: &[List], options: &Options, notes: &mut Notes) -> Days {
         let mut possible = BTreeMap::new();
         for field in DATE_FIELDS {
-            let cells = cells_of(lists, field)?;
+            let cells = cells_of(lists, field, notes);
             if cells.iter().any(|cell| has_offset(cell.text)) {
                 notes.say("Times with a zone keep the day as written, which in UTC may be another");
             }
-            possible.insert(field, (orders_that_fit(&cells, options.date_order)?, cells));
+            possible
+                .insert(field, (orders_that_fit(&cells, field, options.date_order, notes), cells));
         }
         // One program wrote all the columns, so one that is plain speaks for the others.
         let fits_all = |order: &DateOrder| possible.values().all(|(fit, _)| fit.contains(order));
@@ -60,9 +57,9 @@ impl Days {
         let mut settled = BTreeMap::new();
         for (field, (own, cells)) in &possible {
             let orders = if shared.is_empty() { own } else { &shared };
-            settled.insert(*field, choose(orders, cells, notes)?);
+            settled.insert(*field, choose(orders, cells, notes));
         }
-        Ok(Days { orders: settled, tomorrow: Date::today().plus_days(1) })
+        Days { orders: settled, tomorrow: Date::today().plus_days(1) }
     }
 
     pub fn get(&self, row: &Row, columns: &Columns, field: Field) -> Option<Date> {
@@ -70,7 +67,7 @@ impl Days {
     }
 }
 
-fn cells_of(lists: &[List], field: Field) -> Result<Vec<Cell<'_>>, ImportError> {
+fn cells_of<'a>(lists: &'a [List], field: Field, notes: &mut Notes) -> Vec<Cell<'a>> {
     let filled = lists.iter().flat_map(|List { table, columns, .. }| {
         table.rows.iter().filter_map(move |row| Some((&row.place, columns.value(row, field)?)))
     });
@@ -79,82 +76,71 @@ fn cells_of(lists: &[List], field: Field) -> Result<Vec<Cell<'_>>, ImportError> 
         text == "0"
             || field == Field::Closed && (tick(text).is_some() || meaning::alone(text).is_some())
     };
-    let cells = filled.filter(|(_, text)| !is_word(text)).map(|(place, text)| {
-        let spelling = Spelling::of(text).filter(Spelling::is_a_day).ok_or_else(|| {
-            let problem = format!(
-                "{} is not a date. Write it like 2011-03-31, or leave the column out with \
-                 --column {field}=",
-                quoted(text)
-            );
-            ImportError::BadRow { place: place.clone(), problem }
-        })?;
-        Ok(Cell { place, text, spelling })
-    });
-    cells.collect()
+    let (mut cells, mut example) = (Vec::new(), None);
+    for (place, text) in filled.filter(|(_, text)| !is_word(text)) {
+        match Spelling::of(text).filter(Spelling::is_a_day) {
+            Some(spelling) => cells.push(Cell { place, text, spelling }),
+            None => {
+                let example = quoted(example.get_or_insert(text));
+                let question = format!("{example} is not a date; write it like 2011-03-31");
+                notes.ask(place, &question).remedy(Remedy::LeaveOut(field));
+            }
+        }
+    }
+    cells
 }
 
 fn orders_that_fit(
     cells: &[Cell],
+    field: Field,
     given: Option<DateOrder>,
-) -> Result<Vec<DateOrder>, ImportError> {
+    notes: &mut Notes,
+) -> Vec<DateOrder> {
     let this_year = Date::today().plus_days(1).year();
     let mut orders = given.map_or(ORDERS.to_vec(), |order| vec![order]);
-    let mut witness = "--dates".to_owned();
-    for cell in cells {
-        let before = orders.len();
-        orders.retain(|order| match given {
-            Some(_) => cell.spelling.read(*order).is_some(),
-            None => cell.spelling.is_plausible(*order, this_year),
-        });
-        if orders.is_empty() {
-            let problem = if before == ORDERS.len() {
-                format!(
-                    "cannot tell the year in {}; give its order with --dates",
-                    quoted(cell.text)
-                )
-            } else {
-                format!(
-                    "the date {} does not have its day and month in the order of {witness}. \
-                     Write the whole column one way, best like 2011-03-31",
-                    quoted(cell.text)
-                )
-            };
-            return Err(ImportError::BadRow { place: cell.place.clone(), problem });
-        }
-        if orders.len() < before {
-            witness = format!("{} on {}", quoted(cell.text), cell.place);
+    let mut witness = "that you gave".to_owned();
+    for Cell { place, text, spelling } in cells {
+        let fits = |order: &DateOrder| match given {
+            Some(_) => spelling.read(*order).is_some(),
+            None => spelling.is_plausible(*order, this_year),
+        };
+        let fitting: Vec<DateOrder> = orders.iter().copied().filter(fits).collect();
+        let text = quoted(text);
+        if fitting.is_empty() && orders == ORDERS {
+            let question = format!("cannot tell the year in {text}");
+            notes.ask(place, &question).remedy(Remedy::Dates(orders));
+            return vec![DateOrder::DayFirst];
+        } else if fitting.is_empty() {
+            let question = format!(
+                "the date {text} does not have its day and month in the order {witness}; write \
+                 the whole column one way, best like 2011-03-31"
+            );
+            notes.ask(place, &question).remedy(Remedy::LeaveOut(field));
+            break;
+        } else if fitting.len() < orders.len() {
+            (orders, witness) = (fitting, format!("of {text} on {place}"));
         }
     }
-    Ok(orders)
+    orders
 }
 
-fn choose(
-    orders: &[DateOrder],
-    cells: &[Cell],
-    notes: &mut Notes,
-) -> Result<DateOrder, ImportError> {
+fn choose(orders: &[DateOrder], cells: &[Cell], notes: &mut Notes) -> DateOrder {
     let is_in_doubt = |cell: &&Cell| {
         orders.iter().any(|order| cell.spelling.read(*order) != cell.spelling.read(orders[0]))
     };
-    let Some(cell) = cells.iter().find(is_in_doubt) else { return Ok(orders[0]) };
-    match customary_order(cell.text).filter(|order| orders.contains(order)) {
-        Some(order) => {
-            notes.say(&format!(
-                "Dates were read {order}, as is the custom for their form; --dates changes that"
-            ));
-            Ok(order)
+    let Some(cell) = cells.iter().find(is_in_doubt) else { return orders[0] };
+    // Nobody puts the month first between dots.
+    let is_dotted = cell.text.chars().find(|c| !c.is_ascii_digit()) == Some('.');
+    let note = match is_dotted && orders[0] == DateOrder::DayFirst {
+        true => notes.say("Dotted dates were read day-first, as is the custom"),
+        false => {
+            let text = quoted(cell.text);
+            notes.ask(
+                cell.place,
+                &format!("the date {text} is ambiguous, and no other settles its order"),
+            )
         }
-        None => {
-            let flags: Vec<String> =
-                orders.iter().map(|order| format!("--dates {order}")).collect();
-            let (text, flags) = (cell.text.to_owned(), flags.join(" or "));
-            Err(ImportError::AmbiguousDates { place: cell.place.clone(), text, flags })
-        }
-    }
-}
-
-/// Nobody puts the month first between dots.
-fn customary_order(text: &str) -> Option<DateOrder> {
-    let separator = text.chars().find(|c| !c.is_ascii_digit())?;
-    (separator == '.').then_some(DateOrder::DayFirst)
+    };
+    note.remedy(Remedy::Dates(orders.to_vec()));
+    orders[0]
 }

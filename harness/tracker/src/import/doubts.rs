@@ -1,160 +1,161 @@
-//! What an import stops to ask. Each question gives the flags for every answer, and picks none.
+//! What a table leaves in doubt. Each question gives the remedy for every answer, and picks none.
 
 use std::collections::{BTreeMap, HashSet};
 
 use super::contents::{Contents, tick};
-use super::error::{flag, listed, quoted};
+use super::error::{listed, quoted, quoted_list};
 use super::headings::field_of;
 use super::lists::List;
-use super::status::{StatusReader, Unknown};
-use super::table::{COLOUR, Layout, Row};
-use super::{Field, ImportError, Meaning, Options, Place, Tool, meaning, words};
+use super::status::StatusReader;
+use super::table::{COLOUR, Layout, Row, usual_width};
+use super::{Field, Meaning, Notes, Options, Tool, meaning, words};
+use crate::Remedy;
 
-const MEANINGS: &str = "open, fixed, wont-fix, not-a-bug, cannot-reproduce, duplicate or skip";
-
-/// Asks about the words that nothing explains, each with the first place that has it.
-pub fn about_words(unknown: &BTreeMap<Unknown, &Place>) -> Result<(), ImportError> {
-    if unknown.is_empty() {
-        return Ok(());
-    }
-    let (mut named, mut flags) = (Vec::new(), Vec::new());
-    for (unknown, place) in unknown {
-        let (what, word) = match unknown {
-            Unknown::Status(word) => ("the status", word),
-            Unknown::Resolution(word) => ("the resolution", word),
-            Unknown::Section(word) => ("the sheet or section", word),
-        };
-        named.push(format!("{what} {} ({place})", quoted(word)));
-        flags.push(flag("status", &format!("{word}=MEANING")));
-    }
-    flags.truncate(super::error::MOST_LISTED);
-    let rest = match unknown.keys().filter(|word| matches!(word, Unknown::Status(_))).count() {
-        ..3 => "",
-        _ => ". --status \"*=MEANING\" covers all the statuses that you do not name",
-    };
-    Err(ImportError::Unexplained(format!(
-        "cannot tell what is meant by {}. Give {}, where MEANING is {MEANINGS}{rest}",
-        listed(named),
-        flags.join(" ")
-    )))
-}
-
-/// For a list in which every bug would be open: asks about whatever might have said otherwise.
-pub fn about_open_list(list: &List, options: &Options) -> Result<(), ImportError> {
-    let statuses = StatusReader::new(list, options);
-    let overruled = list.table.rows.iter().find_map(|row| Some((statuses.overruled(row)?, row)));
-    let question = match overruled {
-        Some((status, row)) => Some(format!(
-            "the status {} ({}) sounds closed while its status category is not. Give {}, where \
-             MEANING is {MEANINGS}",
-            quoted(status),
-            row.place,
-            flag("status", &format!("{status}=MEANING"))
-        )),
-        None if list.tool == Tool::List => {
-            let notes = list.columns.positions(Field::Description).iter().copied();
-            let notes = notes.filter(|_| list.table.layout != Layout::Gathered);
-            let ignored = list.columns.positions(Field::Ignored);
-            let mut unread = list.columns.unread(&list.table).chain(notes);
-            unread.find_map(|at| about_column(list, at).filter(|_| !ignored.contains(&at)))
-        }
-        None => None,
-    };
-    question.map_or(Ok(()), |question| {
-        Err(ImportError::Unexplained(format!("every bug would be open, but {question}")))
-    })
-}
-
-/// Refuses a sheet on which two lists seem to stand side by side.
-pub fn about_layout(list: &List) -> Result<(), ImportError> {
-    about_second_list(list)?;
-    let named: Vec<&String> = list.table.headings.iter().filter(|text| !text.is_empty()).collect();
+/// Asks where the bugs are, if the table does not show it.
+pub fn about_layout(List { table, columns, tool }: &List, options: &Options, notes: &mut Notes) {
+    let has = |field| table.rows.iter().any(|row| columns.cell(row, field).is_some());
+    let name_titles = Remedy::Column(Field::Title, None);
     let mut seen = HashSet::new();
-    let repeated: HashSet<_> = named.iter().filter(|heading| !seen.insert(**heading)).collect();
-    if list.tool != Tool::List || repeated.len() * 2 < seen.len().max(3) {
-        return Ok(());
+    let named = table.headings.iter().filter(|heading| !heading.is_empty());
+    let repeated: HashSet<_> = named.filter(|heading| !seen.insert(*heading)).collect();
+
+    if table.layout == Layout::Headless && usual_width(&table.rows) == 1 && !options.no_headings {
+        let question = "this is text with no headings, in which a bug may take several rows";
+        notes.ask(&table.place, question).remedy(Remedy::NoHeadings);
+    } else if !columns.has(Field::Title) {
+        let first = table.rows.first().filter(|_| table.layout == Layout::Headless);
+        let cells = first.map_or(&table.headings, |row| &row.cells).iter().map(|cell| cell.trim());
+        let cells = quoted_list(cells.filter(|cell| !cell.is_empty()));
+        let question = format!("none of {cells} is known to head the bugs' titles");
+        notes.ask(&table.place, &question).remedy(name_titles).remedy(Remedy::NoHeadings);
+    } else if has(Field::Id) && !has(Field::Title) && table.place.sheet.is_none() {
+        let name = quoted(&table.name_of(columns.positions(Field::Title)[0]));
+        notes.ask(&table.place, &format!("the column {name} has no titles")).remedy(name_titles);
+    } else if *tool == Tool::List && repeated.len() * 2 >= seen.len().max(3) {
+        let question = "the headings repeat, as if two tables stood side by side; put one under \
+                        the other";
+        notes.ask(&table.place, question);
+    } else if columns.fields() == 1 {
+        // A column of sentences that goes on where the titles have stopped is hardly about them.
+        let untitled = || table.rows.iter().filter(|row| columns.cell(row, Field::Title).is_none());
+        for at in columns.unread(table).filter(|at| Contents::of(table, *at).are_sentences()) {
+            let Some(row) = untitled().find(|row| words::is_sentence(row.cell(at))) else {
+                continue;
+            };
+            let name = table.name_of(at);
+            let question = format!(
+                "the column {} has text beside no title, as if two lists stood side by side",
+                quoted(&name)
+            );
+            notes.ask(&row.place, &question).remedy(Remedy::Column(Field::Ignored, Some(name)));
+        }
     }
-    let problem = "its headings repeat, as if two tables stood side by side. Put one under the \
-                   other, or on a sheet of its own";
-    Err(ImportError::BadRow { place: list.table.place.clone(), problem: problem.to_owned() })
 }
 
-/// A column of sentences that goes on where the titles have stopped is hardly about them.
-fn about_second_list(List { table, columns, .. }: &List) -> Result<(), ImportError> {
-    let untitled = || table.rows.iter().filter(|row| columns.cell(row, Field::Title).is_none());
-    let stray = columns.unread(table).filter(|_| columns.fields() == 1).find_map(|at| {
-        let row = untitled().find(|row| words::is_sentence(row.cell(at)))?;
-        Contents::of(table, at).are_sentences().then_some((table.name_of(at), row))
-    });
-    let Some((name, row)) = stray else { return Ok(()) };
-    let problem = format!(
-        "the column {} has text beside no title, as if two lists stood side by side. If it holds \
-         more bugs, move them under the others. If not, give {}",
-        quoted(&name),
-        flag("column", &format!("ignore={name}"))
-    );
-    Err(ImportError::BadRow { place: row.place.clone(), problem })
+/// Asks about every word that nothing explains, and whatever may close a bug unseen.
+pub fn about_statuses(list: &List, options: &Options, notes: &mut Notes) {
+    let List { table, columns, tool } = list;
+    let (statuses, mut scratch) = (StatusReader::new(list, options), Notes::default());
+    let (mut unknown, mut is_any_closed) = (BTreeMap::<_, Vec<&Row>>::new(), false);
+    let mut unsaid = Vec::new();
+    for row in &table.rows {
+        match statuses.read(row, &mut scratch) {
+            Ok(Some(Meaning::Closed(_))) => is_any_closed = true,
+            Ok(_) if !statuses.is_told(row) => unsaid.push(row),
+            Ok(_) => {}
+            Err(word) => unknown.entry(word).or_default().push(row),
+        }
+    }
+    if !unknown.is_empty() {
+        let named = unknown.keys().map(|it| format!("the {} {}", it.what, quoted(it.word)));
+        let question = format!("cannot tell what is meant by {}", listed(named.collect()));
+        let words = Remedy::Explain(unknown.keys().map(|it| it.word.to_owned()).collect());
+        for row in unknown.values().flatten() {
+            notes.ask(&row.place, &question);
+        }
+        notes.say(&question).remedy(words);
+    }
+    for row in table.rows.iter().filter(|_| !is_any_closed) {
+        if let Some(status) = statuses.overruled(row) {
+            let question =
+                format!("the status {} sounds closed, but its category is not", quoted(status));
+            notes.ask(&row.place, &question).remedy(Remedy::Explain(vec![status.to_owned()]));
+        }
+    }
+    if *tool != Tool::List {
+        return;
+    }
+    let remarks = columns.positions(Field::Description).iter().copied();
+    let remarks = remarks.filter(|_| table.layout != Layout::Gathered);
+    let has_status = list.has_statuses();
+    let mut is_asked = false;
+    for at in columns.unread(table).chain(remarks).filter(|_| !is_any_closed || !has_status) {
+        if !columns.positions(Field::Ignored).contains(&at) {
+            is_asked |= about_column(list, at, !unsaid.is_empty() && !has_status, notes).is_some();
+        }
+    }
+    if !is_asked {
+        about_blanks(list, &unsaid, notes);
+    }
 }
 
-/// Asks about a sheet of sentences that has neither headings nor a name to say what they are.
-pub fn about_sheet(name: &str) -> ImportError {
-    ImportError::Unexplained(format!(
-        "the sheet {} has no headings, and may hold more bugs. Give {}, where MEANING is {MEANINGS}",
-        quoted(name),
-        flag("status", &format!("{name}=MEANING"))
-    ))
+/// Rows that nothing calls open or closed are open, unless there is a sign that they may not be.
+fn about_blanks(List { table, columns, .. }: &List, unsaid: &[&Row], notes: &mut Notes) {
+    let stated = || table.rows.iter().filter_map(|row| columns.value(row, Field::Status));
+    // Where a column only ever says "done", a blank is how the list says "open".
+    let marks_closed =
+        stated().next().is_some() && stated().all(|s| meaning::usual(s) != Some(Meaning::Open));
+    let is_mostly_blank = columns.has(Field::Status)
+        && table.layout != Layout::Gathered
+        && unsaid.len() * 2 > table.rows.len()
+        && !marks_closed
+        && ![Field::Done, Field::Closed].into_iter().any(|field| columns.has(field));
+    for row in unsaid {
+        let texts = [Field::Title, Field::Description].map(|field| columns.cell(row, field));
+        let question = if is_mostly_blank {
+            "most statuses are blank, as where cells were merged or formulas not worked out"
+        } else if texts.into_iter().flatten().any(meaning::speaks_of_fix) {
+            "the text speaks of a fix, but no status says whether the bug is closed"
+        } else {
+            continue;
+        };
+        notes.ask(&row.place, question).remedy(Remedy::BlankIsOpen);
+    }
 }
 
-fn about_column(list: &List, position: usize) -> Option<String> {
+/// `is_unsaid` holds for a list that has no column of statuses, and rows that nothing speaks for.
+fn about_column(list: &List, position: usize, is_unsaid: bool, notes: &mut Notes) -> Option<()> {
     let List { table, columns, .. } = list;
     let (name, heading) = (table.name_of(position), table.headings[position].as_str());
     let contents = Contents::of(table, position);
-    let first = |test: &dyn Fn(&str) -> bool| -> Option<&Row> {
+    let first = |test: &dyn Fn(&str) -> bool| {
         let is_stated = |cell| !words::is_placeholder(cell) && test(cell);
         table.rows.iter().find(|row| is_stated(row.cell(position)))
     };
-    let has = |field| table.rows.iter().any(|row| columns.value(row, field).is_some());
-    let has_status = has(Field::Status) || has(Field::Done) || has(Field::Open);
-    let is_called_open = |row: &Row| {
-        row.sections
-            .innermost_first()
-            .any(|s| s.tells_of_rows() || words::mentions("known", &s.name))
-    };
-    let is_unsaid = !has_status && !table.rows.iter().all(is_called_open);
     let title = columns.heading(table, Field::Title).unwrap_or_default();
     let is_foreign = table.layout == Layout::Unfamiliar
         || field_of(title, Tool::List).is_none() && (columns.fields() <= 2 || !title.is_ascii());
-    let column = |field: &str| flag("column", &format!("{field}={name}"));
-    let as_statuses = format!("If it holds statuses, give {}", column("status"));
-    let speaks_of_fix = words::means("perhaps-fix", heading)
+    let names_fix = words::means("perhaps-fix", heading)
         || words::split(heading).any(|word| meaning::alone(word).is_some_and(Meaning::is_fix));
     let says_closed = |cell: &str| meaning::usual(cell).is_some_and(Meaning::is_closed);
 
-    let (row, answers) = if words::means("other-question", heading) {
+    let (row, fields): (_, &[Field]) = if words::means("other-question", heading) {
         return None;
-    } else if heading == COLOUR {
-        let answers = format!("If the colours are statuses, give {}", column("status"));
-        (first(&|_| is_unsaid)?, answers)
+    } else if heading == COLOUR || is_foreign && contents.are_choices() && !contents.are_ticks() {
+        (first(&|_| is_unsaid)?, &[Field::Status])
     } else if contents.are_ticks() {
-        let (done, open) = (column("done"), column("open"));
-        let is_said = has_status && first(&|cell| tick(cell) == Some(true)).is_none();
-        (
-            first(&|_| !is_said)?,
-            format!("If yes means closed, give {done}. If it means open, give {open}"),
-        )
-    } else if speaks_of_fix && is_unsaid {
-        (first(&|_| true)?, format!("If it is filled once a bug is fixed, give {}", column("fix")))
-    } else if is_foreign && is_unsaid && contents.are_choices() {
-        (first(&|_| true)?, as_statuses)
+        let is_asked = |cell: &str| is_unsaid || list.has_statuses() && tick(cell) == Some(true);
+        (first(&is_asked)?, &[Field::Done, Field::Open])
+    } else if names_fix && is_unsaid {
+        (first(&|_| true)?, &[Field::Fix])
     } else {
-        (first(&|cell| says_closed(cell) && (!has_status || contents.are_statuses()))?, as_statuses)
+        let is_asked = |cell: &str| says_closed(cell) && (is_unsaid || contents.are_statuses());
+        (first(&is_asked)?, &[Field::Status])
     };
-    Some(format!(
-        "the column {} may say which are fixed: {} has {}. {answers}. If it says nothing of that, \
-         give {}",
-        quoted(&name),
-        row.place,
-        quoted(row.cell(position)),
-        column("ignore")
-    ))
+    let (column, example) = (quoted(&name), quoted(row.cell(position)));
+    let question = format!("the column {column} may say which bugs are fixed, as by {example}");
+    for field in fields.iter().chain(&[Field::Ignored]) {
+        notes.ask(&row.place, &question).remedy(Remedy::Column(*field, Some(name.clone())));
+    }
+    Some(())
 }

@@ -1,6 +1,10 @@
 //! Why a file could not be imported, and what to do about it.
 
-use super::Place;
+use super::{Note, Place};
+use crate::Remedy;
+
+const MOST_LISTED: usize = 12;
+const LONGEST_QUOTED: usize = 60;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ImportError {
@@ -14,25 +18,17 @@ pub enum ImportError {
     Unsupported(&'static str),
     #[error("it is not a whole xlsx or ods workbook ({0}); save it again, or as CSV")]
     BadWorkbook(String),
-    #[error("it has no sheet named {asked:?}; give --sheet one of {sheets}")]
+    #[error("it has no sheet named {asked:?}, only {sheets}")]
     NoSuchSheet { asked: String, sheets: String },
-    #[error("{0:?} is not an encoding; give --encoding a name such as utf-8 or windows-1252")]
+    #[error("{0:?} is not an encoding")]
     NoSuchEncoding(String),
-    #[error(
-        "line {line} is not valid {encoding}. Mend that line, or name the file's encoding with \
-         --encoding"
-    )]
+    #[error("line {line} is not valid {encoding}; mend that line, unless the encoding is another")]
     BadEncoding { encoding: &'static str, line: usize },
-    #[error(
-        "it is not text. If it is UTF-16, give --encoding utf-16le or --encoding utf-16be; \
-         otherwise save it as CSV, xlsx, ods or JSON"
-    )]
+    #[error("it is not text; unless it is UTF-16, save it as CSV, xlsx, ods or JSON")]
     NotText,
     #[error("it is not whole JSON ({0}); export it again")]
     BadJson(serde_json::Error),
-    #[error(
-        "it is JSON, but holds no list of bugs; `quiver bug import --help` shows how to export one"
-    )]
+    #[error("it is JSON, but holds no list of bugs")]
     NotAList,
     #[error("it is not a list of releases; give it just the columns `version` and `date`")]
     NotReleases,
@@ -40,42 +36,36 @@ pub enum ImportError {
     Newer(u64),
     #[error("{place}: {problem}")]
     BadRow { place: Place, problem: String },
-    #[error(
-        "no bugs were found in it. In Markdown, give each bug a bullet (`- `), a heading or a row \
-         of a table"
-    )]
+    #[error("no bugs were found in it; give each bug a bullet (`- `) or a row of a table")]
     NoBugs,
-    #[error(
-        "no column is known to hold the bugs' titles. If {place} has the headings ({headings}), \
-         name the right one with --column title=HEADING. If it is a bug, give --no-headings, and \
-         name any column by its letter, as in --column title=B"
-    )]
-    NoTitles { place: Place, headings: String },
-    #[error("the column {0} has no titles in it; name the right one with --column title=HEADING")]
-    BlankTitles(String),
-    #[error("no column is headed {asked:?}; give --column one of {headings}, or a column's letter")]
+    #[error("no column has the heading or the letter {asked:?}; the headings are {headings}")]
     NoSuchColumn { asked: String, headings: String },
-    /// What the file leaves in doubt, each with the flags that settle it.
-    #[error("{0}")]
-    Unexplained(String),
-    #[error(
-        "{place}: the date {text:?} is ambiguous, and no other date in the file settles the \
-         order of its parts. Give {flags}"
-    )]
-    AmbiguousDates { place: Place, text: String, flags: String },
+    /// Everything that the file leaves in doubt. A hand-kept list comes with a draft, as CSV.
+    #[error("it cannot be read without guessing")]
+    Questions { questions: Vec<Note>, draft: Option<String> },
     #[error(
         "its ids are those of bugs already imported from {source_name:?}, but the bugs differ: \
-         {id} was {was:?} and is now {now:?}. If this is another list, give it a name with \
-         --source NAME; if it is the same one and its ids were used again, give \
-         --source {source_name}. Either way the earlier bugs are kept"
+         {id} was {was:?} and is now {now:?}"
     )]
     AnotherList { source_name: String, id: String, was: String, now: String },
     #[error(transparent)]
     Ledger(#[from] crate::Error),
 }
 
-pub(super) const MOST_LISTED: usize = 12;
-const LONGEST_QUOTED: usize = 60;
+impl ImportError {
+    /// Questions have remedies of their own.
+    pub fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::NoSuchEncoding(_) => Some(Remedy::Encoding(&["utf-8", "windows-1252"])),
+            Self::BadEncoding { .. } => Some(Remedy::Encoding(&[])),
+            Self::NotText => Some(Remedy::Encoding(&["utf-16le", "utf-16be"])),
+            Self::NotAList => Some(Remedy::ExportHelp),
+            Self::AnotherList { source_name, .. } => Some(Remedy::Source(source_name.clone())),
+            Self::Ledger(error) => error.remedy(),
+            _ => None,
+        }
+    }
+}
 
 /// The first few texts, quoted and cut to a length that suits a message.
 pub(super) fn quoted_list<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
@@ -94,14 +84,5 @@ pub(super) fn listed(items: Vec<String>) -> String {
     match items.len().saturating_sub(MOST_LISTED) {
         0 => shown,
         more => format!("{shown} and {more} more"),
-    }
-}
-
-/// A flag with a value from a file, quoted so that it can be pasted into a shell.
-pub(super) fn flag(name: &str, value: &str) -> String {
-    let value = value.split_whitespace().collect::<Vec<_>>().join(" ");
-    match value.contains(['"', '$', '`', '\\', '!']) {
-        true => format!("--{name} '{}'", value.replace('\'', r"'\''")),
-        false => format!("--{name} \"{value}\""),
     }
 }

@@ -1,5 +1,6 @@
 //! Which fact a heading names.
 
+use super::spelling::Spelling;
 use super::words::{self, COLUMNS};
 use super::{Tool, meaning};
 use crate::vocabulary::named_enum;
@@ -29,6 +30,7 @@ named_enum! {
         FixedIn = "fixed-in",
         Milestone = "milestone",
         DuplicateOf = "duplicate-of",
+        Confidential = "confidential",
         History = "history",
         Ignored = "ignore",
     }
@@ -84,4 +86,14 @@ pub fn is_key(text: &str) -> bool {
         && (words::means("detail", text)
             || words::means("perhaps-fix", text)
             || field_of(text, Tool::List).is_some())
+}
+
+/// The name and the value in a line such as `Severity: high`.
+pub fn fact_in(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.split_once([':', '：']).unwrap_or((line, ""));
+    // "Bug: the map is blank" and "Fixed: the map was blank" are bugs, and not facts about one.
+    let is_bug = words::means("one-bug", key)
+        || words::means("bugs", key)
+        || meaning::usual(key).is_some() && Spelling::of(value).is_none();
+    (is_key(key) && !is_bug && !key.contains(char::is_numeric)).then(|| (key.trim(), value.trim()))
 }

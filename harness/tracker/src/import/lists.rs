@@ -1,20 +1,30 @@
 //! Which of a file's tables list bugs, among its legends, totals, ideas and test plans.
 
+use std::collections::HashSet;
+
 use super::columns::Columns;
 use super::contents::Contents;
-use super::error::quoted_list;
+use super::error::quoted;
 use super::headings::field_of;
 use super::sections::{Role, Section};
 use super::table::{Layout, Table};
-use super::{
-    Field, ImportError, Meaning, Notes, Options, Tool, Types, classify, doubts, meaning, words,
-};
+use super::{Field, Notes, Options, Tool, Types, classify, meaning, words};
+use crate::Remedy;
 
 /// A table with what each of its columns holds.
 pub struct List {
     pub table: Table,
     pub columns: Columns,
     pub tool: Tool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Holds {
+    /// A legend, a plan of tests, totals.
+    NoBugs,
+    /// Sentences, with neither a name nor headings to say what they are.
+    Unknown,
+    Bugs,
 }
 
 impl List {
@@ -26,6 +36,13 @@ impl List {
         List { table, columns, tool }
     }
 
+    /// Whether a column of its own says which bugs are closed.
+    pub fn has_statuses(&self) -> bool {
+        let has = |field| self.table.rows.iter().any(|r| self.columns.value(r, field).is_some());
+        let is_tabled = self.table.layout != Layout::Gathered;
+        is_tabled && [Field::Status, Field::Done, Field::Open].into_iter().any(has)
+    }
+
     fn section(&self) -> Option<&Section> {
         self.table.rows.first()?.sections.innermost_first().next()
     }
@@ -34,161 +51,99 @@ impl List {
         self.section().map_or(Role::Topic, |section| section.role)
     }
 
-    fn title_heading(&self) -> Option<String> {
-        self.columns.heading(&self.table, Field::Title).map(words::plain)
-    }
-
-    fn is_named_for_bugs(&self) -> bool {
+    fn holds(&self) -> Holds {
+        let List { table, columns, tool } = self;
         let name = self.section().map_or("", |section| &section.name);
-        match self.role() {
-            Role::Bugs | Role::Status(_) => true,
-            Role::Aside | Role::Overview => false,
-            _ => words::mentions("bugs", name) || words::mentions("one-bug", name),
-        }
-    }
+        let is_named = matches!(self.role(), Role::Bugs | Role::Status(_))
+            || self.role() != Role::Overview && words::mentions("bugs", name);
+        let is_test_plan = table.headings.iter().any(|text| words::means("test-plan", text))
+            && !table.headings.iter().any(|text| words::mentions("one-bug", text));
+        let title = columns.heading(table, Field::Title);
+        let is_headed = title.is_some_and(|title| {
+            let field = field_of(title, *tool).map(|(field, _)| field);
+            field == Some(Field::Title)
+                || field.is_some() && columns.fields() > 1
+                || columns.has(Field::Status)
+        });
+        let has_prose = (0..table.headings.len()).any(|at| Contents::of(table, at).are_sentences());
 
-    /// Whether its headings alone show a list of bugs or of other work.
-    fn has_shape_of_list(&self) -> bool {
-        let title = self.columns.heading(&self.table, Field::Title).unwrap_or_default();
-        let headings = || self.table.headings.iter();
-        let is_test_plan = headings().any(|heading| words::means("test-plan", heading))
-            && !headings().any(|heading| words::mentions("one-bug", heading));
-        let is_gathered = self.table.layout == Layout::Gathered;
-        let is_headed = field_of(title, self.tool)
-            .is_some_and(|(field, _)| field == Field::Title || self.columns.fields() > 1);
-        (is_gathered || is_headed || self.columns.has(Field::Status)) && !is_test_plan
+        if table.layout == Layout::Gathered {
+            Holds::Bugs
+        } else if self.role() == Role::Aside || self.is_legend() || is_test_plan && !is_named {
+            Holds::NoBugs
+        } else if is_headed || is_named && (has_prose || title.is_some()) {
+            Holds::Bugs
+        } else if has_prose && !matches!(self.role(), Role::Overview | Role::OtherWork) {
+            Holds::Unknown
+        } else {
+            Holds::NoBugs
+        }
     }
 
     /// A table that explains each status or severity once.
     fn is_legend(&self) -> bool {
         let is_term =
             |cell: &str| meaning::alone(cell).is_some() || classify::severity_named(cell).is_some();
-        let mut terms: Vec<&str> =
-            self.table.rows.iter().filter_map(|row| row.filled().next()).collect();
-        let count = terms.len();
-        terms.sort_unstable();
-        terms.dedup();
-        count > 1
-            && terms.len() == count
+        let rows = &self.table.rows;
+        let terms: HashSet<&str> = rows.iter().filter_map(|row| row.filled().next()).collect();
+        terms.len() == rows.len().max(2)
             && terms.into_iter().all(is_term)
-            && self.table.rows.iter().all(|row| row.filled().count() <= 3)
+            && rows.iter().all(|row| row.filled().count() <= 3)
             && !self.columns.has(Field::Id)
-    }
-
-    fn without_titles(&self) -> ImportError {
-        let Table { headings, rows, place, layout, .. } = &self.table;
-        let first = rows.first().filter(|_| *layout == Layout::Headless);
-        let cells = first.map_or(headings, |row| &row.cells).iter().map(|cell| cell.trim());
-        let headings = quoted_list(cells.filter(|cell| !cell.is_empty()));
-        ImportError::NoTitles { place: place.clone(), headings }
     }
 }
 
-/// The lists to read. Every other table is named in a note.
-pub fn choose(
-    lists: Vec<List>,
-    options: &Options,
-    notes: &mut Notes,
-) -> Result<Vec<List>, ImportError> {
-    let has_titles = |list: &List| list.columns.has(Field::Title);
-    let is_named = |list: &List| list.is_named_for_bugs() && !list.is_legend();
-    let known: Vec<String> =
-        lists.iter().filter(|list| is_named(list)).filter_map(List::title_heading).collect();
-    let is_wanted = |list: &List| {
-        let is_alike =
-            list.title_heading().is_some_and(|title| !title.is_empty() && known.contains(&title));
-        let is_apart =
-            list.role() == Role::Aside && list.table.layout != Layout::Gathered || list.is_legend();
-        has_titles(list) && (is_named(list) || !is_apart && (is_alike || list.has_shape_of_list()))
+/// The lists to read. Every other table is named in a note or a question.
+pub fn choose(lists: Vec<List>, options: &Options, notes: &mut Notes) -> Vec<List> {
+    let mut holds: Vec<Holds> = lists.iter().map(List::holds).collect();
+    // The file is said to have bugs, so the likeliest table holds them even if none shows it.
+    let merit = |at: &usize| {
+        let list = &lists[*at];
+        let is_wanted = list.role() != Role::OtherWork || options.types == Types::All;
+        (is_wanted, holds[*at], list.role() != Role::Aside, list.table.rows.len())
     };
-    let mut wanted: Vec<bool> = lists.iter().map(is_wanted).collect();
-
-    // A sheet called "Bugs" is never passed over because its headings are strange.
-    let has_prose = |list: &List| {
-        (0..list.table.headings.len()).any(|at| Contents::of(&list.table, at).are_sentences())
-    };
-    let is_unread = |list: &&List| {
-        is_named(list)
-            && !has_titles(list)
-            && list.role() != Role::Status(Meaning::Skip)
-            && (has_prose(list)
-                || known.is_empty()
-                    && list.table.rows.len() > 1
-                    && list.table.place.sheet.is_some()
-                    && list.role() == Role::Bugs)
-    };
-    if let Some(list) = lists.iter().find(is_unread) {
-        return Err(list.without_titles());
-    }
-    let is_other_work =
-        |list: &List| list.role() == Role::OtherWork && options.types == Types::Bugs;
-    if !lists.iter().zip(&wanted).any(|(list, wanted)| *wanted && !is_other_work(list)) {
-        let merit = |list: &List| {
-            (
-                !is_other_work(list),
-                list.role() != Role::Aside,
-                has_titles(list),
-                list.columns.fields(),
-                list.table.rows.len(),
-            )
-        };
-        let best = (0..lists.len()).rev().max_by_key(|at| merit(&lists[*at])).unwrap_or(0);
-        if !has_titles(&lists[best]) {
-            return Err(lists[best].without_titles());
-        }
-        wanted[best] = true;
+    if let Some(likeliest) = (0..lists.len()).rev().max_by_key(merit) {
+        holds[likeliest] = Holds::Bugs;
     }
 
     let mut chosen = Vec::new();
-    for (list, is_wanted) in lists.into_iter().zip(wanted) {
-        if is_wanted {
-            chosen.push(list);
+    for (list, holds) in lists.into_iter().zip(holds) {
+        let Table { place, rows, .. } = &list.table;
+        if holds == Holds::NoBugs {
+            for place in rows.iter().map(|row| &row.place).chain([place]) {
+                let note = notes.leave_out(place, "Tables that list no bugs were left out");
+                place.sheet.iter().for_each(|_| _ = note.remedy(Remedy::Sheet));
+            }
             continue;
         }
-        // "Sheet2".
-        let is_unnamed = |name: &&str| words::count(name) < 3 && name.ends_with(char::is_numeric);
-        if let Some(name) = list.table.place.sheet.as_deref().filter(is_unnamed)
-            && list.table.layout == Layout::Headless
-            && list.role() == Role::Topic
-            && has_titles(&list)
-        {
-            return Err(doubts::about_sheet(name));
+        if let (Holds::Unknown, Some(Section { name, .. })) = (holds, list.section()) {
+            let question = format!("nothing says whether the table in {} lists bugs", quoted(name));
+            notes.ask(place, &question).remedy(Remedy::Explain(vec![name.clone()]));
+        } else if holds == Holds::Unknown {
+            notes.ask(place, "nothing says whether this table lists bugs");
         }
-        let reason = match list.table.place.sheet {
-            Some(_) => {
-                "Sheets that do not look like lists of bugs were left out; --sheet reads one"
-            }
-            None => "Tables that do not look like lists of bugs were left out",
-        };
-        notes.leave_out(&list.table.place, reason);
-        list.table
-            .rows
-            .iter()
-            .filter(|row| row.place != list.table.place)
-            .for_each(|row| notes.leave_out(&row.place, reason));
+        chosen.push(list);
     }
-    Ok(chosen)
+    chosen
 }
 
 /// Says which facts the file lacks.
 pub fn note_gaps(lists: &[List], tool: Tool, notes: &mut Notes) {
     let lacks = |field| lists.iter().all(|list| !list.columns.has(field));
     if lacks(Field::Reported) {
-        notes.say(&format!(
-            "No column gives the date first reported, so it stays unknown. {}",
-            tool.how_to_add_dates()
-        ));
+        let remark = "No column gives the date first reported, so it stays unknown";
+        match &tool.profile().to_add_dates {
+            Some(advice) => notes.say(&format!("{remark}. {advice}, and import again")),
+            None => notes.say(remark).remedy(Remedy::Column(Field::Reported, None)),
+        };
     }
     if lacks(Field::Id) {
         notes.say("No column gives an id, so a row whose title changes will import as a new bug");
     }
     if lacks(Field::Phase) && lacks(Field::Labels) {
-        notes.say("No column gives the phase; --column phase=HEADING names one");
+        notes.say("No column gives the phase").remedy(Remedy::Column(Field::Phase, None));
     }
-    if tool == Tool::GitHub && lacks(Field::Type) {
-        notes.say(
-            "No column gives the issue type, so only labels tell features from bugs. If the \
-             project uses types, add issueType to gh's --json fields",
-        );
+    if let Some(advice) = tool.profile().to_add_types.as_ref().filter(|_| lacks(Field::Type)) {
+        notes.say(&format!("No column gives the type, so only labels mark features. {advice}"));
     }
 }

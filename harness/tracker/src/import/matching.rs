@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::record::{Record, State};
 use super::{ImportError, Notes, Options, Tool, titles};
-use crate::{Bug, BugId, Date, Ledger};
+use crate::{Bug, BugId, Date, Ledger, Remedy};
 
 /// How many bugs with one key a record is tried against, so that no file takes quadratic time.
 const MOST_RIVALS: usize = 100;
@@ -17,7 +17,7 @@ const ALIKE: f64 = 0.6;
 pub fn distinct(records: Vec<Record>, notes: &mut Notes) -> Vec<Record> {
     let mut kept: Vec<Record> = Vec::with_capacity(records.len());
     let mut positions = HashMap::new();
-    let mut ids = HashSet::new();
+    let (mut ids, mut titles) = (HashSet::new(), HashSet::new());
     for mut record in records {
         let cells = record.id.is_empty().then_some(record.digest);
         let key = (record.id.clone(), record.title().to_owned(), record.details.reported, cells);
@@ -37,6 +37,10 @@ pub fn distinct(records: Vec<Record>, notes: &mut Notes) -> Vec<Record> {
         } else {
             if !is_new_id && !record.id.is_empty() {
                 notes.about(&record.id, "Different bugs share these ids, and were all kept");
+            }
+            if record.id.is_empty() && !titles.insert(record.title().to_owned()) {
+                let remark = "Rows that share a title and differ otherwise were all kept";
+                notes.about(record.title(), remark).remedy(Remedy::Duplicate);
             }
             positions.insert(key, kept.len());
             kept.push(record);
@@ -157,7 +161,7 @@ impl<'a> Traits<'a> {
         bugs.iter().map(|bug| (traits(bug), *bug)).collect()
     }
 
-    /// Another `--dates` swaps the day and the month, and makes no other bug.
+    /// Another order of dates swaps the day and the month, and makes no other bug.
     fn is_of_other_day(&self, other: &Traits) -> bool {
         self.reported.zip(other.reported).is_some_and(|(one, other)| {
             one != other && Date::new(one.year(), one.day(), one.month().number()) != Some(other)
@@ -237,8 +241,8 @@ impl<'a> Pairing<'a> {
         for (old, bug) in self.single(bugs).filter(|(_, bug)| bug.is_open()) {
             if !old.id.is_empty() && ids.contains(old.id) || titles.contains(old.title) {
                 let remark = "Other bugs in the file have the ids or the titles of these earlier \
-                              ones, which were kept. `quiver bug duplicate` joins two that are one";
-                notes.about(&format!("{} {}", bug.id, old.title), remark);
+                              ones, which were kept";
+                notes.about(&format!("{} {}", bug.id, old.title), remark).remedy(Remedy::Duplicate);
             }
         }
     }

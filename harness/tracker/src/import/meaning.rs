@@ -104,21 +104,41 @@ pub fn is_version(text: &str) -> bool {
     first.starts_with(|c: char| c.is_ascii_digit()) && (first.contains('.') || number != text)
 }
 
-/// The version and the day in a remark such as `Fixed in 1.2 on 2024-06-13`.
-pub fn version_and_date(text: &str) -> (Option<&str>, Option<Date>) {
-    let pieces = text.split([' ', '(', ')', '[', ']', ',', ';', ':']).filter(|p| !p.is_empty());
-    let pieces: Vec<&str> =
-        pieces.take(2 * LONGEST_PHRASE).map(|p| p.trim_end_matches('.')).collect();
+/// Whether a text tells of a fix in passing: `… (should be done?)`, `This was fixed in 1.2`.
+pub fn speaks_of_fix(text: &str) -> bool {
+    let clauses = text.split(['\n', '.', ',', ';', ':', '(', ')', '[', ']']);
+    clauses.map(|clause| words::split(clause).collect::<Vec<_>>()).any(|clause| {
+        (0..clause.len()).filter(|at| words::means("fix-word", clause[*at])).any(|at| {
+            let is_planned =
+                clause[at.saturating_sub(2)..at].iter().any(|w| words::means("yet-to", w));
+            // In "a fixed seed", the word only describes the next.
+            let is_verb = clause.get(at + 1).is_none_or(|next| words::means("link", next));
+            !is_planned && (at == 0 || is_verb || !clause[at].contains(char::is_lowercase))
+        })
+    })
+}
+
+/// The first version and the first day in remarks such as `Fixed in 1.2 on 2024-06-13`.
+pub fn version_and_date<'a>(remarks: &[&'a str]) -> (Option<&'a str>, Option<Date>) {
     let has_year =
         |text: &str| words::split(text).any(|n| n.len() == 4 && n.parse::<u16>().is_ok());
     let spelling = |text: &str| Spelling::of(text).filter(|_| has_year(text));
-    let version = pieces.windows(2).find(|pair| {
-        let is_led = words::means("link", pair[0]) || alone(pair[0]).is_some();
-        is_led && is_version(pair[1]) && spelling(pair[1]).is_none()
-    });
-    let version = version.map(|pair| pair[1]);
-    let in_words =
-        || spelling(text).filter(|read| version.is_none() && matches!(read, Spelling::Plain(_)));
-    let date = pieces.iter().find_map(|piece| spelling(piece)).or_else(in_words);
-    (version, date.and_then(|date| date.beyond_doubt()))
+    let (mut version, mut date) = (None, None);
+    for remark in remarks {
+        let pieces =
+            remark.split([' ', '(', ')', '[', ']', ',', ';', ':']).filter(|p| !p.is_empty());
+        let pieces: Vec<&str> =
+            pieces.take(2 * LONGEST_PHRASE).map(|p| p.trim_end_matches('.')).collect();
+        let is_led = |at: usize| {
+            at == 0 || words::means("link", pieces[at - 1]) || alone(pieces[at - 1]).is_some()
+        };
+        let is_it =
+            |at: &usize| is_led(*at) && is_version(pieces[*at]) && spelling(pieces[*at]).is_none();
+        let own = (0..pieces.len()).find(is_it).map(|at| pieces[at]);
+        let in_words =
+            || spelling(remark).filter(|it| own.is_none() && matches!(it, Spelling::Plain(_)));
+        let day = pieces.iter().find_map(|piece| spelling(piece)).or_else(in_words);
+        (version, date) = (version.or(own), date.or(day.and_then(|day| day.beyond_doubt())));
+    }
+    (version, date)
 }

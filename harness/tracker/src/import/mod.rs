@@ -1,16 +1,15 @@
 //! Bringing in other trackers' exports, hand-kept lists and Quiver's own exports.
 //!
-//! Every file takes one path: bytes → tables → lists → records → events.
-//! A row that leaves it on the way is named in a note, and what cannot be told is asked.
-//!
-//! What is known about a
-//! tracker lies in the word lists and in a few rules, so a new layout seldom needs new code.
+//! Every file takes one path: bytes → tables → lists → records → events. A bug is a row or a
+//! bullet. Whatever leaves the path is named in a note. Whatever would have to be guessed is a
+//! question, and a file with any question imports nothing.
 
 mod classify;
 mod columns;
 mod contents;
 mod days;
 mod doubts;
+mod draft;
 mod error;
 mod headings;
 mod lists;
@@ -20,7 +19,6 @@ mod merge;
 mod notes;
 mod options;
 mod phases;
-mod place;
 mod record;
 mod releases;
 mod restore;
@@ -40,19 +38,18 @@ pub use days::DateOrder;
 pub use error::ImportError;
 pub use headings::Field;
 pub use meaning::Meaning;
-pub use notes::LeftOut;
-pub use options::{Options, Types};
+pub use notes::{Note, Place};
+pub use options::{BLANK, Options, Types};
 pub use phases::Phases;
-pub use place::Place;
 pub use table::{MAX_FILE_BYTES, MAX_UNPACKED_BYTES};
 pub use tool::Tool;
 
-use crate::{BugId, Writer};
+use crate::{BugId, Remedy, Writer};
 use lists::List;
 use notes::Notes;
 
 /// What an import did, or would do.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Summary {
     pub tool: Tool,
     /// Which heading gave each field.
@@ -65,8 +62,7 @@ pub struct Summary {
     pub unchanged: usize,
     pub releases_added: usize,
     /// Everything that was assumed, estimated, left out or left unknown.
-    pub notes: Vec<String>,
-    pub left_out: Vec<LeftOut>,
+    pub notes: Vec<Note>,
 }
 
 /// Stages the file's news in the writer, which the caller commits, or drops for a dry run or after
@@ -84,14 +80,15 @@ pub fn import(writer: &mut Writer, file: &Path, options: &Options) -> Result<Sum
         for other in lists.iter().filter(|other| other.table.place != list.table.place) {
             notes.at(&other.table.place, "Only one table of releases was read, and not those from");
         }
-        releases::add(writer, list, options, &mut notes)?;
+        releases::add(writer, list, options, &mut notes);
+        stop_for_questions(&notes, |_| None)?;
         Summary::of(std::slice::from_ref(list))
     } else {
-        let lists = lists::choose(lists, options, &mut notes)?;
+        let lists = lists::choose(lists, options, &mut notes);
         add_bugs(writer, lists, options, &mut notes)?
     };
     summary.releases_added = writer.ledger().releases().all().len() - releases_before;
-    (summary.notes, summary.left_out) = notes.finish();
+    summary.notes = notes.finish();
     Ok(summary)
 }
 
@@ -115,10 +112,18 @@ fn add_bugs(
         }
     }
     lists.retain(|list| !list.table.rows.is_empty());
+    lists.iter().for_each(|list| doubts::about_layout(list, options, notes));
+    rows::keep_bugs(&mut lists, options, notes)?;
+    lists.iter().for_each(|list| doubts::about_statuses(list, options, notes));
+
+    let of_bugs = writer.ledger().bugs().filter_map(|bug| bug.phase.as_deref());
+    let phases = Phases::new(options.phases.iter().map(String::as_str).chain(of_bugs));
+    let records = record::read_all(&lists, &phases, writer.ledger().releases(), options, notes);
+    stop_for_questions(notes, |questions| {
+        (summary.tool == Tool::List).then(|| draft::of(&lists, &phases, questions, options))
+    })?;
+
     if let Some(tool) = lists.first().map(|list| list.tool) {
-        lists.iter().try_for_each(doubts::about_layout)?;
-        rows::keep_bugs(&mut lists, options, notes)?;
-        let records = record::read_all(writer.ledger(), &lists, options, notes)?;
         merge::merge(writer, records, tool, options, &mut summary, notes)?;
         lists::note_gaps(&lists, tool, notes);
         for List { table, columns, tool } in &lists {
@@ -128,22 +133,28 @@ fn add_bugs(
     Ok(summary)
 }
 
+fn stop_for_questions(
+    notes: &Notes,
+    draft: impl FnOnce(&[Note]) -> Option<String>,
+) -> Result<(), ImportError> {
+    let questions = notes.questions();
+    if questions.is_empty() {
+        return Ok(());
+    }
+    // A draft would have the same dates.
+    let is_about_dates = |question: &Note| {
+        matches!(question.remedies.first(), Some(Remedy::Dates(_) | Remedy::LeaveOut(_)))
+    };
+    let draft = if questions.iter().all(is_about_dates) { None } else { draft(&questions) };
+    Err(ImportError::Questions { questions, draft })
+}
+
 impl Summary {
     fn of(lists: &[List]) -> Summary {
         let mut seen = BTreeSet::new();
         let columns = lists.iter().flat_map(|list| list.columns.headings(&list.table));
         let columns = columns.filter(|column| seen.insert(column.clone())).collect();
-        Summary {
-            tool: lists[0].tool,
-            columns,
-            open: 0,
-            closed: 0,
-            added: Vec::new(),
-            updated: Vec::new(),
-            unchanged: 0,
-            releases_added: 0,
-            notes: Vec::new(),
-            left_out: Vec::new(),
-        }
+        let tool = lists.first().map(|list| list.tool).unwrap_or_default();
+        Summary { tool, columns, ..Summary::default() }
     }
 }

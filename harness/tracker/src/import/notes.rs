@@ -1,91 +1,139 @@
-//! What an import assumed or left out, gathered so that each remark is made once.
+//! What an import assumed, left out or has to ask, gathered so that each remark is made once.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::fmt;
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::Place;
 use super::error::{listed, quoted};
+use crate::Remedy;
 
 /// Fewer lines in a row than this are listed one by one.
 const SHORTEST_RANGE: usize = 4;
 
+/// Where in a file a row stands.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Place {
+    /// Only in a workbook with several sheets.
+    pub sheet: Option<Arc<str>>,
+    /// The line of the file, the row of the sheet, or the place in a JSON list.
+    pub line: usize,
+}
+
+/// A remark or a question. It displays with its lines and values, and without its remedies.
+#[derive(Clone, Debug, Default)]
+pub struct Note {
+    pub remark: String,
+    pub places: BTreeSet<Place>,
+    values: BTreeSet<String>,
+    pub remedies: Vec<Remedy>,
+    purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Purpose {
+    #[default]
+    Remark,
+    LeftOut,
+    Question,
+}
+
 #[derive(Default)]
 pub struct Notes {
     notes: Vec<Note>,
-    left_out: Vec<LeftOut>,
-}
-
-/// Rows that became no bug, for one reason.
-#[derive(Clone, Debug, Serialize)]
-pub struct LeftOut {
-    pub reason: String,
-    pub rows: Vec<Place>,
-}
-
-#[derive(Default)]
-struct Note {
-    remark: String,
-    places: BTreeSet<Place>,
-    values: BTreeSet<String>,
+    positions: HashMap<String, usize>,
 }
 
 impl Notes {
     /// A remark on the whole file.
-    pub fn say(&mut self, remark: &str) {
-        self.note(remark);
-    }
-
-    /// A remark that ends with the lines it applies to.
-    pub fn at(&mut self, place: &Place, remark: &str) {
-        self.note(remark).places.insert(place.clone());
-    }
-
-    /// A remark that ends with the values it applies to.
-    pub fn about(&mut self, value: &str, remark: &str) {
-        self.note(remark).values.insert(quoted(value));
-    }
-
-    /// Accounts for a row that becomes no bug.
-    pub fn leave_out(&mut self, place: &Place, reason: &str) {
-        self.at(place, reason);
-        let rows = vec![place.clone()];
-        match self.left_out.iter_mut().rfind(|group| group.reason == reason) {
-            Some(group) => group.rows.extend(rows),
-            None => self.left_out.push(LeftOut { reason: reason.to_owned(), rows }),
-        }
-    }
-
-    /// The sentences for people, which name only the first few lines, and every row left out.
-    pub fn finish(self) -> (Vec<String>, Vec<LeftOut>) {
-        (self.notes.into_iter().map(Note::into_sentence).collect(), self.left_out)
-    }
-
-    fn note(&mut self, remark: &str) -> &mut Note {
-        let known = self.notes.iter().rposition(|note| note.remark == remark);
-        let position = known.unwrap_or_else(|| {
+    pub fn say(&mut self, remark: &str) -> &mut Note {
+        let position = self.positions.get(remark).copied().unwrap_or_else(|| {
+            self.positions.insert(remark.to_owned(), self.notes.len());
             self.notes.push(Note { remark: remark.to_owned(), ..Note::default() });
             self.notes.len() - 1
         });
         &mut self.notes[position]
     }
+
+    /// A remark that ends with the lines it applies to.
+    pub fn at(&mut self, place: &Place, remark: &str) -> &mut Note {
+        let note = self.say(remark);
+        note.places.insert(place.clone());
+        note
+    }
+
+    /// A remark that ends with the values it applies to.
+    pub fn about(&mut self, value: &str, remark: &str) -> &mut Note {
+        let note = self.say(remark);
+        note.values.insert(quoted(value));
+        note
+    }
+
+    /// Accounts for a row that becomes no bug.
+    pub fn leave_out(&mut self, place: &Place, reason: &str) -> &mut Note {
+        let note = self.at(place, reason);
+        note.purpose = Purpose::LeftOut;
+        note
+    }
+
+    /// Stops the import, though only once the whole file has been read for further questions.
+    pub fn ask(&mut self, place: &Place, question: &str) -> &mut Note {
+        let note = self.at(place, question);
+        note.purpose = Purpose::Question;
+        note
+    }
+
+    pub fn questions(&self) -> Vec<Note> {
+        self.notes.iter().filter(|note| note.purpose == Purpose::Question).cloned().collect()
+    }
+
+    pub fn finish(self) -> Vec<Note> {
+        self.notes
+    }
 }
 
 impl Note {
-    fn into_sentence(self) -> String {
-        let Note { remark, places, values } = self;
-        let places: Vec<Place> = places.into_iter().collect();
+    /// Whether its places are rows that became no bug.
+    pub fn is_left_out(&self) -> bool {
+        self.purpose == Purpose::LeftOut
+    }
+
+    pub(super) fn remedy(&mut self, remedy: Remedy) -> &mut Note {
+        if !self.remedies.contains(&remedy) {
+            self.remedies.push(remedy);
+        }
+        self
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let places: Vec<&Place> = self.places.iter().collect();
         let sheets = places.chunk_by(|one, next| one.sheet == next.sheet).map(lines_of_sheet);
-        let mut lists: Vec<String> = sheets.collect();
-        lists.extend((!values.is_empty()).then(|| listed(values.into_iter().collect())));
-        match lists.is_empty() {
-            true => format!("{remark}."),
-            false => format!("{remark}: {}.", lists.join("; ")),
+        let values = Some(listed(self.values.iter().cloned().collect())).filter(|v| !v.is_empty());
+        let details = sheets.chain(values).collect::<Vec<_>>().join("; ");
+        match self.purpose {
+            Purpose::Question => write!(f, "{details}: {}", self.remark),
+            _ if details.is_empty() => f.write_str(&self.remark),
+            _ => write!(f, "{}: {details}", self.remark),
         }
     }
 }
 
-fn lines_of_sheet(places: &[Place]) -> String {
+impl Place {
+    pub(super) fn line(line: usize) -> Place {
+        Place { sheet: None, line }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&lines_of_sheet(&[self]))
+    }
+}
+
+fn lines_of_sheet(places: &[&Place]) -> String {
     let runs = places.chunk_by(|one, next| one.line + 1 == next.line).flat_map(|run| match run {
         [first, .., last] if run.len() >= SHORTEST_RANGE => {
             vec![format!("{} to {}", first.line, last.line)]
@@ -93,5 +141,6 @@ fn lines_of_sheet(places: &[Place]) -> String {
         _ => run.iter().map(|place| place.line.to_string()).collect(),
     });
     let noun = if places.len() == 1 { "line" } else { "lines" };
-    format!("{noun} {}{}", listed(runs.collect()), places[0].of_sheet())
+    let sheet = places[0].sheet.as_ref().map(|name| format!(" of {}", quoted(name)));
+    format!("{noun} {}{}", listed(runs.collect()), sheet.unwrap_or_default())
 }

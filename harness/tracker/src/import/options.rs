@@ -2,7 +2,9 @@
 
 use super::{DateOrder, Field, Meaning, Tool, words};
 
-/// In `--status`, stands for every word that has no other meaning.
+/// Among the statuses, stands for a row that has none.
+pub const BLANK: &str = "(blank)";
+/// Among the statuses, stands for every word that has no other meaning.
 const ANY_OTHER: &str = "*";
 
 #[derive(Clone, Debug, Default)]
@@ -23,6 +25,8 @@ pub struct Options {
     /// Keeps apart two lists that use the same ids. The default is the tool's name.
     pub source: Option<String>,
     pub types: Types,
+    /// Takes the issues that are marked confidential too.
+    pub confidential: bool,
 }
 
 /// Which rows to take from a list that mixes bugs with features and tasks.
@@ -40,6 +44,11 @@ impl Options {
 
     pub(super) fn meaning_of_others(&self) -> Option<Meaning> {
         self.meaning_of(ANY_OTHER)
+    }
+
+    pub(super) fn names_phase(&self, text: &str) -> bool {
+        let mut names = self.phases.iter().flat_map(|phase| phase.split('/'));
+        names.any(|name| words::plain(name) == words::plain(text))
     }
 
     pub(super) fn field_of(&self, heading: &str) -> Option<Field> {

@@ -1,6 +1,5 @@
 //! One row as the facts of a bug.
 
-use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::classify::{Classifier, unscoped};
@@ -9,9 +8,9 @@ use super::days::Days;
 use super::lists::List;
 use super::status::StatusReader;
 use super::table::Row;
-use super::{Field, ImportError, Meaning, Notes, Options, Phases, Place, Tool};
-use super::{doubts, meaning, words};
-use crate::{Date, Details, Ledger, Releases, Resolution, Source, spreadsheet};
+use super::{Field, Meaning, Notes, Options, Phases, Place, Tool};
+use super::{meaning, words};
+use crate::{Date, Details, Releases, Resolution, Source, spreadsheet};
 
 const NO_TITLE: &str = "(no title)";
 /// Bugzilla writes this for a backslash.
@@ -49,39 +48,32 @@ impl Record {
     }
 }
 
-/// The records of every list, or a question about what they leave in doubt.
+/// The records of every list, but for the rows whose status is in question.
 pub fn read_all(
-    ledger: &Ledger,
     lists: &[List],
+    phases: &Phases,
+    releases: &Releases,
     options: &Options,
     notes: &mut Notes,
-) -> Result<Vec<Record>, ImportError> {
-    let of_bugs = ledger.bugs().filter_map(|bug| bug.phase.as_deref());
-    let phases = &Phases::new(options.phases.iter().map(String::as_str).chain(of_bugs));
-    let days = &Days::settle(lists, options, notes)?;
-    let (mut records, mut unknown, mut all_open) = (Vec::new(), BTreeMap::new(), Vec::new());
+) -> Vec<Record> {
+    let days = &Days::settle(lists, options, notes);
+    let mut records = Vec::new();
     for list in lists {
-        let (columns, tool, releases) = (&list.columns, list.tool, ledger.releases());
+        let (columns, tool) = (&list.columns, list.tool);
         let (statuses, classifier) =
             (StatusReader::new(list, options), Classifier { columns, tool, phases });
         let reader = RecordReader { columns, tool, statuses, days, classifier, releases };
-        let before = records.len();
         for row in &list.table.rows {
             match reader.statuses.read(row, notes) {
                 Ok(Some(Meaning::Skip)) => {
-                    notes.leave_out(&row.place, "Rows were skipped as --status asked")
+                    _ = notes.leave_out(&row.place, "Rows were skipped, as asked")
                 }
                 Ok(meaning) => records.push(reader.record(row, meaning, notes)),
-                Err(word) => drop(unknown.entry(word).or_insert(&row.place)),
+                Err(_) => {}
             }
         }
-        if !records[before..].iter().any(|record| matches!(record.state, State::Closed(_))) {
-            all_open.push(list);
-        }
     }
-    doubts::about_words(&unknown)?;
-    all_open.into_iter().try_for_each(|list| doubts::about_open_list(list, options))?;
-    Ok(records)
+    records
 }
 
 struct RecordReader<'a> {
@@ -177,9 +169,8 @@ impl RecordReader<'_> {
         let by_label = by_label.filter(|_| matches!(self.tool, Tool::GitHub | Tool::GitLab));
         let resolution = by_label.or(how).or(original.as_ref().map(|_| Resolution::Duplicate));
 
-        let remarks = self.statuses.remarks(row).into_iter().map(meaning::version_and_date);
-        let (versions, dates): (Vec<_>, Vec<_>) = remarks.unzip();
-        let date = self.date(row, Field::Closed).or(dates.into_iter().flatten().next());
+        let (version, date) = meaning::version_and_date(&self.statuses.remarks(row));
+        let date = self.date(row, Field::Closed).or(date);
         if date.is_some() && date < self.date(row, Field::Reported) {
             notes.at(
                 &row.place,
@@ -187,7 +178,7 @@ impl RecordReader<'_> {
             );
         }
         let is_fix = resolution.is_none_or(|how| how == Resolution::Fixed);
-        let remarked = versions.into_iter().flatten().next().filter(|_| is_fix).map(str::to_owned);
+        let remarked = version.filter(|_| is_fix).map(str::to_owned);
         let milestone = || self.milestone(row, notes).filter(|_| is_fix);
         let version = self.earliest_version(row).or(remarked).or_else(milestone);
         Closure { resolution, date, version, original }

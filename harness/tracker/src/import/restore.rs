@@ -7,7 +7,7 @@ use super::table::{Row, Table};
 use super::{Field, ImportError, Notes, Summary};
 use crate::export::{History, printable};
 use crate::ledger::{Entries, FORMAT_VERSION};
-use crate::{Bug, BugId, Closing, Details, Ledger, Resolution, Writer, spreadsheet};
+use crate::{Bug, BugId, Closing, Details, Ledger, Remedy, Resolution, Writer, spreadsheet};
 
 pub fn restore(
     writer: &mut Writer,
@@ -136,7 +136,7 @@ fn note_unread_edits(exported: &Ledger, bug: &Bug, cells: &Cells, notes: &mut No
         facts.push((Field::Resolution, Some(closing.resolution.to_string())));
     }
     if facts.iter().any(|(field, value)| cells.edited(*field, value.as_deref()).is_some()) {
-        let remark = "Changes to dates and closings were not read; `quiver bug edit` makes them";
-        notes.at(&cells.row.place, remark);
+        let remark = "Changes to dates and closings were not read";
+        notes.at(&cells.row.place, remark).remedy(Remedy::Edit);
     }
 }

@@ -1,16 +1,27 @@
-//! Which rows of a list are bugs, among the dividers, legends, totals and feature requests.
+//! Which rows of a list are bugs, among the dividers, totals, feature requests and private issues.
 
 use std::collections::HashSet;
 
 use super::columns::Columns;
-use super::error::quoted;
+use super::contents::tick;
+use super::headings::fact_in;
 use super::lists::List;
 use super::sections::{Role, Section};
 use super::table::{Layout, Row, usual_width};
-use super::{Field, ImportError, Notes, Options, Tool, Types, words};
+use super::{Field, ImportError, Notes, Options, Tool, Types, classify, words};
+use crate::Remedy;
 
 /// The fields of which a real row has at least one beside its title.
 const SIGNS_OF_A_BUG: [Field; 4] = [Field::Status, Field::Reported, Field::Phase, Field::Labels];
+
+enum Reading {
+    Bug,
+    /// A bug, or more of the bug above.
+    Unclear,
+    /// More of the bug above, as its merged cells show.
+    More,
+    Remark,
+}
 
 /// Leaves only the bugs in each list, and accounts for the other rows.
 pub fn keep_bugs(
@@ -18,101 +29,157 @@ pub fn keep_bugs(
     options: &Options,
     notes: &mut Notes,
 ) -> Result<(), ImportError> {
-    if let [List { table, columns, .. }] = lists {
-        let has = |field| table.rows.iter().any(|row| columns.cell(row, field).is_some());
-        if has(Field::Id) && !has(Field::Title) {
-            let heading = table.name_of(columns.positions(Field::Title)[0]);
-            return Err(ImportError::BlankTitles(quoted(&heading)));
+    let rows = lists.iter().flat_map(|list| &list.table.rows);
+    let sections = rows.flat_map(|row| row.sections.innermost_first());
+    let mut for_bugs: HashSet<String> =
+        sections.filter(|s| s.is_for_bugs()).map(|s| s.name.clone()).collect();
+    for list in lists.iter_mut() {
+        let List { table, tool, .. } = &*list;
+        if let Some(line) = table.unfinished_line.filter(|_| *tool != Tool::List) {
+            let problem = "the file ends in the middle of this row; export it again".to_owned();
+            return Err(ImportError::BadRow { place: super::Place::line(line), problem });
+        }
+        if Some(table.rows.len()) == tool.profile().rows_at_most && options.tool.is_none() {
+            let question = "the export ends just where this tracker cuts exports short. Export the \
+                            issues in smaller parts, and import those together";
+            notes
+                .ask(&table.rows[table.rows.len() - 1].place, question)
+                .remedy(Remedy::Whole(*tool));
+        }
+        if list.table.layout != Layout::Gathered && list.columns.has(Field::Title) {
+            keep_entries(list, options, &mut for_bugs, notes);
         }
     }
-    for list in lists.iter_mut() {
-        keep_entries(list, options, notes)?;
-    }
-    if options.types == Types::All {
-        return Ok(());
-    }
-    let sections = lists
-        .iter()
-        .flat_map(|list| &list.table.rows)
-        .flat_map(|row| row.sections.innermost_first());
-    let for_bugs: HashSet<String> =
-        sections.filter(|s| s.is_for_bugs()).map(|s| s.name.clone()).collect();
     for List { table, columns, .. } in lists {
         table.rows.retain(|row| {
-            let is_other = is_other_work(row, columns, &for_bugs);
-            if is_other {
-                notes.leave_out(
-                    &row.place,
-                    "Features and tasks were left out; --all-types imports them",
-                );
-            }
-            !is_other
+            let (reason, remedy) = if !options.confidential && is_confidential(row, columns) {
+                ("Confidential issues were left out", Remedy::Confidential)
+            } else if options.types == Types::Bugs && is_other_work(row, columns, &for_bugs) {
+                ("Features and tasks were left out", Remedy::AllTypes)
+            } else {
+                return true;
+            };
+            notes.leave_out(&row.place, reason).remedy(remedy);
+            false
         });
     }
     Ok(())
 }
 
-fn keep_entries(list: &mut List, options: &Options, notes: &mut Notes) -> Result<(), ImportError> {
-    let List { table, columns, tool } = list;
+fn keep_entries(
+    List { table, columns, .. }: &mut List,
+    options: &Options,
+    for_bugs: &mut HashSet<String>,
+    notes: &mut Notes,
+) {
     let rows = std::mem::take(&mut table.rows);
     let width = usual_width(&rows);
-    let margin = rows
-        .iter()
-        .filter_map(|row| (0..row.cells.len()).find(|at| !row.cell(*at).is_empty()))
-        .min();
-    let is_gathered = table.layout == Layout::Gathered;
+    let first_filled = |row: &Row| (0..row.cells.len()).find(|at| !row.cell(*at).is_empty());
+    let margin = rows.iter().filter_map(first_filled).min();
 
-    // Where a bug's text runs on over several rows, a row with no number is never a new bug.
-    let last_numbered = rows.iter().rposition(|row| columns.cell(row, Field::Id).is_some());
-    let runs_on = rows[..last_numbered.unwrap_or(0)].iter().any(|row| {
-        row.lone_cell().is_some() && columns.cell(row, Field::Title).is_some_and(words::is_sentence)
-    });
-
-    let mut under = None;
+    let (mut under, mut last_line) = (None, 0);
     let mut rows = rows.into_iter().peekable();
     while let Some(mut row) = rows.next() {
-        if table.unfinished_line == Some(row.place.line) && *tool != Tool::List {
-            let problem = "the file ends in the middle of this row; export it again".to_owned();
-            return Err(ImportError::BadRow { place: row.place, problem });
-        }
-        let is_in_place =
-            |at: usize| Some(at) == margin || columns.positions(Field::Title).contains(&at);
-        let follows_bug =
-            table.rows.last().is_some_and(|last| last.place.line + 1 == row.place.line);
-        let lone = row.lone_cell().filter(|(at, _)| is_in_place(*at) && !is_gathered);
-        let heads_rows = width > 2 && rows.peek().is_some_and(|next| next.filled().count() > 2);
         let is_title = columns.cell(&row, Field::Title).is_some();
-        let section = lone.map(|(_, text)| Section::new(text, options));
+        let lone = row.lone_cell().filter(|(at, _)| is_title || Some(*at) == margin);
+        let heads_rows = width > 2 && rows.peek().is_some_and(|next| next.filled().count() > 2);
         let is_divider = |section: &Section| {
-            section.is_divider() || heads_rows && (!is_title || words::count(&section.name) < 3)
+            (section.is_divider() || heads_rows && (!is_title || words::count(&section.name) < 3))
+                && section.name.contains(|c: char| c.is_alphabetic() || c == '.')
+                && !words::means("detail", &section.name)
+                && row.merged.is_empty()
         };
-        if let Some(section) = section
-            .filter(is_divider)
-            .filter(|s| s.name.contains(char::is_alphabetic) || s.name.contains('.'))
+        if let Some(section) = lone.map(|(_, text)| Section::new(text, options)).filter(is_divider)
         {
-            if words::means("detail", &section.name) && section.name.ends_with(':') && !runs_on {
-                let problem = format!(
-                    "{} heads a part of one bug's report, and its rows are not bugs. Give each bug \
-                     one row, or put each part's name beside its text",
-                    quoted(&section.name)
-                );
-                return Err(ImportError::BadRow { place: row.place, problem });
-            }
             notes.leave_out(&row.place, "Rows that divide the list are not bugs");
+            for_bugs.extend(section.is_for_bugs().then(|| section.name.clone()));
             under = Some(row.sections.with(section));
             continue;
         }
-        let is_step = width > 2 && table.rows.last().is_some_and(|bug| is_later_step(&row, bug));
-        if is_gathered && is_title || !is_step && is_entry(&row, columns, follows_bug && !runs_on) {
-            row.sections = under.clone().unwrap_or(row.sections);
-            table.rows.push(row);
-        } else if !is_title && columns.value(&row, Field::Status).is_some() {
-            notes.leave_out(&row.place, "Rows with a status but no title were left out");
-        } else {
-            notes.leave_out(&row.place, "Rows that look like remarks or totals were left out");
+        row.sections = under.clone().unwrap_or(row.sections);
+        let above = table.rows.last().filter(|_| last_line + 1 == row.place.line);
+        match read(&row, above, columns, width) {
+            Reading::Bug => {}
+            Reading::Unclear => {
+                _ = notes.ask(&row.place, "this may be a bug, or more of the one above")
+            }
+            Reading::More => {
+                notes.leave_out(&row.place, "Rows that go on with the bug above were joined to it");
+                last_line = row.place.line;
+                table.rows.last_mut().into_iter().for_each(|bug| join(bug, &row, columns));
+                continue;
+            }
+            Reading::Remark => {
+                notes.leave_out(&row.place, "Remarks, totals and rows with no title were left out");
+                continue;
+            }
+        }
+        last_line = row.place.line;
+        table.rows.push(row);
+    }
+}
+
+/// `above` is the bug in the row just before, and `width` the usual number of filled cells.
+fn read(row: &Row, above: Option<&Row>, columns: &Columns, width: usize) -> Reading {
+    let has = |field| columns.value(row, field).is_some();
+    let is_merged = |field| columns.positions(field).iter().any(|at| row.merged.contains(at));
+    let has_number = columns.value(row, Field::Id).is_some_and(|id| id.contains(char::is_numeric));
+    let first = row.filled().next().unwrap_or_default();
+    let is_sum = |cell: &str| cell.starts_with(|c: char| c.is_ascii_digit() || c == '=');
+    let is_total = words::split(first).next().is_some_and(|word| words::means("total", word))
+        && !words::is_sentence(first)
+        && row.filled().skip(1).all(is_sum);
+    let is_later_step = row.lone_cell().zip(above).is_some_and(|((at, text), bug)| {
+        width > 2
+            && words::item_number(bug.cell(at)).is_some()
+            && words::item_number(text) > Some(1)
+    });
+    let bug_if = |is_bug| if is_bug { Reading::Bug } else { Reading::Remark };
+
+    match columns.cell(row, Field::Title) {
+        _ if is_merged(Field::Title) && (is_merged(Field::Id) || !has_number) => Reading::More,
+        None if is_merged(Field::Id) => Reading::More,
+        _ if is_later_step => Reading::More,
+        _ if is_total => Reading::Remark,
+        // "Steps:" heads the rows of one report, though they may look like numbered bugs.
+        None if row.lone_cell().is_some() && words::means("detail", first) => Reading::Unclear,
+        // A sheet may have its numbers and a first status filled in ahead.
+        None => bug_if(
+            has_number && (has(Field::Description) || SIGNS_OF_A_BUG[1..].iter().any(|f| has(*f)))
+                || has(Field::Description) && SIGNS_OF_A_BUG.into_iter().any(has),
+        ),
+        Some(_) if has_number => Reading::Bug,
+        Some(title) if above.is_some() && title.starts_with('(') && title.ends_with(')') => {
+            Reading::Unclear
+        }
+        Some(title) if row.lone_cell().is_some() => {
+            let is_note =
+                title.split_once(": ").is_some_and(|(name, _)| words::means("note", name));
+            let is_below_list = columns.has(Field::Id) && above.is_none();
+            if is_note || is_below_list || !title.contains(char::is_alphanumeric) {
+                Reading::Remark
+            } else if columns.has(Field::Id) || fact_in(title).is_some() {
+                Reading::Unclear
+            } else {
+                Reading::Bug
+            }
+        }
+        Some(_) => bug_if(
+            !has(Field::Id) || SIGNS_OF_A_BUG.into_iter().any(has) || row.filled().count() > 2,
+        ),
+    }
+}
+
+/// The description grows by the row's own, and blank cells take what the row has.
+fn join(bug: &mut Row, row: &Row, columns: &Columns) {
+    bug.cells.resize(bug.cells.len().max(row.cells.len()), String::new());
+    for at in (0..row.cells.len()).filter(|at| !row.merged.contains(at)) {
+        if bug.cell(at).is_empty() {
+            bug.cells[at] = row.cell(at).to_owned();
+        } else if columns.positions(Field::Description).contains(&at) && !row.cell(at).is_empty() {
+            bug.cells[at].extend(["\n", row.cell(at)]);
         }
     }
-    Ok(())
 }
 
 /// The labels of a row. One cell may hold several.
@@ -121,63 +188,13 @@ pub fn labels<'a>(row: &'a Row, columns: &Columns) -> Vec<&'a str> {
     labels.map(str::trim).filter(|label| !words::is_placeholder(label)).collect()
 }
 
-fn is_entry(row: &Row, columns: &Columns, follows_bug: bool) -> bool {
-    let has = |field| columns.value(row, field).is_some();
-    let has_number =
-        columns.value(row, Field::Id).is_some_and(|id| id.contains(|c: char| c.is_ascii_digit()));
-    let first = row.filled().next().unwrap_or_default();
-    let is_sum = |cell: &str| cell.starts_with(|c: char| c.is_ascii_digit() || c == '=');
-    let is_total = words::split(first).next().is_some_and(|word| words::means("total", word))
-        && !words::is_sentence(first)
-        || words::means("total", first);
-
-    match columns.cell(row, Field::Title) {
-        _ if is_total && row.filled().skip(1).all(is_sum) => false,
-        // A sheet may have its numbers and a first status filled in ahead.
-        None => {
-            let has_facts = [Field::Description, Field::Reported, Field::Phase, Field::Labels];
-            has_number && has_facts.into_iter().any(has)
-                || has(Field::Description) && SIGNS_OF_A_BUG.into_iter().any(has)
-        }
-        Some(title) if is_drawing(title) && row.lone_cell().is_some() => false,
-        Some(title) if is_note(title) && row.lone_cell().is_some() => false,
-        // A remark on the bug above.
-        Some(title)
-            if title.starts_with('(') && title.ends_with(')') && follows_bug && !has_number =>
-        {
-            false
-        }
-        Some(_) if !columns.has(Field::Id) || has_number => true,
-        // A bug that was jotted down at the end, and has yet to be given its number.
-        Some(title) if row.lone_cell().is_some() => {
-            follows_bug && words::is_sentence(title) && !title.contains('=')
-        }
-        Some(_) => {
-            !has(Field::Id) || SIGNS_OF_A_BUG.into_iter().any(has) || row.filled().count() > 2
-        }
-    }
-}
-
-/// Whether a row only goes on with the numbered steps that the bug above it began.
-fn is_later_step(row: &Row, bug: &Row) -> bool {
-    row.lone_cell().is_some_and(|(at, text)| {
-        words::item_number(bug.cell(at)) == Some(1) && words::item_number(text) > Some(1)
-    })
-}
-
-/// A rule across the page, or a line of a picture made of signs.
-fn is_drawing(text: &str) -> bool {
-    let letters = text.chars().filter(|c| c.is_alphanumeric()).count();
-    let signs = text.chars().filter(|c| !c.is_whitespace()).count() - letters;
-    letters == 0
-        || signs > 2 * letters && words::split(text).all(|word| word.chars().nth(1).is_none())
-}
-
-/// "Note: these are from the last build".
-fn is_note(text: &str) -> bool {
-    let name = text.split_once(": ").map_or("", |(name, _)| name);
-    words::count(name) < 3
-        && words::split(name).next_back().is_some_and(|w| words::means("note", w))
+/// Any mark that is not known to mean "public" counts, since Jira's levels have names of their own.
+fn is_confidential(row: &Row, columns: &Columns) -> bool {
+    let is_public = |mark: &str| {
+        words::is_placeholder(mark) || tick(mark) == Some(false) || words::means("public", mark)
+    };
+    !columns.cells(row, Field::Confidential).all(is_public)
+        || labels(row, columns).iter().any(|l| words::means("confidential", classify::unscoped(l)))
 }
 
 /// `for_bugs` has the names of the file's sections that are meant for bugs.

@@ -2,29 +2,29 @@
 
 use std::rc::Rc;
 
-use super::headings::field_of;
 use super::words::{self, STATUSES};
-use super::{Field, Meaning, Options, Tool, classify, meaning, titles};
-use crate::Severity;
+use super::{Meaning, Options, classify, meaning, titles};
+use crate::{Remedy, Severity};
 
 /// A longer text is no name, and is not searched for one.
 const LONGEST_NAME: usize = 200;
 /// With more words than this, a text that starts with a status is a bug and not a divider.
 const LONGEST_DIVIDER: usize = 8;
 const RULES: [&str; 4] = ["--", "==", "**", "##"];
-const SIGILS: [&str; 3] = ["@", "//", "["];
 
 #[derive(Clone, Debug)]
 pub struct Section {
     pub name: String,
     pub role: Role,
+    /// Whether the user has said what it means.
+    pub is_explained: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// "Known bugs".
     Bugs,
-    /// "Fixed", "Open issues", or whatever `--status` explains.
+    /// "Fixed", "Open issues", or whatever the user has explained.
     Status(Meaning),
     /// "Archive", "What we fixed last week": its rows may be closed, or may not be bugs.
     Unclear,
@@ -48,8 +48,13 @@ pub struct Sections(Rc<[Section]>);
 impl Section {
     pub fn new(name: &str, options: &Options) -> Section {
         let name = &name[..name.floor_char_boundary(LONGEST_NAME)];
-        let role = options.meaning_of(name).map_or_else(|| role_of(name), Role::Status);
-        Section { name: name.to_owned(), role }
+        let explained = options.meaning_of(name);
+        let role = explained.map_or_else(|| role_of(name), Role::Status);
+        Section { name: name.to_owned(), role, is_explained: explained.is_some() }
+    }
+
+    pub fn explanation(&self) -> Remedy {
+        Remedy::Explain(vec![self.name.clone()])
     }
 
     /// A sheet that the user names is read, whatever it is called.
@@ -73,21 +78,20 @@ impl Section {
 
     /// Whether, alone in its row, it heads the rows below: "Fixed", "Planned for 1.3", "COMBAT:".
     pub fn is_divider(&self) -> bool {
-        let Section { name, role } = self;
+        // A quote in front keeps a spreadsheet from taking dashes for a formula.
+        let (name, role) = (self.name.trim_start_matches(['"', '\'']), &self.role);
         let length = words::count(name);
         let first = words::split(name).next().unwrap_or_default();
         let is_version = meaning::is_version(name) && !name.contains(". ")
             || words::means("version", first) && name.contains(char::is_numeric);
         let is_shouted =
             !name.contains(char::is_lowercase) && name.matches(char::is_uppercase).count() > 2;
-        let has_sigil = SIGILS.iter().any(|sigil| name.starts_with(sigil))
-            && name.starts_with('[') == name.ends_with(']');
         let mut pairs = words::split(name).zip(words::split(name).skip(1));
         let is_known_bugs = pairs.any(|(a, b)| words::means("known", a) && words::means("bugs", b));
         let worded = words::split(name).filter(|word| !word.contains(char::is_numeric)).count();
         RULES.iter().any(|rule| name.starts_with(rule) && name.ends_with(rule))
             || length <= 5 && name.ends_with(':')
-            || length < 3 && (is_shouted || has_sigil || *role == Role::Unclear)
+            || length < 3 && (is_shouted || *role == Role::Unclear)
             || is_version && worded < 3
             || is_known_bugs && worded <= LONGEST_DIVIDER
             || !matches!(role, Role::Topic | Role::Unclear)
@@ -115,6 +119,10 @@ impl Sections {
         self.0.iter().rev()
     }
 
+    pub fn outermost_first(&self) -> impl Iterator<Item = &Section> {
+        self.0.iter()
+    }
+
     /// The innermost that says whether these are bugs at all.
     pub fn kind(&self) -> Option<&Section> {
         self.innermost_first().find(|section| {
@@ -124,20 +132,16 @@ impl Sections {
         })
     }
 
-    /// Whether the innermost is named like "Priority levels".
-    pub fn is_about_terms(&self) -> bool {
-        let is_field =
-            |word| matches!(field_of(word, Tool::List), Some((Field::Status | Field::Severity, _)));
-        self.0.last().is_some_and(|last| {
-            let mut named = words::split(&last.name);
-            !words::mentions("bugs", &last.name) && named.any(is_field)
-        })
-    }
-
-    /// Whether bullets here are remarks.
-    pub fn is_prose(&self) -> bool {
+    /// Whether text here is no bug at all, as in a legend.
+    pub fn is_aside(&self) -> bool {
         let is_told = self.0.last().is_some_and(Section::tells_of_rows);
         !is_told && self.kind().is_some_and(|s| matches!(s.role, Role::Aside | Role::Overview))
+    }
+
+    /// Whether its rows are left out, as features or at the user's word.
+    pub fn is_other_work(&self) -> bool {
+        self.kind().is_some_and(|section| section.role == Role::OtherWork)
+            || self.0.iter().any(|section| section.role == Role::Status(Meaning::Skip))
     }
 }
 

@@ -9,16 +9,17 @@ use super::lists::List;
 use super::sections::Role;
 use super::spelling::Spelling;
 use super::table::Row;
-use super::{Field, Meaning, Notes, Options, Tool, meaning, titles, words};
+use super::{BLANK, Field, Meaning, Notes, Options, Tool, meaning, titles, words};
+use crate::Remedy;
 
 const CLOSED: Meaning = Meaning::Closed(None);
 
 /// A word that only the user can explain.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Unknown<'a> {
-    Status(&'a str),
-    Resolution(&'a str),
-    Section(&'a str),
+pub struct Unknown<'a> {
+    /// A status, a resolution, or a sheet or section.
+    pub what: &'static str,
+    pub word: &'a str,
 }
 
 /// `None` where nothing is said.
@@ -46,11 +47,11 @@ impl<'a> StatusReader<'a> {
         let how = resolution.map(|word| self.resolution(word).ok_or(word));
         let stated = match (self.stated(row, notes), how) {
             // A project's own status is explained by a resolution, but never by the lack of one.
-            (Err(Unknown::Status(status)), Some(Ok(Meaning::Closed(_)))) => {
+            (Err(Unknown { word: status, .. }), Some(Ok(Meaning::Closed(_)))) => {
                 notes.about(status, "These statuses were read as closed, having a resolution");
                 Some(CLOSED)
             }
-            (Err(Unknown::Status(status)), Some(Ok(Meaning::Open))) => {
+            (Err(Unknown { word: status, .. }), Some(Ok(Meaning::Open))) => {
                 notes.about(status, "These statuses were read as open, as their resolution says");
                 Some(Meaning::Open)
             }
@@ -66,14 +67,19 @@ impl<'a> StatusReader<'a> {
         }
         if meaning.is_none() {
             meaning = of_section(row)?.or_else(|| self.implied(row, how, notes));
+            if meaning.is_none_or(|meaning| meaning == Meaning::Open) && !self.is_stated(row) {
+                meaning = self.options.meaning_of(BLANK).or(meaning);
+            }
         }
         match (meaning, how) {
             _ if of_section(row) == Ok(Some(Meaning::Skip)) => Ok(Some(Meaning::Skip)),
             (Some(Meaning::Closed(_)), Some(Ok(Meaning::Skip))) => Ok(Some(Meaning::Skip)),
             (Some(CLOSED), Some(Err(word))) if self.is_prose(word) => Ok(meaning),
-            (Some(CLOSED), Some(Err(word))) => {
-                self.options.meaning_of_others().map(Some).ok_or(Unknown::Resolution(word))
-            }
+            (Some(CLOSED), Some(Err(word))) => self
+                .options
+                .meaning_of_others()
+                .map(Some)
+                .ok_or(Unknown { what: "resolution", word }),
             (Some(CLOSED), Some(Ok(how @ Meaning::Closed(_)))) => Ok(Some(how)),
             (Some(CLOSED), Some(Ok(Meaning::Open))) => {
                 let remark =
@@ -83,6 +89,17 @@ impl<'a> StatusReader<'a> {
             }
             _ => Ok(meaning),
         }
+    }
+
+    /// Whether anything calls the row open or closed, so that it is not open merely by default.
+    pub fn is_told(&self, row: &Row) -> bool {
+        self.is_stated(row) || self.options.meaning_of(BLANK).is_some()
+    }
+
+    fn is_stated(&self, row: &Row) -> bool {
+        let own = [Field::Status, Field::StatusCategory, Field::Done, Field::Open];
+        own.into_iter().any(|field| self.columns.value(row, field).is_some())
+            || row.sections.innermost_first().any(|section| section.tells_of_rows())
     }
 
     /// The status that is written into the title, in a row that has no other.
@@ -97,8 +114,10 @@ impl<'a> StatusReader<'a> {
     /// The texts that may say in which version, or on which day, the row was closed.
     pub fn remarks<'r>(&self, row: &'r Row) -> Vec<&'r str> {
         let own = [Field::Status, Field::Done].map(|field| self.columns.value(row, field));
-        let is_closing = |role| matches!(role, Role::Status(Meaning::Closed(_)));
-        let sections = row.sections.innermost_first().filter(|section| is_closing(section.role));
+        // Within "Fixed", a section may be named for the version alone.
+        let is_closing = |role| matches!(role, Role::Status(Meaning::Closed(_)) | Role::Unclear);
+        let outside = row.sections.outermost_first().take_while(|s| !is_closing(s.role)).count();
+        let sections = row.sections.innermost_first().take(row.sections.len() - outside);
         let own = own.into_iter().chain([self.tag(row).map(|(_, tag)| tag)]).flatten();
         own.chain(sections.map(|section| &*section.name))
             .filter(|t| t.contains(char::is_numeric))
@@ -124,14 +143,14 @@ impl<'a> StatusReader<'a> {
         let of_tracker = words::of_tracker(self.tool, "status", status);
         // Redmine's "Resolved" awaits the reporter's word, and is not among its closed statuses.
         if of_tracker == Some("resolved") {
-            let remark = "Redmine counts this status as open; --status NAME=fixed changes that";
-            notes.about(status, remark);
+            let remark = "Redmine counts this status as open";
+            notes.about(status, remark).remedy(Remedy::Explain(vec![status.to_owned()]));
             return Ok(Some(Meaning::Open));
         }
         if self.overruled(row).is_some() {
             let remark = "These statuses sound closed, but their status category is not, so they \
-                          were read as open; --status NAME=fixed changes that";
-            notes.about(status, remark);
+                          were read as open";
+            notes.about(status, remark).remedy(Remedy::Explain(vec![status.to_owned()]));
         }
         let by_name = of_tracker.and_then(|name| name.parse().ok()).or_else(|| self.usual(status));
         let mut others = self.columns.cells(row, Field::Status).filter_map(|s| self.usual(s));
@@ -142,7 +161,7 @@ impl<'a> StatusReader<'a> {
             (Some(Meaning::Closed(_)), Some(how @ Meaning::Closed(_))) => Ok(Some(how)),
             (category, _) => {
                 let meaning = category.or(by_name).or_else(|| self.options.meaning_of_others());
-                meaning.map(Some).ok_or(Unknown::Status(status))
+                meaning.map(Some).ok_or(Unknown { what: "status", word: status })
             }
         }
     }
@@ -213,7 +232,7 @@ impl<'a> StatusReader<'a> {
             .or_else(|| self.usual(cell))
             .or_else(|| is_dated().then(|| as_meaning(yes_closes)))
             .or_else(|| self.options.meaning_of_others());
-        meaning.map(Some).ok_or(Unknown::Status(cell))
+        meaning.map(Some).ok_or(Unknown { what: "status", word: cell })
     }
 
     /// What the other columns suggest, for a row with no status.
@@ -250,10 +269,14 @@ impl<'a> StatusReader<'a> {
 
 /// What the nearest sheet, section or divider that speaks of statuses says.
 fn of_section(row: &Row) -> Reading<'_> {
+    let is_closed = |role| matches!(role, Role::Status(Meaning::Closed(_)));
+    let is_within_closed = row.sections.innermost_first().any(|section| is_closed(section.role));
     let said = row.sections.innermost_first().find_map(|section| match section.role {
         Role::Status(meaning) => Some(Ok(meaning)),
         Role::Plans => Some(Ok(Meaning::Open)),
-        Role::Unclear => Some(Err(Unknown::Section(&section.name))),
+        Role::Unclear if !is_within_closed => {
+            Some(Err(Unknown { what: "sheet or section", word: &section.name }))
+        }
         _ => None,
     });
     said.transpose()

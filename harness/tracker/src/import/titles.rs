@@ -92,14 +92,6 @@ pub fn split_id(text: &str) -> Option<(&str, &str)> {
     is_id.then_some((id, title))
 }
 
-/// Whether a text is only a number such as `17` or `240613_02`, and no version, year or date.
-pub fn is_serial(text: &str) -> bool {
-    let is_year = text.len() == 4 && text.starts_with(['1', '2']);
-    text.starts_with(|c: char| c.is_ascii_digit())
-        && text.chars().all(|c| c.is_ascii_digit() || c == '_')
-        && !is_year
-}
-
 /// The share of the shorter title's words that are in the other, from 0 to 1.
 pub fn likeness(one: &str, other: &str) -> f64 {
     let words_of = |title: &str| -> HashSet<String> {

@@ -1,9 +1,17 @@
-//! Which tool wrote a file. No single heading tells, since translations share them.
+//! Which tool wrote a file, by the profiles in `words/trackers.json`. The first that fits wins.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
 
 use super::columns::Columns;
 use super::table::{Layout, Table};
 use super::{Field, words};
 use crate::vocabulary::named_enum;
+
+static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("words/trackers.json")).expect("the profiles are valid")
+});
 
 named_enum! {
     /// What wrote a file.
@@ -21,94 +29,90 @@ named_enum! {
     }
 }
 
-const MANTIS_ID_DIGITS: usize = 7;
-const TRAC_STATUSES: [&str; 5] = ["new", "assigned", "accepted", "reopened", "closed"];
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Profile {
+    tool: Tool,
+    /// As in "read as …".
+    pub description: String,
+    /// Any one of them is enough.
+    #[serde(default)]
+    signs: Vec<Sign>,
+    pub(super) to_add_dates: Option<String>,
+    pub(super) to_add_types: Option<String>,
+    /// Where an export stops, unless the site has raised the limit.
+    pub(super) rows_at_most: Option<usize>,
+}
+
+/// All that it states must hold. One heading seldom tells, since people borrow them for their lists.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Sign {
+    any_heading: Vec<String>,
+    headings: Vec<String>,
+    /// Case and punctuation count in these.
+    exact_headings: Vec<String>,
+    /// Meanings in the tracker's own list of words, each of which needs a heading to itself.
+    translated: Vec<String>,
+    /// Every heading but one is in that list, and there are this many.
+    fewest_translated: Option<usize>,
+    /// Every status is one of these.
+    statuses: Vec<String>,
+    /// Every id is padded with zeros to this length.
+    id_digits: Option<usize>,
+}
+
+impl Default for Tool {
+    fn default() -> Tool {
+        Tool::List
+    }
+}
 
 impl Tool {
     pub(super) fn recognise(table: &Table, columns: &Columns) -> Tool {
-        let heading = |field| columns.heading(table, field).unwrap_or_default();
-        let is = |field, expected| words::plain(heading(field)) == expected;
-        let any_heading = |meaning| table.headings.iter().any(|text| words::means(meaning, text));
-        let all = |field, test: fn(&str) -> bool| {
-            let mut cells = table.rows.iter().filter_map(|row| columns.cell(row, field)).peekable();
-            cells.peek().is_some() && cells.all(test)
+        let fits = |profile: &&Profile| {
+            table.layout != Layout::Gathered
+                && profile.signs.iter().any(|sign| sign.fits(profile.tool, table, columns))
         };
-        let is_shouted = |status: &str| !status.contains(char::is_lowercase);
-        let is_padded = |id: &str| id.len() == MANTIS_ID_DIGITS && id.starts_with('0');
-        let is_mantis = |heading: &&String| {
-            words::means("mantis", heading)
-                || words::of_tracker(Tool::Mantis, "mark", heading).is_some()
-        };
-        // People borrow MantisBT's "Reproducibility" for lists of their own.
-        let mantis_marks = table.headings.iter().filter(is_mantis).count();
-        let has_mantis_headings =
-            mantis_marks > 0 && (mantis_marks > 1 || columns.has(Field::Resolution));
-        let has_summary = is(Field::Title, "summary");
-        let has_bugzilla_headings = is(Field::Id, "bugid")
-            && has_summary
-            && (columns.has(Field::Resolution) || all(Field::Status, is_shouted));
-
         if columns.has(Field::History) || !table.releases.is_empty() {
             Tool::Quiver
         } else if columns.is_release_list(table) {
             Tool::ReleaseList
-        } else if table.layout == Layout::Gathered {
-            Tool::List
-        } else if any_heading("jira") {
-            Tool::Jira
-        } else if any_heading("gitlab") {
-            Tool::GitLab
-        } else if heading(Field::Id) == "number" && heading(Field::Title) == "title" {
-            Tool::GitHub
-        } else if any_heading("bugzilla") || has_bugzilla_headings {
-            Tool::Bugzilla
-        } else if is_redmine(table) {
-            Tool::Redmine
-        } else if has_mantis_headings || all(Field::Id, is_padded) {
-            Tool::Mantis
-        } else if any_heading("trac")
-            || has_summary && all(Field::Status, |status| TRAC_STATUSES.contains(&status))
-        {
-            Tool::Trac
         } else {
-            Tool::List
+            PROFILES.iter().find(fits).map_or(Tool::List, |profile| profile.tool)
         }
     }
 
-    /// As in "read as …".
-    pub fn description(self) -> &'static str {
-        match self {
-            Tool::GitHub => "a GitHub export",
-            Tool::GitLab => "a GitLab export",
-            Tool::Jira => "a Jira export",
-            Tool::Bugzilla => "a Bugzilla export",
-            Tool::Mantis => "a MantisBT export",
-            Tool::Redmine => "a Redmine export",
-            Tool::Trac => "a Trac export",
-            Tool::List => "a hand-kept list",
-            Tool::Quiver => "a Quiver export",
-            Tool::ReleaseList => "a list of releases",
-        }
-    }
-
-    pub(super) fn how_to_add_dates(self) -> &'static str {
-        match self {
-            Tool::GitHub => "Add createdAt and closedAt to gh's --json fields, and import again",
-            Tool::Bugzilla => "Add Opened with Change Columns, then export and import again",
-            Tool::Redmine => "Export with All Columns, and import again",
-            Tool::Mantis => "Add date_submitted to the CSV columns, then export and import again",
-            Tool::Jira | Tool::Trac => "Add the Created column, then export and import again",
-            _ => "If one does, name it with --column reported=HEADING",
-        }
+    pub fn profile(self) -> &'static Profile {
+        PROFILES.iter().find(|profile| profile.tool == self).expect("every tool has a profile")
     }
 }
 
-/// A hand-kept list may have `#`, a subject and a status too, but seldom only Redmine's headings.
-fn is_redmine(table: &Table) -> bool {
-    let field = |heading: &String| words::of_tracker(Tool::Redmine, "column", heading);
-    let fields: Vec<&str> = table.headings.iter().filter_map(field).collect();
-    let has_its_id = table.headings.iter().any(|h| h == "#" || h.eq_ignore_ascii_case("tracker"));
-    let is_typical =
-        fields.contains(&"type") || fields.len() > 3 && fields.len() + 1 == table.headings.len();
-    has_its_id && is_typical && fields.contains(&"title") && fields.contains(&"status")
+impl Sign {
+    fn fits(&self, tool: Tool, table: &Table, columns: &Columns) -> bool {
+        let has =
+            |name: &String| table.headings.iter().any(|h| words::plain(h) == words::plain(name));
+        let all = |field, test: &dyn Fn(&str) -> bool| {
+            let mut cells = table.rows.iter().filter_map(|row| columns.cell(row, field)).peekable();
+            cells.peek().is_some() && cells.all(test)
+        };
+        let translated = |meaning: &str| {
+            let means = |h: &&String| words::meanings_in(tool, h).any(|m| m.starts_with(meaning));
+            table.headings.iter().filter(means).count()
+        };
+        let needed = |meaning| self.translated.iter().filter(|other| *other == meaning).count();
+
+        (self.any_heading.is_empty() || self.any_heading.iter().any(has))
+            && self.headings.iter().all(has)
+            && self.exact_headings.iter().all(|heading| table.headings.contains(heading))
+            && self.translated.iter().all(|meaning| translated(meaning) >= needed(meaning))
+            && self.fewest_translated.is_none_or(|fewest| {
+                translated("column") >= fewest && translated("column") + 1 == table.headings.len()
+            })
+            && (self.statuses.is_empty()
+                || all(Field::Status, &|cell| self.statuses.iter().any(|status| status == cell)))
+            && self
+                .id_digits
+                .is_none_or(|n| all(Field::Id, &|id| id.len() == n && id.starts_with('0')))
+    }
 }

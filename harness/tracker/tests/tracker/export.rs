@@ -40,7 +40,7 @@ fn both_formats_import_back_without_loss() {
     for export in [to_csv, to_json] {
         let file = export(&project.ledger());
         let elsewhere = Project::new();
-        assert_eq!(elsewhere.import(&file).notes, [""; 0]);
+        assert!(elsewhere.import(&file).notes.is_empty());
         assert_eq!(elsewhere.ledger(), project.ledger());
         assert_eq!(project.import(&file).unchanged, TITLES.len() + 1);
         assert!(elsewhere.import(export(&Ledger::default())).added.is_empty());

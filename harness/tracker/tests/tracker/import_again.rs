@@ -67,7 +67,7 @@ fn another_list_with_the_same_ids_needs_a_name() {
     let project = Project::new();
     project.import(list("1,Cargo,open,2024-01-01,,"));
     let other = list("1,Weather,open,2024-06-01,,");
-    assert!(project.import_with(&other, &options()).unwrap_err().contains("--source NAME"));
+    assert!(project.import_with(&other, &options()).unwrap_err().contains("Source("));
     project.import_with(&other, &Options { source: Some("june".into()), ..options() }).unwrap();
     assert_eq!([project.find("list:1").title, project.find("june:1").title], ["Cargo", "Weather"]);
 }

@@ -1,7 +1,5 @@
 //! The ways in which a hand-kept list says what is a bug, and what is fixed.
 
-use std::io::{Cursor, Write};
-
 use quiver_tracker::import::{Field, Meaning, Options};
 use quiver_tracker::*;
 
@@ -25,6 +23,15 @@ pub fn asks(file: impl AsRef<[u8]>, words: &str) {
     assert!(refusal.contains(words), "{refusal}");
 }
 
+/// The list must import nothing, and give a draft that imports as `expected` with no correction.
+#[track_caller]
+pub fn drafts(file: impl AsRef<[u8]>, expected: &str) -> Vec<Bug> {
+    let project = Project::new();
+    let refusal = project.import_with(file, &options()).unwrap_err();
+    assert!(project.files().is_empty());
+    check(&refusal[refusal.find('\u{feff}').expect(&refusal)..], expected)
+}
+
 #[test]
 fn values_say_what_is_closed_whatever_their_column_is_called() {
     for list in [
@@ -46,8 +53,8 @@ fn values_say_what_is_closed_whatever_their_column_is_called() {
     }
     check("Title,Reproducible\nCargo,yes\nAbort,no\n", "Cargo | Abort");
     check(
-        "Title\nFixed prices are wrong\nThe door is not FIXED\n",
-        "Fixed prices are wrong | The door is not FIXED",
+        "Title\nThe fixed price is wrong\nThe door is not FIXED\n",
+        "The fixed price is wrong | The door is not FIXED",
     );
 }
 
@@ -56,10 +63,10 @@ fn a_status_in_doubt_is_asked_about() {
     for status in
         ["Fixed but untested", "Fixed (partially)", "Closed - reopened", "Open (fixed upstream)"]
     {
-        asks(format!("Title,Status\nCargo,{status}\n"), &format!("--status \"{status}=MEANING\""));
+        asks(format!("Title,Status\nCargo,{status}\n"), &format!("Explain([{status:?}])"));
     }
     asks("Title,Status,QA\nCargo,Open,Fixed\nAbort,Open,Open\n", "the column \"QA\" may say");
-    asks("Title,Verified\nCargo,yes\nAbort,no\n", "If yes means closed");
+    asks("Title,Verified\nCargo,yes\nAbort,no\n", "Column(Done");
 }
 
 #[test]
@@ -93,19 +100,12 @@ fn lists_without_headings_and_on_their_side() {
         "1,Cargo stays aboard,done\n2,Abort never ends,\n",
         "+Cargo stays aboard | Abort never ends",
     );
-    check(
-        "Cargo is lost at sea, even in port\nAbort hangs\nFixed:\nOil is free\n",
-        "Cargo is lost at sea, even in port | Abort hangs | +Oil is free",
-    );
-    check(
-        "About,Title,Cargo\n,Status,Fixed\nHow,Steps,Sail\nAbout,Title,Abort\n,Status,Open\n",
-        "+Cargo | Abort",
-    );
-    check("Id,1,2\nTitle,Cargo,Abort\nStatus,Fixed,Open\n", "+Cargo | Abort");
-    check(
+    for cards in [
+        "Id,1,2\nTitle,Cargo,Abort\nStatus,Fixed,Open\n",
         "Title,Cargo\nSteps,Sail\n,Land\nStatus,Fixed\nTitle,Abort\nSteps,Fly\nStatus,Open\n",
-        "+Cargo | Abort",
-    );
+    ] {
+        drafts(cards, "+Cargo | Abort");
+    }
 }
 
 #[test]
@@ -114,110 +114,96 @@ fn a_list_that_borrows_a_trackers_headings_is_still_kept_by_hand() {
     check("Title,Reproducibility,Solved\nCargo,always,yes\n", "+Cargo");
 }
 
-fn ods(tables: &str) -> Vec<u8> {
-    let styles = r##"<style:style style:name="struck"><style:text-properties style:text-line-through-style="solid"/></style:style>
-        <style:style style:name="green"><style:table-cell-properties fo:background-color="#00FF00"/></style:style>"##;
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    archive.start_file("content.xml", zip::write::SimpleFileOptions::default()).unwrap();
-    write!(archive, "<office:document-content>{styles}{tables}</office:document-content>").unwrap();
-    archive.finish().unwrap().into_inner()
-}
-
-/// A row is its cells between commas, after any `style!`.
-fn sheet(name: &str, rows: &[&str]) -> String {
-    let row = |row: &&str| {
-        let (style, row) = row.split_once('!').unwrap_or(("", row));
-        let cell = |text| {
-            format!(
-                r#"<table:table-cell table:style-name="{style}"><text:p>{text}</text:p></table:table-cell>"#
-            )
-        };
-        format!(
-            "<table:table-row>{}</table:table-row>",
-            row.split(',').map(cell).collect::<String>()
-        )
-    };
-    format!(
-        r#"<table:table table:name="{name}">{}</table:table>"#,
-        rows.iter().map(row).collect::<String>()
-    )
-}
-
-#[test]
-fn an_ods_workbook_with_its_sheets_and_strikes() {
-    let sheets = [
-        sheet("Legend", &["Status,Description", "Open,Nobody has looked", "Fixed,It is mended"]),
-        sheet(
-            "Land",
-            &[
-                "Title,Owner",
-                "struck!Cargo &amp; oil,Ana",
-                "Abort<office:annotation><text:p>Why?</text:p></office:annotation>,Bo",
-            ],
-        ),
-        sheet("Login", &["Test case ID,Summary,Priority", "1,Log in,high"]),
-        sheet("Done", &["Title,Owner", "Map,Ana"]),
-    ];
-    check(ods(&sheets.concat()), "+Cargo & oil | Abort | +Map");
-
-    let vast = sheet("Bugs", &["Title"]).replace(
-        "<table:table-row>",
-        r#"<table:table-row table:number-rows-repeated="4000000000">"#,
-    );
-    asks(
-        ods(&vast.replace(
-            "table:style-name",
-            r#"table:number-columns-repeated="16000" table:style-name"#,
-        )),
-        "over the limit",
-    );
-}
-
 #[test]
 fn layouts_that_would_be_miscounted_are_refused() {
     asks("Bug,Status,Bug,Status\nCargo,open,Abort,fixed\n", "side by side");
-    asks(
+    for running_on in [
+        "Id,Title\n1,Cargo\n,It is lost at sea\n,Steps:\n2,Abort\n",
         "Cargo is lost at sea,\nSteps:,\n1,Load it in any port\n2,Sail it far away\n",
-        "one bug's report",
-    );
-    let running_on =
-        "Id,Title\n1,Cargo\n,It is lost at sea\n,Steps:\n2,Abort\n,It hangs in any port\n";
-    check(running_on, "Cargo | Abort");
-    asks("Title,Was fixed by\nCargo,Ana\nAbort,\n", "--column \"fix=Was fixed by\"");
-    check("Title,Steps\nCargo is lost,Sail\n(perhaps by design),Land\n", "Cargo is lost");
-
-    let file = ods(&[
-        sheet("Sheet1", &["Bug", "Cargo"]),
-        sheet("Sheet2", &["Abort hangs in port", "Oil is free in winter"]),
-    ]
-    .concat());
-    asks(&file, "--status \"Sheet2=MEANING\"");
-    let explained = Options { statuses: vec![("Sheet2".into(), Meaning::Open)], ..options() };
-    let summary = Project::new().import_with(&file, &explained).unwrap();
-    assert_eq!((summary.open, summary.closed), (3, 0));
+        "Title\nCargo is lost\nSolution: unload it\n",
+        "Title,Steps\nCargo is lost,Sail\n(perhaps by design),Land\n",
+    ] {
+        asks(running_on, "more of the one above");
+    }
+    asks("Title,Was fixed by\nCargo,Ana\nAbort,\n", "Column(Fix, Some(\"Was fixed by\"))");
 }
 
 #[test]
-fn colours_that_may_be_the_only_status_are_asked_about() {
-    let file = ods(&sheet("Bugs", &["Title,Owner", "green!Cargo,Ana", "Abort,Bo"]));
-    asks(&file, "--column \"status=(colour)\"");
-    let columns = vec![(Field::Status, "(colour)".into())];
-    let statuses = vec![("#00ff00".into(), Meaning::Closed(None))];
-    let summary =
-        Project::new().import_with(&file, &Options { columns, statuses, ..options() }).unwrap();
-    assert_eq!((summary.open, summary.closed), (1, 1));
+fn steps_in_rows_of_their_own_join_their_bug() {
+    let list = "Title,Status,Steps to reproduce,Severity\nCargo,Open,1. Load it,High\n\
+                ,,2. Sail,\n,,3. Look,\nAbort,Open,1. Fly,Low\nOil,Open,,Low\n";
+    let bugs = check(list, "Cargo | Abort | Oil");
+    assert_eq!(bugs[0].description.as_deref(), Some("1. Load it\n2. Sail\n3. Look"));
 }
 
 #[test]
-fn a_board_has_a_list_in_each_column() {
-    check(
+fn a_board_is_drafted_with_a_row_for_each_cell() {
+    drafts(
         "Open,Fixed,Ideas\nAbort hangs,Cargo is lost,Night map\n,Oil is free,\n",
         "Abort hangs | +Cargo is lost | +Oil is free",
     );
-    let bugs =
-        check("Our bugs,,\nMajor,,Minor\nAbort hangs,,Oil is free\n", "Abort hangs | Oil is free");
-    assert_eq!(bugs[1].severity, Some(Severity::Low));
     check("Bugs,Fixed\nCargo is lost,Yes\nAbort hangs,No\n", "+Cargo is lost | Abort hangs");
+}
+
+#[test]
+fn every_question_comes_at_once() {
+    let file =
+        "Title,Legal,Blogged,Found,Notes\nCargo,yes,no,03/04/2024,\nAbort,no,yes,04/03/2024,\n";
+    for question in ["Some(\"Legal\")", "Some(\"Blogged\")", "Dates("] {
+        asks(file, question);
+    }
+    let file = "Title,Status,Found\nCargo,Parked,soon\nArchive,,\nAbort,,2024-01-01\n";
+    for question in ["\"Parked\"", "\"Archive\"", "is not a date"] {
+        asks(file, question);
+    }
+}
+
+#[test]
+fn blank_statuses_are_asked_about_unless_blank_is_how_the_list_says_open() {
+    let blank_is_open = Options { statuses: vec![("(blank)".into(), Meaning::Open)], ..options() };
+    for (list, open) in [
+        ("Title,Status\nCargo,\nAbort,\n", 2),
+        ("Title,Status\nCargo,Fixed\nAbort,\nOil,\nMap,\nRain,Open\n", 4),
+        ("Title,Owner\nFixed the cargo that was lost,Ana\nAbort,Bo\n", 2),
+    ] {
+        asks(list, "BlankIsOpen");
+        assert_eq!(Project::new().import_with(list, &blank_is_open).unwrap().open, open);
+    }
+    check("Title,Status\nCargo,Fixed\nAbort,\nOil,\n", "+Cargo | Abort | Oil");
+}
+
+#[test]
+fn rows_that_share_a_title_are_named() {
+    let summary =
+        Project::new().import("Card,Title\nElk,Tokens enter tapped\nOwl,Tokens enter tapped\n");
+    assert!(is_noted(&summary, "share a title and differ otherwise were all kept: \"Tokens"));
+}
+
+#[test]
+fn confidential_issues_are_left_out_of_the_ledger_and_the_draft() {
+    for list in [
+        "Title,IID,State,Confidential\nSecret,1,Open,Yes\nCargo,2,Open,No\n",
+        "#,Tracker,Status,Subject,Private\n1,Bug,New,Secret,Yes\n2,Bug,New,Cargo,No\n",
+        "Id,Summary,Status,Resolution,View Status\n1,Secret,new,open,private\n2,Cargo,new,open,public\n",
+        "Issue key,Summary,Security Level\nW-1,Secret,Staff\nW-2,Cargo,\n",
+        r#"[{"iid":1,"title":"Secret","confidential":true},{"iid":2,"title":"Cargo","confidential":false}]"#,
+        r#"[{"id":1,"summary":"Secret","groups":["staff"]},{"id":2,"summary":"Cargo","groups":[]}]"#,
+        "Title,Labels\nSecret,\"ui, confidential\"\nCargo,ui\n",
+    ] {
+        check(list, "Cargo");
+        assert!(is_noted(&Project::new().import(list), "Confidential issues were left out"));
+        let all = Options { confidential: true, ..options() };
+        assert_eq!(Project::new().import_with(list, &all).unwrap().added.len(), 2);
+    }
+    drafts("Title,Private,Legal\nSecret,yes,yes\nCargo,no,no\n", "Cargo");
+}
+
+#[test]
+fn an_export_that_stops_at_its_trackers_limit_is_asked_about() {
+    let rows =
+        |count| (0..count).map(|id| format!("{id},Bug,New,Cargo {id}\n")).collect::<String>();
+    asks(format!("#,Tracker,Status,Subject\n{}", rows(500)), "Whole(Redmine)");
+    assert_eq!(Project::new().import(format!("#,Tracker,Status,Subject\n{}", rows(501))).open, 501);
 }
 
 #[test]
@@ -227,7 +213,7 @@ fn naming_one_of_two_lists_does_not_lose_the_other() {
     let import = |columns: &Vec<_>| {
         Project::new().import_with(file, &Options { columns: columns.clone(), ..options() })
     };
-    assert!(import(&columns).unwrap_err().contains("--column \"ignore=Land\""));
+    assert!(import(&columns).unwrap_err().contains("Column(Ignored, Some(\"Land\"))"));
     columns.push((Field::Ignored, "Land".into()));
     assert_eq!(import(&columns).unwrap().open, 1);
 }

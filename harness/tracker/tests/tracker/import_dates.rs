@@ -62,11 +62,9 @@ fn one_plain_date_settles_its_column() {
 #[test]
 fn doubt_is_refused_until_a_flag_settles_it() {
     let refusal = reported(&["03/04/2024"], None).unwrap_err();
-    assert!(
-        refusal.contains("line 2") && refusal.contains("--dates day-first or --dates month-first")
-    );
+    assert!(refusal.contains("line 2") && refusal.contains("[DayFirst, MonthFirst]"));
     assert_eq!(reported(&["03/04/2024"], Some(DateOrder::MonthFirst)).unwrap(), ["2024-03-04"]);
-    assert!(reported(&["24-05-01"], None).unwrap_err().contains("--dates year-first"));
+    assert!(reported(&["24-05-01"], None).unwrap_err().contains("YearFirst"));
     assert_eq!(reported(&["24-05-01"], Some(DateOrder::YearFirst)).unwrap(), ["2024-05-01"]);
 }
 

@@ -235,7 +235,7 @@ fn a_hand_kept_list_with_remarks_features_and_repeated_ids() {
     let bugs: Vec<_> =
         bugs.map(|bug| (&*bug.title, bug.phase.as_deref().unwrap(), bug.is_open())).collect();
     assert_eq!(bugs, [("Cargo", "naval-combat/search", false), ("Oil", "oil-rules", true)]);
-    for words in ["lines 6, 9, 10, 11.", "--all-types imports them: line 7.", "share these ids"] {
+    for words in ["lines 6, 9, 10, 11", "tasks were left out: line 7", "share these ids"] {
         assert!(is_noted(&summary, words), "{words}: {summary:?}");
     }
     let again = project.import_with(file, &Options { types: Types::All, ..options() }).unwrap();
@@ -258,11 +258,11 @@ fn flags_explain_unknown_columns_and_statuses() {
     let project = Project::new();
     let file = "Nro,Vika,Vaihe\n1,Cargo,Valmis\n2,Abort,Auki\n3,Map,Toive\n";
     let mut options = options();
-    assert!(project.import_with(file, &options).unwrap_err().contains("--column title="));
+    assert!(project.import_with(file, &options).unwrap_err().contains("Column(Title, None)"));
     let columns = [(Field::Id, "nro"), (Field::Title, "Vika"), (Field::Status, "Vaihe")];
     options.columns = columns.map(|(field, heading)| (field, heading.to_owned())).to_vec();
     let refusal = project.import_with(file, &options).unwrap_err();
-    assert!(refusal.contains(r#"--status "Toive=MEANING" --status "Valmis=MEANING""#), "{refusal}");
+    assert!(refusal.contains(r#"Explain(["Auki", "Toive", "Valmis"])"#), "{refusal}");
 
     let statuses =
         [("valmis", Meaning::Closed(None)), ("Auki", Meaning::Open), ("Toive", Meaning::Skip)];

@@ -1,12 +1,11 @@
 //! Files that cannot be imported, and the limits.
 
-use std::io::{Cursor, Write};
-
 use proptest::prelude::*;
 use quiver_tracker::Writer;
 use quiver_tracker::import::{self, MAX_FILE_BYTES, MAX_UNPACKED_BYTES};
 
 use crate::counts::seeded;
+use crate::import_workbooks::xlsx;
 use crate::support::*;
 
 #[track_caller]
@@ -28,7 +27,7 @@ fn a_refusal_names_its_cause() {
     );
     check("Issue key,Summary,Status,Resolution\nWAR-7,Cargo,Shipped,\n", "\"Shipped\"");
     check(r#"[{"number":7,"title":"Car"#, "not whole JSON");
-    check("id,title,status\n1,,open\n", "--column title=");
+    check("id,title,status\n1,,open\n", "has no titles");
     check("[".repeat(100_000), "not whole JSON");
     check(r#"{"quiver":2,"bugs":[]}"#, "newer quiver");
     check("<?xml version=\"1.0\"?><bugzilla/>", "XML");
@@ -44,43 +43,16 @@ fn a_file_over_the_limit_is_not_read() {
     assert!(refusal.unwrap_err().to_string().contains("over the limit of 128 MB"));
 }
 
-fn workbook(sheet_data: &str) -> Vec<u8> {
-    let relationship = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let link = |kind: &str, target: &str| {
-        format!(
-            r#"<Relationships><Relationship Id="r1" Type="{relationship}/{kind}" Target="{target}"/></Relationships>"#
-        )
-    };
-    let parts = [
-        ("_rels/.rels", link("officeDocument", "xl/workbook.xml")),
-        ("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/sheet1.xml")),
-        (
-            "xl/workbook.xml",
-            r#"<workbook><sheets><sheet name="Bugs" r:id="r1"/></sheets></workbook>"#.into(),
-        ),
-        (
-            "xl/worksheets/sheet1.xml",
-            format!("<worksheet><sheetData>{sheet_data}</sheetData></worksheet>"),
-        ),
-    ];
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in parts {
-        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
-
 #[test]
 fn a_small_workbook_cannot_fill_the_memory() {
     let cell = |place: &str, text: &str| {
         format!(r#"<row><c r="{place}" t="inlineStr"><is><t>{text}</t></is></c></row>"#)
     };
-    let far_corner =
-        [cell("A1", "Title"), cell("A2", "Cargo"), cell("XFD1048576", "stray")].concat();
-    assert_eq!(Project::new().import(workbook(&far_corner)).added.len(), 1);
+    let cells = [cell("A1", "Title"), cell("A2", "Cargo"), cell("XFD1048576", "stray")].concat();
+    let far_corner = xlsx(&[("Bugs", "visible", format!("<sheetData>{cells}</sheetData>"))]);
+    assert_eq!(Project::new().import(&far_corner).added.len(), 1);
 
-    let mut bomb = workbook(&far_corner);
+    let mut bomb = far_corner;
     let directory_entry = bomb.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
     let stated_size = &mut bomb[directory_entry + 24..][..4];
     stated_size.copy_from_slice(&(MAX_UNPACKED_BYTES as u32 + 1).to_le_bytes());

@@ -78,7 +78,7 @@ fn a_fix_belongs_to_the_next_release_even_on_the_day_of_one() {
 
     project.change(|writer| writer.add_release("10", on("2011-03-03")));
     assert_eq!(fixed_in(after).as_deref(), Some("10"));
-    assert!(project.refusal(|w| w.add_release("9", on("2011-03-04"))).contains("--replace"));
+    assert!(project.refusal(|w| w.add_release("9", on("2011-03-04"))).contains("already released"));
 }
 
 #[test]

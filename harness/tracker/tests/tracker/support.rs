@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use quiver_tracker::import::{Options, Summary};
+use quiver_tracker::import::{ImportError, Options, Summary};
 use quiver_tracker::*;
 
 pub struct Project(tempfile::TempDir);
@@ -79,6 +79,7 @@ pub fn link(case: &str, failure: Option<PinnedFailure>) -> quiver_tracker::CaseL
 }
 
 impl Project {
+    /// A refusal is its questions with their remedies, and then any draft.
     pub fn import_with(
         &self,
         file: impl AsRef<[u8]>,
@@ -87,8 +88,14 @@ impl Project {
         let mut outside = tempfile::NamedTempFile::new().unwrap();
         outside.write_all(file.as_ref()).unwrap();
         let mut writer = Writer::lock(self.path()).unwrap();
-        let summary =
-            import::import(&mut writer, outside.path(), options).map_err(|e| e.to_string())?;
+        let summary = import::import(&mut writer, outside.path(), options).map_err(|error| {
+            let ImportError::Questions { questions, draft } = error else {
+                return format!("{error} {:?}", error.remedy());
+            };
+            let questions: String =
+                questions.iter().map(|it| format!("{it} {:?}\n", it.remedies)).collect();
+            questions + &draft.unwrap_or_default()
+        })?;
         writer.commit().unwrap();
         Ok(summary)
     }
@@ -108,5 +115,5 @@ pub fn options() -> Options {
 }
 
 pub fn is_noted(summary: &Summary, words: &str) -> bool {
-    summary.notes.iter().any(|note| note.contains(words))
+    summary.notes.iter().any(|note| note.to_string().contains(words))
 }

@@ -34,14 +34,12 @@ fn each_hand_kept_list_needs_no_flag() {
     for (name, open, closed) in [
         ("bullet-list.md", 5, 0),
         ("divider-rows.xlsx", 2, 3),
-        ("fixed-section-headings.md", 2, 3),
         ("fixed-section-tables.md", 3, 4),
         ("fixed-sheet.xlsx", 2, 5),
         ("near-miss-kurzbeschreibung.csv", 2, 3),
         ("near-miss-overview.csv", 3, 2),
         ("no-bugs-sheet-first.xlsx", 2, 3),
         ("no-headings.xlsx", 3, 3),
-        ("one-card-per-bug.xlsx", 2, 1),
         ("plain.ods", 4, 2),
         ("spanish-arreglado.xlsx", 2, 4),
         ("spanish-severities.csv", 3, 2),
@@ -55,6 +53,34 @@ fn each_hand_kept_list_needs_no_flag() {
         let is_whole = |bug: &Value| bug["title"].as_str().unwrap().split(' ').count() > 2;
         assert!(bugs.iter().all(is_whole), "{name}: {bugs:#?}");
     }
+}
+
+#[test]
+fn what_is_no_table_and_no_list_of_bullets_imports_through_its_draft() {
+    for (name, counts) in [("fixed-section-headings.md", (2, 3)), ("one-card-per-bug.xlsx", (2, 1))]
+    {
+        let project = with_sample("hand-kept", name);
+        let draft = format!("{}.draft.csv", name.split('.').next().unwrap());
+        project.quiver(&format!("bug import {name} --dry-run")).exits(2).says("Without --dry-run");
+        assert!(!project.path(&draft).exists());
+        project.quiver(&format!("bug import {name}")).exits(2).says(&format!("import {draft}"));
+        assert!(bugs(&project).is_empty());
+        project.quiver(&format!("bug import {draft}")).exits(0);
+        assert_eq!(open_and_closed(&bugs(&project)), counts);
+    }
+}
+
+#[test]
+fn a_corrected_draft_is_never_replaced() {
+    let project = Project::with_config("");
+    project.write("bugs.txt", "=1+1 is lost at sea\nAbort hangs\n");
+    project.write("more.txt", "Oil is free\nRain falls upwards\n");
+    let asked = project.json("bug import bugs.txt more.txt", 2);
+    assert_eq!(asked["files"][1]["draft"], "more.draft.csv");
+    assert!(project.read("bugs.draft.csv").contains("\n'=1+1 is lost at sea,open"));
+    project.write("bugs.draft.csv", "corrected");
+    project.quiver("bug import bugs.txt").exits(2).says("bugs.draft-2.csv");
+    assert_eq!(project.read("bugs.draft.csv"), "corrected");
 }
 
 #[test]

@@ -23,7 +23,8 @@ Example:
 
 It recognises GitHub, GitLab, Jira, Bugzilla, MantisBT, Redmine and Trac, as CSV, xlsx or JSON.
 Export closed bugs too, and the columns of both dates. An older gh has no issueType; leave it out.
-A list of your own may also be ods, Markdown or plain text. An import that fails writes nothing.")]
+A list of your own is a table or bullets, also in ods, Markdown or plain text. Where it would have
+to guess, it imports nothing, asks all its questions, and writes NAME.draft.csv for you to correct.")]
 pub struct Args {
     /// The exports, which are imported all or none
     #[arg(value_name = "FILE", required = true)]
@@ -34,11 +35,12 @@ pub struct Args {
     /// Which column holds a field, by its heading or its letter: id, title, description, status,
     /// done (yes means closed), open (yes means open), fix (filled once fixed), resolution,
     /// reported, closed, updated, phase, labels, type, kind, severity, reporter, found-in, fixed-in,
-    /// duplicate-of, or ignore. With no heading, the field is left out
+    /// duplicate-of, confidential, or ignore. With no heading, the field is left out
     #[arg(long = "column", value_name = "FIELD=HEADING", value_parser = column)]
     columns: Vec<(Field, String)>,
     /// What a status, resolution, sheet or section means: open, fixed, wont-fix, not-a-bug,
-    /// cannot-reproduce, duplicate or skip. The NAME * stands for every other unknown status
+    /// cannot-reproduce, duplicate or skip. The NAME * stands for every other unknown status, and
+    /// (blank) for a row with none
     #[arg(long = "status", value_name = "NAME=MEANING", value_parser = status, allow_hyphen_values = true)]
     statuses: Vec<(String, Meaning)>,
     /// The order within dates such as 03/04/2024: day-first, month-first or year-first
@@ -63,6 +65,9 @@ pub struct Args {
     /// Import features and tasks as well as bugs
     #[arg(long)]
     all_types: bool,
+    /// Import confidential issues and hidden sheets too. They will be committed, and in reports
+    #[arg(long)]
+    confidential: bool,
 }
 
 impl Args {
@@ -87,6 +92,7 @@ impl Args {
             tool: self.tracker,
             source: self.source,
             types: if self.all_types { Types::All } else { Types::Bugs },
+            confidential: self.confidential,
         };
         let mode = if self.dry_run { Mode::Preview } else { Mode::Store };
         import_files(context, &project, &self.files, &options, mode)

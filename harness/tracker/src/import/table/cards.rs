@@ -1,160 +1,142 @@
-//! Bugs kept as cards, on which each fact stands beside its name.
+//! Grids in which a bug is no row: cards with names down the side, and boards with a list in each
+//! column. They are recognised so as not to be misread, and gathered for the draft.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use super::layout::ROWS_ABOVE_HEADINGS;
 use super::limits::Budget;
-use super::{Layout, Row, Table};
+use super::{Layout, Row, SOURCE, Table};
 use crate::import::headings::{field_of, is_key};
-use crate::import::sections::Sections;
-use crate::import::{Field, ImportError, Notes, Place, Tool, meaning, words};
+use crate::import::sections::{Role, Section, Sections};
+use crate::import::spelling::Spelling;
+use crate::import::{Field, ImportError, Notes, Options, Place, Tool, meaning, words};
 
 /// With fewer names than this down its side, a grid is an ordinary table.
 const FEWEST_KEYS: usize = 3;
-const ROWS_SAMPLED: usize = 200;
 
-/// One bug's facts, each under its name.
+/// What a bullet, a block of text or a part of a grid says of one bug.
 #[derive(Default)]
 pub struct Card {
     pub place: Place,
-    pub facts: Vec<(String, String)>,
+    /// Each under its heading. Of two under one heading, the first counts.
+    pub facts: Vec<(&'static str, String)>,
     pub is_struck: bool,
     pub sections: Sections,
 }
 
-/// Whether the names of facts run down the side.
-pub fn are_cards(rows: &[Row]) -> bool {
-    side_of(rows).is_some()
-}
-
-/// The column with the names. It is the first, or the second if the first only groups them.
-fn side_of(rows: &[Row]) -> Option<usize> {
-    let top = &rows[..rows.len().min(ROWS_SAMPLED)];
-    let first = |row: &Row| row.cells.iter().position(|cell| !cell.trim().is_empty());
-    let margin = top.iter().filter_map(first).min()?;
-    let counted = [margin + 1, margin].map(|side| Some((count_keys(top, side)?, side)));
-    counted.into_iter().flatten().max_by_key(|(keys, _)| *keys).map(|(_, side)| side)
-}
-
-/// How many different names of facts a column has, if it is mostly a column of names.
-fn count_keys(rows: &[Row], side: usize) -> Option<usize> {
-    // Headings that run across a row are those of an ordinary table, whatever its bugs are called.
-    let is_headings = |row: &Row| {
-        row.filled().filter(|cell| is_key(cell)).count() > 2 && row.filled().all(is_key)
-    };
-    if rows.iter().find(|row| row.lone_cell().is_none()).is_some_and(is_headings) {
-        return None;
+impl Card {
+    pub fn set(&mut self, heading: &'static str, value: &str) {
+        self.facts.extend((!value.is_empty()).then(|| (heading, value.to_owned())));
     }
+
+    /// Takes a fact such as `Severity: high`. Any other stays in the description.
+    pub fn learn(&mut self, key: &str, value: &str) {
+        let is_date = Spelling::of(value).is_some();
+        let field = match field_of(key, Tool::List).map(|(field, _)| field) {
+            None if words::means("perhaps-fix", key) => return self.set("Fix", value),
+            Some(Field::Closed | Field::Done) if is_date => Field::Closed,
+            Some(Field::Closed | Field::Done) => Field::Done,
+            Some(Field::Fix) => return self.set("Fixed by", value),
+            // "Status: 404" tells of the symptom.
+            Some(Field::Status) if value.starts_with(|c: char| c.is_ascii_digit()) => return,
+            Some(Field::Reported | Field::Updated) if !is_date => return,
+            None | Some(Field::Description | Field::History | Field::Ignored) => return,
+            Some(field) => field,
+        };
+        self.set(field.name(), value);
+    }
+}
+
+/// A row for each card.
+pub fn table_of(cards: Vec<Card>) -> Result<Table, ImportError> {
+    let place = cards.first().map(|card| card.place.clone()).unwrap_or_default();
+    let (mut headings, mut rows, mut budget) = (vec!["title"], Vec::new(), Budget::default());
+    for Card { place, facts, is_struck, sections } in cards {
+        for (heading, _) in &facts {
+            headings.extend((!headings.contains(heading)).then_some(*heading));
+        }
+        let fact = |heading| facts.iter().find(|(key, _)| key == heading).map(|(_, v)| v.clone());
+        let cells: Vec<_> = headings.iter().map(|it| fact(it).unwrap_or_default()).collect();
+        budget.spend_row(cells.len())?;
+        let struck = Vec::from_iter(is_struck.then_some(0));
+        rows.push(Row { place, cells, struck, sections, ..Row::default() });
+    }
+    let headings = headings.into_iter().map(str::to_owned).collect();
+    Ok(Table { headings, place, layout: Layout::Gathered, rows, ..Table::default() })
+}
+
+/// The bugs of a grid that is no table, which is always a question.
+pub fn gather(rows: &[Row], options: &Options, notes: &mut Notes) -> Option<Vec<Card>> {
+    let top = &rows[..rows.len().min(ROWS_ABOVE_HEADINGS)];
+    let first = top.iter().position(|row| row.lone_cell().is_none())?;
+    let (cards, layout) = if is_board(&top[first..], options) {
+        (of_board(&rows[first], &rows[first + 1..], options), "each column is a list of its own")
+    } else {
+        let margin = top[first].cells.iter().position(|cell| !cell.trim().is_empty())?;
+        let side = [margin, margin + 1].into_iter().find(|side| has_keys(&top[first..], *side))?;
+        (of_cards(&rows[first..], side), "the names of the facts run down the side")
+    };
+    if !rows[first].sections.is_aside() {
+        notes.ask(&rows[first].place, &format!("{layout}, so a bug is not a row"));
+    }
+    Some(cards).filter(|_| !rows[first].sections.is_aside())
+}
+
+fn has_keys(rows: &[Row], side: usize) -> bool {
+    // Headings that run across a row are those of an ordinary table, whatever its bugs are called.
+    let is_headings = rows[0].filled().count() > 2 && rows[0].filled().all(is_key);
     // A column of types or of statuses also has words that could be names.
-    let is_value = |first: &str| meaning::usual(first).is_some() || words::means("bug", first);
+    let is_value = |cell: &str| meaning::usual(cell).is_some() || words::means("bug", cell);
     let cells = rows.iter().map(|row| row.cell(side));
     let keys: Vec<&str> = cells.filter(|cell| is_key(cell) && !is_value(cell)).collect();
     let different = keys.iter().map(|key| words::plain(key)).collect::<BTreeSet<_>>().len();
     let is_repeated = different > 1 && keys.len() >= different * 2;
-    let has_title = keys.iter().any(|key| is_title(key)) || different >= FEWEST_KEYS;
-    let is_mostly_keys = keys.len() * FEWEST_KEYS > rows.len();
-    ((different >= FEWEST_KEYS || is_repeated) && has_title && is_mostly_keys).then_some(different)
+    !is_headings
+        && (different >= FEWEST_KEYS || is_repeated)
+        && keys.len() * FEWEST_KEYS > rows.len()
 }
 
-pub fn gather(rows: &[Row], notes: &mut Notes) -> Result<Table, ImportError> {
-    let side = side_of(rows).unwrap_or(0);
-    let is_start = |row: &Row| is_key(row.cell(side));
-    let start = rows.iter().position(is_start).unwrap_or(0);
-    for row in &rows[..start] {
-        notes.leave_out(&row.place, "Rows above the first card were left out");
-    }
-    let rows = &rows[start..];
-    let has_one_value = |row: &&Row| {
-        let mut further =
-            row.cells.iter().skip(side).filter(|cell| !cell.trim().is_empty()).skip(2).peekable();
-        further.peek().is_none() || further.any(|cell| is_key(cell))
-    };
-    let cards = match rows.iter().filter(has_one_value).count() * 2 > rows.len() {
-        true => one_under_another(rows, side),
-        false => side_by_side(rows, side)?,
-    };
-    table_of(cards)
-}
-
-fn one_under_another(rows: &[Row], side: usize) -> Vec<Card> {
-    let first_key = words::plain(rows[0].cell(side));
-    let mut cards: Vec<Card> = Vec::new();
-    for row in rows {
-        if words::plain(row.cell(side)) == first_key {
-            cards.push(blank_card(row));
-        }
-        let Some(card) = cards.last_mut() else { continue };
-        let mut is_key_due = true;
-        for (position, cell) in row.cells.iter().enumerate().skip(side) {
-            let cell = cell.trim();
-            if cell.is_empty() {
-                continue;
-            }
-            if position == side || is_key_due && position > side + 1 && is_key(cell) {
-                card.facts.push((cell.to_owned(), String::new()));
-                is_key_due = false;
-            } else if let Some((key, value)) = card.facts.last_mut() {
-                value.extend([if value.is_empty() { "" } else { "\n" }, cell]);
-                card.is_struck |= row.struck.contains(&position) && is_title(key);
-                is_key_due = true;
-            }
+/// A card begins wherever the first name comes again, and each column beside the names has its own.
+fn of_cards(rows: &[Row], side: usize) -> Vec<Card> {
+    let first_key = rows.iter().map(|row| row.cell(side)).find(|cell| is_key(cell));
+    let mut cards = Vec::new();
+    for band in rows.chunk_by(|_, next| Some(next.cell(side)) != first_key) {
+        for at in side + 1..band[0].cells.len().max(side + 2) {
+            let (place, sections) = (band[0].place.clone(), band[0].sections.clone());
+            let mut card = Card { place, sections, ..Card::default() };
+            let facts = band.iter().map(|row| (row.cell(side), row.cell(at)));
+            let facts: Vec<_> = facts.filter(|(_, value)| !value.is_empty()).collect();
+            facts.iter().for_each(|(key, value)| card.learn(key, value));
+            let text: Vec<_> = facts.iter().map(|(key, value)| format!("{key}: {value}")).collect();
+            card.set("description", &text.join("\n"));
+            card.set(SOURCE, &text.join("\n"));
+            cards.extend((!facts.is_empty()).then_some(card));
         }
     }
     cards
 }
 
-/// A table on its side, with a column for each bug.
-fn side_by_side(rows: &[Row], side: usize) -> Result<Vec<Card>, ImportError> {
-    let first_key = words::plain(rows[0].cell(side));
-    let mut budget = Budget::default();
-    let mut cards = Vec::new();
-    for band in rows.chunk_by(|_, next| words::plain(next.cell(side)) != first_key) {
-        let width = band.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        budget.spend(width.saturating_mul(band.len()))?;
-        for position in side + 1..width {
-            let fact = |row: &Row| (row.cell(side).to_owned(), row.cell(position).to_owned());
-            let is_struck = |row: &Row| row.struck.contains(&position) && is_title(row.cell(side));
-            let facts = band.iter().map(fact).collect();
-            cards.push(Card {
-                facts,
-                is_struck: band.iter().any(is_struck),
-                ..blank_card(&band[0])
-            });
-        }
-    }
-    Ok(cards)
+/// Whether the first row names lists, such as "Open" and "Fixed", or "Major" and "Minor".
+fn is_board(rows: &[Row], options: &Options) -> bool {
+    let roles: Vec<Role> = rows[0].filled().map(|name| Section::new(name, options).role).collect();
+    let is_list =
+        |role: &Role| !matches!(role, Role::Topic | Role::Unclear | Role::Aside | Role::Overview);
+    // Beside "Bugs", a column called "Fixed" tells of the bug in its own row.
+    let is_table = roles.contains(&Role::Bugs)
+        && roles.iter().any(|r| matches!(r, Role::Status(_)))
+        || rows[0].filled().any(|name| options.field_of(name).is_some());
+    let cells = || rows[1..].iter().flat_map(Row::filled);
+    let titles = cells().filter(|cell| words::count(cell) > 1 && Spelling::of(cell).is_none());
+    roles.iter().all(is_list) && !is_table && titles.count() * 3 > cells().count() * 2
 }
 
-fn blank_card(row: &Row) -> Card {
-    Card { place: row.place.clone(), sections: row.sections.clone(), ..Card::default() }
-}
-
-fn is_title(key: &str) -> bool {
-    matches!(field_of(key, Tool::List), Some((Field::Title | Field::Description, _)))
-}
-
-/// A row for each card. Of two facts with one name, the first is kept.
-pub fn table_of(cards: Vec<Card>) -> Result<Table, ImportError> {
-    let place = cards.first().map(|card| card.place.clone()).unwrap_or_default();
-    let mut table = Table { place, layout: Layout::Gathered, ..Table::default() };
-    let mut positions = HashMap::new();
-    let mut budget = Budget::default();
-    for card in cards {
-        let mut cells: Vec<String> = Vec::new();
-        for (key, value) in card.facts {
-            let position = *positions.entry(words::plain(&key)).or_insert_with(|| {
-                table.headings.push(key.trim_end_matches(':').to_owned());
-                table.headings.len() - 1
-            });
-            cells.resize(cells.len().max(position + 1), String::new());
-            if cells[position].is_empty() {
-                cells[position] = value;
-            }
-        }
-        budget.spend_row(cells.len())?;
-        let struck = if card.is_struck { (0..cells.len()).collect() } else { Vec::new() };
-        let Card { place, sections, .. } = card;
-        table.rows.push(Row { place, cells, struck, colour: None, sections });
-    }
-    table.rows.retain(|row| !row.is_blank());
-    Ok(table)
+fn of_board(names: &Row, rows: &[Row], options: &Options) -> Vec<Card> {
+    let cells = rows.iter().flat_map(|row| (0..row.cells.len()).map(move |at| (row, at)));
+    let cards = cells.filter(|(row, at)| !row.cell(*at).is_empty()).map(|(row, at)| Card {
+        place: row.place.clone(),
+        facts: ["title", SOURCE].map(|heading| (heading, row.cell(at).to_owned())).into(),
+        is_struck: row.struck.contains(&at),
+        sections: names.sections.with(Section::new(names.cell(at), options)),
+    });
+    cards.collect()
 }

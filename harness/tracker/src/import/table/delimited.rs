@@ -5,18 +5,21 @@ use std::collections::HashMap;
 
 use super::layout::{self, ROWS_ABOVE_HEADINGS, find_headings};
 use super::limits::{Budget, check_delimiters};
-use super::{Layout, Row, Table, cards, plain};
-use crate::import::{ImportError, Notes, Options};
+use super::{Layout, Row, Table, text};
+use crate::import::headings::field_of;
+use crate::import::{Field, ImportError, Notes, Options, Tool, words};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// Put after the text as a row of its own. Only a quote that is never closed can swallow it.
 const END_MARK: &str = "\u{4}";
 const SAMPLE_BYTES: usize = 1 << 18;
 
-pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Vec<Table>, ImportError> {
-    let Some(delimiter) = best_delimiter(text, options) else {
-        return layout::tables(plain::rows(text, options)?, options, notes);
-    };
+pub fn read(
+    text: &str,
+    delimiter: u8,
+    options: &Options,
+    notes: &mut Notes,
+) -> Result<Vec<Table>, ImportError> {
     check_delimiters(text, delimiter)?;
     let marked = format!("{text}\n{END_MARK}");
     let mut budget = Budget::default();
@@ -56,30 +59,41 @@ fn check_width(table: &Table, width: usize, delimiter: u8) -> Result<(), ImportE
     Err(ImportError::BadRow { place: row.place.clone(), problem })
 }
 
-/// Whether a row of headings names several fields. Bars do not count, since Markdown has them too.
-pub fn has_headings(text: &str, options: &Options) -> bool {
-    let fields = |delimiter| find_headings(&top(text, delimiter), options).map_or(0, |(n, _)| n);
-    DELIMITERS.into_iter().any(|delimiter| delimiter != b'|' && fields(delimiter) > 1)
-}
-
-/// `None` for plain lines of text, in which a comma is only a comma.
-fn best_delimiter(text: &str, options: &Options) -> Option<u8> {
+/// `None` for text that is no table. Unless its name says that it is one, known headings or rows of
+/// one length must show it.
+pub fn delimiter(text: &str, is_named_table: bool, options: &Options) -> Option<u8> {
+    let has_markup = text::has_markup(&text[..text.floor_char_boundary(SAMPLE_BYTES)]);
     let judged = DELIMITERS.into_iter().filter_map(|delimiter| {
         let top = top(text, delimiter);
-        let headings = find_headings(&top, options).filter(|(_, at)| top[*at].cells.len() > 1);
+        let is_split = |row: &&Row| {
+            row.cells.len() > 1 && (is_named_table || row.lone_cell().is_none_or(|(at, _)| at == 0))
+        };
+        let headings = find_headings(&top, options).filter(|(_, at)| is_split(&&top[*at]));
         let fields = headings.map_or(0, |(fields, _)| fields);
-        let split: Vec<&Row> = top.iter().filter(|row| row.cells.len() > 1).collect();
-        let is_prose = |row: &&Row| delimiter == b',' && row.cells[1].starts_with(' ');
-        let is_grid = split.len() * 2 > top.len()
-            && (!split.iter().all(is_prose) || split.len() == top.len() && top.len() > 2);
+        let split: Vec<&Row> = top.iter().filter(is_split).collect();
+        let is_prose = split.iter().all(|row| delimiter == b',' && row.cells[1].starts_with(' '));
+        let is_even = top.iter().all(|row| row.cells.len() == top[0].cells.len());
+        let is_grid = split.len() * 2 > top.len() && !is_prose && (is_even || is_named_table);
         let cells = if fields > 0 { 0 } else { top.iter().map(|row| row.cells.len()).sum() };
-        (fields > 0 || is_grid || cards::are_cards(&top) && !split.is_empty())
-            .then_some((fields, cells, delimiter))
+        let is_table = match has_markup {
+            true => fields > 1 && delimiter != b'|',
+            false => fields > 1 || is_grid || fields > 0 && (is_named_table || !is_prose),
+        };
+        is_table.then_some((fields, cells, delimiter))
     });
     let best = judged.min_by_key(|(fields, cells, _)| Reverse((*fields, *cells)));
-    // A spreadsheet with one column quotes the cells that need it.
-    let is_quoted = text.lines().any(|line| line.starts_with('"') && line.ends_with('"'));
-    best.map(|(.., delimiter)| delimiter).or(is_quoted.then_some(b'\t'))
+
+    // "Bugs" may as well be the title of a page of free text.
+    let first = text.lines().next().unwrap_or_default().trim();
+    let is_headed = matches!(field_of(first, Tool::List), Some((Field::Title, _)))
+        && !words::mentions("bugs", first)
+        && !text
+            .trim_end()
+            .lines()
+            .any(|line| line.trim().is_empty() || line.starts_with([' ', '\t']));
+    let is_column =
+        is_named_table || is_headed || options.no_headings || options.field_of(first).is_some();
+    best.map(|(.., delimiter)| delimiter).or((is_column && !has_markup).then_some(b'\t'))
 }
 
 fn top(text: &str, delimiter: u8) -> Vec<Row> {

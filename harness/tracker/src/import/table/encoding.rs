@@ -2,6 +2,7 @@
 
 use quiver_system::text::{self, Encoding};
 
+use crate::Remedy;
 use crate::import::{ImportError, Notes, Options};
 
 pub fn decode(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result<String, ImportError> {
@@ -18,10 +19,8 @@ pub fn decode(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result<Stri
     }
     if read.is_guess {
         let line = first_line_outside_utf8(bytes)?;
-        notes.say(&format!(
-            "Line {line} is not UTF-8, and the file was read as {encoding}; if its letters look \
-             wrong, give --encoding"
-        ));
+        let remark = format!("Line {line} is not UTF-8, and the file was read as {encoding}");
+        notes.say(&remark).remedy(Remedy::Encoding(&[]));
     } else if encoding != "UTF-8" {
         notes.say(&format!("The file was read as {encoding}"));
     }

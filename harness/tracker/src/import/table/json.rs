@@ -128,8 +128,11 @@ fn flatten(mut issue: Object) -> Vec<(String, String)> {
         let category =
             fields.get("status").and_then(|status| status.pointer("/statusCategory/key"));
         cells.extend(category.map(|key| ("Status Category".to_owned(), text_of(key))));
+        cells.extend(fields.get("security").map(|l| ("Security Level".to_owned(), text_of(l))));
         issue.extend(fields);
     }
+    // Bugzilla shows a bug that is in a group only to its members.
+    cells.extend(issue.remove("groups").map(|groups| ("Private".to_owned(), text_of(&groups))));
     if let Some(history) = issue.remove(crate::export::HISTORY) {
         cells.push((crate::export::HISTORY.to_owned(), history.to_string()));
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::limits::Budget;
-use super::{COLOUR, Layout, Row, Table, board, cards};
+use super::{COLOUR, Layout, Row, Table, cards};
 use crate::import::headings::field_of;
 use crate::import::sections::Section;
 use crate::import::spelling::Spelling;
@@ -27,17 +27,14 @@ pub fn tables(
     }
     let mut tables = if options.no_headings {
         vec![headless(rows)]
-    } else if let Some(position) = board::find(&rows, options) {
-        leave_out_titles(&rows[..position], notes);
-        vec![board::gather(&rows[position], &rows[position + 1..], options)?]
-    } else if cards::are_cards(&rows) {
-        vec![cards::gather(&rows, notes)?]
+    } else if let Some(cards) = cards::gather(&rows, options, notes) {
+        vec![cards::table_of(cards)?]
     } else if let Some((_, position)) = find_headings(&rows, options) {
         headed(rows, position, options, notes)
     } else {
         vec![without_known_headings(rows, options, notes)]
     };
-    tables.iter_mut().try_for_each(add_colours)?;
+    tables.iter_mut().try_for_each(|table| add_colours(table, options))?;
     Ok(tables)
 }
 
@@ -188,8 +185,9 @@ fn without_known_headings(mut rows: Vec<Row>, options: &Options, notes: &mut Not
 }
 
 fn leave_out_titles(rows: &[Row], notes: &mut Notes) {
-    rows.iter()
-        .for_each(|row| notes.leave_out(&row.place, "Rows above the headings were left out"));
+    for row in rows {
+        notes.leave_out(&row.place, "Rows above the headings were left out");
+    }
 }
 
 /// The median number of filled cells in a row.
@@ -202,7 +200,7 @@ pub fn usual_width(rows: &[Row]) -> usize {
 
 /// Gives every column a place among the headings, and makes one more of the rows' colours, which
 /// may be all that says what is fixed.
-fn add_colours(table: &mut Table) -> Result<(), ImportError> {
+fn add_colours(table: &mut Table, options: &Options) -> Result<(), ImportError> {
     let filled = |row: &Row| row.cells.iter().rposition(|cell| !cell.trim().is_empty());
     let widest = table.rows.iter().filter_map(filled).max().map_or(0, |last| last + 1);
     let width = table.headings.len().max(widest);
@@ -214,9 +212,13 @@ fn add_colours(table: &mut Table) -> Result<(), ImportError> {
     if !is_plain && !is_banded {
         Budget::default().spend(width.saturating_mul(table.rows.len()))?;
         table.headings.push(COLOUR.to_owned());
-        for row in table.rows.iter_mut().filter(|row| row.lone_cell().is_none() || width == 1) {
-            row.cells.resize(width, String::new());
-            row.cells.extend(row.colour.clone());
+        // Among full rows, one with a single cell is a divider, and its colour says nothing.
+        let is_narrow = usual_width(&table.rows) == 1;
+        for row in table.rows.iter_mut().filter(|row| is_narrow || row.lone_cell().is_none()) {
+            if !row.lone_cell().is_some_and(|(_, t)| Section::new(t, options).is_divider()) {
+                row.cells.resize(width, String::new());
+                row.cells.extend(row.colour.clone());
+            }
         }
     }
     Ok(())

@@ -1,14 +1,12 @@
 //! Any file as tables of text, whatever its format, encoding or layout.
 
-mod board;
 mod cards;
 mod delimited;
 mod encoding;
 mod json;
 mod layout;
 mod limits;
-mod markdown;
-mod plain;
+mod text;
 mod workbook;
 
 use std::path::Path;
@@ -25,6 +23,8 @@ const OLD_EXCEL_SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0";
 const LETTERS: usize = 26;
 /// The heading of a column that is made from the colours of a sheet's rows.
 pub const COLOUR: &str = "(colour)";
+/// The heading over the text from which a row was gathered.
+pub const SOURCE: &str = "Source text";
 
 #[derive(Debug, Default)]
 pub struct Table {
@@ -48,7 +48,7 @@ pub enum Layout {
     Unfamiliar,
     /// Its columns are known by their letters.
     Headless,
-    /// It was gathered from cards, bullets or sections, each of which is known to be a bug.
+    /// It was gathered from bullets or blocks of text, so it has no dividers or totals.
     Gathered,
 }
 
@@ -58,6 +58,8 @@ pub struct Row {
     pub cells: Vec<String>,
     /// The positions of the cells that are struck through.
     pub struck: Vec<usize>,
+    /// The positions of the cells that are merged with those above, and repeat their text.
+    pub merged: Vec<usize>,
     /// The fill of its longest cell, as `#rrggbb`.
     pub colour: Option<String>,
     pub sections: Sections,
@@ -130,14 +132,15 @@ fn read_text(
     if start.is_empty() {
         Err(ImportError::Empty)
     } else if ["md", "markdown"].contains(&&*ending) {
-        markdown::read(text, options, notes)
+        text::read(text, options, notes)
     } else if json::is_json(start) {
         Ok(vec![json::read(start, notes)?])
-    } else if start.starts_with('<') && !start.starts_with("<!--") {
+    } else if start.starts_with('<') && !["<!--", "<details"].iter().any(|t| start.starts_with(t)) {
         Err(ImportError::Unsupported("XML or a web page"))
-    } else if markdown::is_markdown(text) && !delimited::has_headings(text, options) {
-        markdown::read(text, options, notes)
     } else {
-        delimited::read(text, options, notes)
+        match delimited::delimiter(text, ["csv", "tsv"].contains(&&*ending), options) {
+            Some(delimiter) => delimited::read(text, delimiter, options, notes),
+            None => text::read(text, options, notes),
+        }
     }
 }

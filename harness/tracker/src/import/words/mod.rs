@@ -78,14 +78,19 @@ pub fn means(meaning: &str, text: &str) -> bool {
     OTHERS.meanings(text).any(|listed| listed == meaning)
 }
 
+/// Everything that a text means in a tracker's own list of words.
+pub fn meanings_in(tool: Tool, text: &str) -> impl Iterator<Item = &'static str> {
+    let words = match tool {
+        Tool::Mantis => Some(&*MANTIS),
+        Tool::Redmine => Some(&*REDMINE),
+        _ => None,
+    };
+    words.into_iter().flat_map(|words| words.meanings(text))
+}
+
 /// What a tracker means by a text as a `column`, `status`, `resolution`, `severity` or `type`.
 pub fn of_tracker(tool: Tool, class: &str, text: &str) -> Option<&'static str> {
-    let words = match tool {
-        Tool::Mantis => &MANTIS,
-        Tool::Redmine => &REDMINE,
-        _ => return None,
-    };
-    words.meanings(text).find_map(|meaning| meaning.strip_prefix(class)?.strip_prefix(' '))
+    meanings_in(tool, text).find_map(|meaning| meaning.strip_prefix(class)?.strip_prefix(' '))
 }
 
 /// People who keep a list in Polish or Korean use the words that trackers use there.

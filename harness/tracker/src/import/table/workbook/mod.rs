@@ -5,10 +5,14 @@ mod xlsx;
 
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
+use std::ops::Range;
 use std::sync::Arc;
+
+use calamine::SheetVisible;
 
 use super::limits::{Budget, MAX_UNPACKED_BYTES, too_many_bytes};
 use super::{Row, Table, layout};
+use crate::Remedy;
 use crate::import::error::quoted_list;
 use crate::import::options::is_same;
 use crate::import::sections::{Section, Sections};
@@ -27,13 +31,41 @@ struct Look {
 /// Only the cells that are filled, since a stray one in a far corner makes a whole range enormous.
 struct Sheet {
     name: String,
+    is_hidden: bool,
+    /// The rows and the first column of each merged cell.
+    merges: Vec<(Range<usize>, usize)>,
     /// Each with the length of its longest cell.
     rows: BTreeMap<usize, (Row, usize)>,
 }
 
 impl Sheet {
-    fn new(name: String) -> Sheet {
-        Sheet { name, rows: BTreeMap::new() }
+    fn new(sheet: &calamine::Sheet) -> Sheet {
+        let (name, is_hidden) = (sheet.name.clone(), sheet.visible != SheetVisible::Visible);
+        Sheet { name, is_hidden, merges: Vec::new(), rows: BTreeMap::new() }
+    }
+
+    /// A hidden sheet is read only by its name, since its writer did not mean it to be seen.
+    fn is_wanted(&self, options: &Options) -> bool {
+        match options.sheets.is_empty() {
+            true => !self.is_hidden || options.confidential,
+            false => options.sheets.iter().any(|asked| is_same(asked, &self.name)),
+        }
+    }
+
+    /// A file stores a merged cell's text only in its first row, though it stands beside them all.
+    fn fill_merges(&mut self, budget: &mut Budget) -> Result<(), ImportError> {
+        for (rows, column) in self.merges.iter().filter(|(rows, _)| rows.len() > 1) {
+            let Some((top, _)) = self.rows.get(&rows.start) else { continue };
+            let text = top.cell(*column).to_owned();
+            for (_, (row, _)) in self.rows.range_mut(rows.start + 1..rows.end) {
+                budget
+                    .spend(1 + Budget::cost_of(&text) + column.saturating_sub(row.cells.len()))?;
+                row.cells.resize(row.cells.len().max(column + 1), String::new());
+                row.cells[*column].clone_from(&text);
+                row.merged.push(*column);
+            }
+        }
+        Ok(())
     }
 
     /// Rows and columns count from zero.
@@ -66,7 +98,7 @@ pub fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result<Vec<Ta
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(bad)?;
     check_unpacked_size(&mut archive)?;
     let mut sheets = match archive.index_for_name(ods::CONTENT) {
-        Some(_) => ods::sheets(&mut archive)?,
+        Some(_) => ods::sheets(bytes, &mut archive)?,
         None => xlsx::sheets(bytes, options)?,
     };
     let is_missing = |asked: &&String| !sheets.iter().any(|sheet| is_same(asked, &sheet.name));
@@ -74,14 +106,17 @@ pub fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result<Vec<Ta
         let sheets = quoted_list(sheets.iter().map(|sheet| sheet.name.as_str()));
         return Err(ImportError::NoSuchSheet { asked: asked.clone(), sheets });
     }
-    for sheet in sheets.extract_if(.., |sheet| !is_wanted(&sheet.name, options)) {
-        notes.about(&sheet.name, "These sheets were left out, since --sheet does not name them");
+    for sheet in sheets.extract_if(.., |sheet| !sheet.is_wanted(options)) {
+        let which = if sheet.is_hidden { "Hidden sheets" } else { "The other sheets" };
+        notes.about(&sheet.name, &format!("{which} were left out")).remedy(Remedy::Sheet);
     }
+    let mut budget = Budget::default();
+    sheets.iter_mut().try_for_each(|sheet| sheet.fill_merges(&mut budget))?;
     sheets.retain(|sheet| !sheet.rows.is_empty());
 
     let has_several = sheets.len() > 1;
     let mut tables = Vec::new();
-    for Sheet { name, rows } in sheets {
+    for Sheet { name, rows, .. } in sheets {
         let section = Section::new(&name, options);
         let section = if options.sheets.is_empty() { section } else { section.asked_for() };
         let sections = Sections::default().with(section);
@@ -93,10 +128,6 @@ pub fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result<Vec<Ta
         tables.extend(layout::tables(rows.collect(), options, notes)?);
     }
     Ok(tables)
-}
-
-fn is_wanted(sheet: &str, options: &Options) -> bool {
-    options.sheets.is_empty() || options.sheets.iter().any(|asked| is_same(asked, sheet))
 }
 
 type Archive<'a> = zip::ZipArchive<Cursor<&'a [u8]>>;

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use calamine::{Data, Reader, SheetType, Style, Xlsx};
 
-use super::{Budget, Look, Sheet, bad, is_wanted};
+use super::{Budget, Look, Sheet, bad};
 use crate::import::{ImportError, Options};
 
 /// A spreadsheet shows no more than these.
@@ -14,9 +14,13 @@ const MOST_DECIMALS: usize = 30;
 pub fn sheets(bytes: &[u8], options: &Options) -> Result<Vec<Sheet>, ImportError> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(bad)?;
     let of_cells = workbook.sheets_metadata().iter().filter(|s| s.typ == SheetType::WorkSheet);
-    let mut sheets: Vec<Sheet> = of_cells.map(|sheet| Sheet::new(sheet.name.clone())).collect();
+    let mut sheets: Vec<Sheet> = of_cells.map(Sheet::new).collect();
     let mut budget = Budget::default();
-    for sheet in sheets.iter_mut().filter(|sheet| is_wanted(&sheet.name, options)) {
+    for sheet in sheets.iter_mut().filter(|sheet| sheet.is_wanted(options)) {
+        let merges = workbook.merge_cells_by_sheet_name(&sheet.name).map_err(bad)?.into_iter();
+        let down =
+            merges.map(|it| (it.start.0 as usize..it.end.0 as usize + 1, it.start.1 as usize));
+        sheet.merges = down.collect();
         let mut reader = workbook.worksheet_cells_reader(&sheet.name).map_err(bad)?;
         while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(bad)? {
             let style = reader.styles().get(style);

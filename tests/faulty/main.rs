@@ -13,6 +13,7 @@ mod frontier;
 mod horde;
 mod lock;
 mod market;
+mod realm;
 mod roster;
 mod scripted;
 mod skirmish;
@@ -60,6 +61,7 @@ fn main() -> std::io::Result<()> {
         "horde" => stamped::serve::<horde::Horde>(),
         "wargame" => stamped::serve::<quiver_wargame::Wargame>(),
         "fickle" => fickle::serve(),
+        "realm" => realm::run(),
         "scripted" => scripted::serve(),
         "unruly" => unruly::serve(),
         other => panic!("there is no game {other:?}"),

@@ -83,6 +83,11 @@ impl ProcessTree {
         Some((self.child.stdin().take()?, self.child.stdout().take()?, self.child.stderr().take()?))
     }
 
+    /// Standard output and standard error, if both were piped.
+    pub fn take_output(&mut self) -> Option<(ChildStdout, ChildStderr)> {
+        Some((self.child.stdout().take()?, self.child.stderr().take()?))
+    }
+
     /// How the first process ended, if it has. Those that it started may live on.
     pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
         // A job object would answer only once it is empty.

@@ -129,6 +129,7 @@ pub(super) fn essence(scope: &Scope, value: &Json) -> Json {
         _ if scope.is_plain() => value.clone(),
         _ if scope.ignored => Json::Null,
         Json::Int(_) | Json::Number(_) if scope.tolerance.is_some() => Json::Int(0),
+        Json::String(text) if !scope.masks.is_empty() => (*scope.masked(text)).into(),
         Json::Object(object) => Json::object(object.iter().filter_map(|(name, member)| {
             let scope = scope.enter(name);
             (!scope.ignored).then(|| (name, essence(&scope, member)))

@@ -5,6 +5,7 @@
 mod align;
 mod change;
 mod keys;
+mod mask;
 mod matching;
 mod path;
 mod rules;
@@ -17,6 +18,7 @@ mod walk;
 
 pub use align::Aligned;
 pub use change::{Change, Difference, Kind, Symptom, even_null, telling_order};
+pub use mask::Mask;
 pub use rules::{Rules, RulesTable};
 pub use tolerance::Tolerance;
 pub use trail::Numbers;

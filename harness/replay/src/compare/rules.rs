@@ -1,10 +1,11 @@
 //! Compare rules, and which of them apply at a path.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::Tolerance;
+use super::{Mask, Tolerance};
 use crate::json::pointer_segments;
 use crate::observation::{COMPARED, SETS};
 use crate::paths::{Matcher, is_wildcard, matches};
@@ -18,6 +19,7 @@ pub struct RulesTable {
     pub keys: BTreeMap<String, String>,
     pub tolerance: BTreeMap<String, Tolerance>,
     pub ids: Vec<String>,
+    pub mask: BTreeMap<String, Mask>,
 }
 
 #[derive(Debug, Clone)]
@@ -38,6 +40,7 @@ struct Rule {
 enum Effect {
     Ignore,
     Tolerance(Tolerance),
+    Mask(Mask),
     List(ListRule),
 }
 
@@ -80,6 +83,15 @@ impl Rules {
         }
         for (pattern, &amount) in &table.tolerance {
             rules.add("tolerance", pattern, Effect::Tolerance(amount))?;
+        }
+        for (pattern, mask) in &table.mask {
+            rules.add("mask", pattern, Effect::Mask(mask.clone()))?;
+            if rules.root().enter("state").enter(ANY_SEGMENT).masks.iter().any(|it| it.hides_all())
+            {
+                return Err(format!(
+                    "mask: {pattern:?} hides every text of the state. Match only the part that varies"
+                ));
+            }
         }
         for text in &table.ids {
             let mut pattern = parse("ids", text)?;
@@ -143,6 +155,8 @@ pub(super) struct Scope<'r> {
     /// Holds for every number at or below the path that a pattern names.
     pub tolerance: Option<Tolerance>,
     precision: Precision,
+    /// Hold for every text at or below their paths.
+    pub masks: Vec<&'r Mask>,
     pub list: Option<&'r ListRule>,
     depth: usize,
     pending: Vec<(&'r Rule, Matcher<'r>)>,
@@ -167,7 +181,8 @@ impl<'r> Scope<'r> {
     }
 
     fn enter_if(&self, is_named: impl Fn(&[String], &str) -> bool) -> Self {
-        let mut inner = Self { list: None, depth: self.depth + 1, pending: Vec::new(), ..*self };
+        let (depth, masks) = (self.depth + 1, self.masks.clone());
+        let mut inner = Self { list: None, depth, masks, pending: Vec::new(), ..*self };
         for &(rule, matcher) in &self.pending {
             inner.reach(rule, matcher.enter_if(&is_named));
         }
@@ -179,6 +194,8 @@ impl<'r> Scope<'r> {
             match &rule.effect {
                 Effect::Ignore => self.ignored = true,
                 Effect::Tolerance(amount) => self.tolerate(&rule.pattern, *amount),
+                Effect::Mask(mask) if self.masks.iter().any(|held| std::ptr::eq(*held, mask)) => {}
+                Effect::Mask(mask) => self.masks.push(mask),
                 Effect::List(rule) => self.list = self.list.max(Some(rule)),
             }
         }
@@ -204,7 +221,13 @@ impl<'r> Scope<'r> {
 
     /// No rule applies here or below, so equality is all.
     pub fn is_plain(&self) -> bool {
-        !self.ignored && self.tolerance.is_none() && self.list.is_none() && self.pending.is_empty()
+        let is_exact = !self.ignored && self.tolerance.is_none() && self.masks.is_empty();
+        is_exact && self.list.is_none() && self.pending.is_empty()
+    }
+
+    /// A text less the parts that are not compared.
+    pub fn masked<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        self.masks.iter().fold(text.into(), |text, mask| mask.apply(text))
     }
 
     pub fn may_name_an_index(&self) -> bool {

@@ -260,3 +260,17 @@ proptest! {
         prop_assert!(rules.compare(&rules.merge(&a, &b, |_| Choice::Take), &b).is_empty());
     }
 }
+
+#[test]
+fn mask() {
+    let table = r#"
+        mask = { "/state/log" = ['at \d+', 'pid \d+'] }
+        unordered = ["/state/log"]"#;
+    let old = r#"{"log":["won at 1","pid 5 lost at 2"],"note":"at 1"}"#;
+    check(table, old, r#"{"log":["pid 6 lost at 9","won at 34"],"note":"at 1"}"#, &[]);
+    let new = r#"{"log":["won at 3","pid 5 lost at 2"],"note":"at 2"}"#;
+    check(table, old, new, &[r#"/state/note: "at 1" → "at 2""#]);
+    let table = r#"mask = { "/state" = 'at \d+' }"#;
+    check(table, r#"["a at 1"]"#, r#"["b at 2"]"#, &[r#"/state/0: "a at 1" → "b at 2""#]);
+    check(table, r#"["at 1"]"#, r#"[""]"#, &[r#"/state/0: "at 1" → """#]);
+}

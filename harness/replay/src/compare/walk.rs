@@ -238,6 +238,11 @@ impl<'v, 'c> Walk<'v, 'c> {
             (Some(Json::Object(old)), Some(Json::Object(new))) => self.objects(scope, old, new),
             _ if expected == actual => Edit::None,
             (Some(Json::Array(old)), Some(Json::Array(new))) => self.lists(scope, old, new),
+            (Some(Json::String(old)), Some(Json::String(new)))
+                if !scope.masks.is_empty() && scope.masked(old) == scope.masked(new) =>
+            {
+                Edit::None
+            }
             (Some(old), Some(new)) if scope.tolerance.is_some_and(|it| it.allows(old, new)) => {
                 Edit::None
             }

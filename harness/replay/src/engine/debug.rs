@@ -14,8 +14,9 @@ use quiver_system::process::{ProcessTree, command_in};
 use tempfile::TempDir;
 
 use super::session::hello_request;
-use super::{Session, Stop};
-use crate::{Engine, Error, Json, Play, Result, interrupt};
+use super::{Batch, Session, Stop};
+use crate::play::{Action, Step};
+use crate::{Engine, Error, Json, Play, Remedy, Result, interrupt};
 
 /// A whole play, to be sent to an engine that has no time limit.
 pub struct DebugRun<'a> {
@@ -42,8 +43,12 @@ impl DebugRun<'_> {
     /// Keeps its files under `scratch`. The engine's standard output goes to `output`.
     pub fn run(&self, scratch: &Path, output: Stdio) -> Result<Debugged> {
         let folder = TempDir::new_in(scratch).map_err(Error::io("write in", scratch))?;
+        if let Some(batch) = &self.engine.batch {
+            return self.run_batch(batch, folder.path(), output);
+        }
+        let save = self.engine.blank_save(&self.play.start).file_name();
         let [requests, replies, save] =
-            ["requests.jsonl", "replies", "game.save"].map(|name| folder.path().join(name));
+            ["requests.jsonl", "replies", &save].map(|name| folder.path().join(name));
         let write = |path: &Path, bytes: &[u8]| {
             std::fs::write(path, bytes).map_err(Error::io("write", path))
         };
@@ -57,7 +62,7 @@ impl DebugRun<'_> {
         write(&replies, b"")?;
         sent.save.iter().try_for_each(|bytes| write(&save, bytes))?;
 
-        let mut command = self.launcher().map_err(|error| self.cannot_run(error))?;
+        let mut command = self.launcher(self.engine).map_err(|error| self.cannot_run(error))?;
         command.env("QUIVER_REQUESTS", &requests).env("QUIVER_REPLIES", &replies).stdout(output);
         for (name, value) in [
             ("QUIVER_STOP", self.stops.then(|| step.to_string())),
@@ -73,18 +78,55 @@ impl DebugRun<'_> {
         read_replies(&replies, status).map_err(Error::io("read", &replies))
     }
 
+    /// A batch game is run only for the last decision, so that is where it stops.
+    fn run_batch(&self, batch: &Batch, folder: &Path, output: Stdio) -> Result<Debugged> {
+        let Some((Step { action: Action::Decision(decision), .. }, before)) =
+            self.play.steps.split_last()
+        else {
+            return Err(Error::Usage(
+                "a batch game is run only for a decision. Choose a step that has one".into(),
+            ));
+        };
+        let mut session = Session::new(self.engine);
+        let set_up = session.restore(&self.play.start, before).and_then(|position| {
+            batch.set_up(self.engine, folder, (&session.save()?, position.state()), decision)
+        });
+        let (command, script) = set_up.map_err(|stop| match stop {
+            Stop::Abort(error) => error,
+            stop => Error::Usage(format!("the game does not get as far as that step: {stop}")),
+        })?;
+        // Unless the game is told where its script is, it needs the input more than a debugger does.
+        let input = match command
+            .iter()
+            .any(|word| word.to_string_lossy().contains(&*script.to_string_lossy()))
+        {
+            true => Stdio::inherit(),
+            false => File::open(&script).map_err(Error::io("read", &script))?.into(),
+        };
+        let status = (self.launcher(&Engine { command, ..Engine::clone(self.engine) }))
+            .and_then(|mut command| command.stdin(input).stdout(output).status())
+            .map_err(|error| self.cannot_run(error))?;
+        let step = self.play.steps.len();
+        let failed = (step, Stop::Crashed(format!("the game ended ({status})")));
+        Ok(Debugged {
+            status,
+            reached: Some(step),
+            rejected: (!status.success()).then_some(failed),
+        })
+    }
+
     fn runs_own_command(&self) -> bool {
         self.command.last().is_none_or(|last| last == "--args" || last == "--")
     }
 
-    fn launcher(&self) -> io::Result<Command> {
+    fn launcher(&self, engine: &Engine) -> io::Result<Command> {
         let Some((program, arguments)) = self.command.split_first() else {
-            return self.engine.launcher();
+            return engine.launcher();
         };
         let mut command = command_in(&self.engine.folder, program)?;
         command.args(arguments);
         if self.runs_own_command() {
-            let engine = self.engine.launcher()?;
+            let engine = engine.launcher()?;
             command.arg(engine.get_program()).args(engine.get_args());
         }
         Ok(command)
@@ -115,11 +157,11 @@ impl DebugRun<'_> {
             }
             if is_over {
                 return Err(Error::Usage(format!(
-                    "the engine {} does not take its requests from the file that QUIVER_REQUESTS names. \
-                     Give it the current helper, which `quiver init --language` writes in an empty folder. \
-                     Or write the requests with `quiver export CASE --requests FILE`, and make that file the engine's input in your debugger",
+                    "the engine {} does not take its requests from the file that QUIVER_REQUESTS names",
                     self.engine.name
-                )));
+                ))
+                .remedy(Remedy::RenewHelper)
+                .remedy(Remedy::ExportRequests));
             }
             interrupt::check()?;
             std::thread::sleep(GLANCE);

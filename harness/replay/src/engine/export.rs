@@ -5,7 +5,7 @@ use std::path::Path;
 use super::session::{hello_request, request};
 use super::{Capability, Pace, Session, Stop};
 use crate::play::{Play, Save, Start};
-use crate::{Error, Result};
+use crate::{Error, Remedy, Result};
 
 /// The lines that take an engine to a step.
 pub struct Requests {
@@ -39,8 +39,13 @@ impl Session {
 
     /// What quiver would send to reach `step`, from `hello` on. No step is played.
     pub fn requests_to(&mut self, play: &Play, step: usize, save_path: &Path) -> Result<Requests> {
+        if self.engine().batch.is_some() {
+            return Err(Error::Usage("a batch game takes no requests. Export its save".into()));
+        }
         let by_file = self.hello()?.can(Capability::Files);
-        let unsent = |stop| explain(stop, "the play cannot be sent", "Run `quiver doctor`");
+        let unsent = |stop| {
+            explain(stop, "the play cannot be sent", "Check the adapter").remedy(Remedy::Doctor)
+        };
         let (opening, save) = match &play.start {
             Start::Save(save) if by_file => {
                 let file = save_path.to_string_lossy();

@@ -11,6 +11,9 @@ use crate::play::{Play, Start, Step};
 /// The most requests in flight. It bounds the work wasted after a failure.
 const WINDOW: usize = 64;
 
+/// For a reply that is only part of its observation, and so is always read.
+const NO_HASH: ReplyHash = 0;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Pace {
     /// Unless the engine's `send_ahead` is off.
@@ -28,12 +31,12 @@ pub struct Feed<'a> {
     /// Both count the start.
     sent: usize,
     received: usize,
-    farewell: Farewell,
+    exit_check: ExitCheck,
 }
 
 /// The `hello` that follows a whole game.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Farewell {
+enum ExitCheck {
     Unwanted,
     Unsent,
     Sent,
@@ -47,7 +50,8 @@ pub(super) struct Opening {
 
 impl Session {
     pub fn feed<'a>(&'a mut self, start: &'a Start, steps: &'a [Step], pace: Pace) -> Feed<'a> {
-        let window = if pace == Pace::Ahead && self.engine().send_ahead { WINDOW } else { 1 };
+        let may_send_ahead = self.engine().send_ahead && !self.engine().is_stepwise();
+        let window = if pace == Pace::Ahead && may_send_ahead { WINDOW } else { 1 };
         // The replies that are due must be to just these requests, and to nothing before them.
         let begun = self.begun.take().filter(|begun| {
             self.awaited() == begun.steps.len() + 1
@@ -62,7 +66,7 @@ impl Session {
             window,
             sent,
             received: 0,
-            farewell: Farewell::Unwanted,
+            exit_check: ExitCheck::Unwanted,
         }
     }
 
@@ -86,24 +90,24 @@ impl Feed<'_> {
     /// Makes it a whole game, to be ended with [`finish`](Self::finish).
     pub fn whole(self) -> Self {
         let wanted = self.session.answers_hello_again();
-        Self { farewell: if wanted { Farewell::Unsent } else { Farewell::Unwanted }, ..self }
+        Self { exit_check: if wanted { ExitCheck::Unsent } else { ExitCheck::Unwanted }, ..self }
     }
 
     /// Once every reply has been received, sees that the engine is still well.
     pub fn finish(&mut self) -> Answer<()> {
-        if self.received <= self.steps.len() || self.farewell == Farewell::Unwanted {
+        if self.received <= self.steps.len() || self.exit_check == ExitCheck::Unwanted {
             return Ok(());
         }
-        self.send_farewell()?;
-        self.farewell = Farewell::Unwanted;
-        self.session.hear_farewell()
+        self.send_exit_check()?;
+        self.exit_check = ExitCheck::Unwanted;
+        self.session.hear_exit_check()
     }
 
-    fn send_farewell(&mut self) -> Answer<()> {
-        if self.farewell != Farewell::Unsent {
+    fn send_exit_check(&mut self) -> Answer<()> {
+        if self.exit_check != ExitCheck::Unsent {
             return Ok(());
         }
-        self.farewell = Farewell::Sent;
+        self.exit_check = ExitCheck::Sent;
         let session = &mut *self.session;
         let next =
             session.announced.take().filter(|_| self.window > 1 && session.can_begin_early());
@@ -121,6 +125,15 @@ impl Feed<'_> {
     /// Receives the next reply without parsing it.
     pub fn next_hash(&mut self) -> Answer<ReplyHash> {
         assert!(self.received <= self.steps.len(), "the play has ended");
+        if self.session.engine().is_stepwise() {
+            let step = self.received.checked_sub(1);
+            (self.sent, self.received) = (self.sent + 1, self.received + 1);
+            return match step {
+                None => self.session.begin(self.start, None),
+                Some(at) => self.session.advance(&self.steps[at]),
+            }
+            .map(|()| NO_HASH);
+        }
         if self.sent - self.received <= self.window / 2 {
             self.fill_window()?;
         }
@@ -167,6 +180,10 @@ impl Feed<'_> {
             self.sent += 1;
         }
         self.session.send(&requests, self.sent - first)?;
-        if self.sent > self.steps.len() && self.window > 1 { self.send_farewell() } else { Ok(()) }
+        if self.sent > self.steps.len() && self.window > 1 {
+            self.send_exit_check()
+        } else {
+            Ok(())
+        }
     }
 }

@@ -1,22 +1,29 @@
-//! Engines as child processes that speak the protocol.
+//! Engines as child processes that speak the protocol, or that are run once for each decision.
 //!
 //! A [`Session`] knows requests and replies, a `Process` knows lines and deadlines, and `Pipes`
 //! move bytes.
 
+mod batch;
+mod build;
 mod debug;
+mod exit_check;
 mod export;
-mod farewell;
 mod feed;
 mod hello;
 mod log;
 mod near_miss;
+mod once;
 #[cfg(unix)]
 mod polled_pipes;
 mod process;
 mod session;
+mod state;
+mod template;
 #[cfg(any(test, not(unix)))]
 mod threaded_pipes;
 
+pub use batch::Batch;
+pub use build::Build;
 pub use debug::{DebugRun, Debugged};
 pub use export::Requests;
 pub use feed::{Feed, Pace};
@@ -26,6 +33,8 @@ pub(crate) use near_miss::misspelt_violations;
 use polled_pipes::Pipes;
 pub use quiver_protocol::{Capability, Mirror};
 pub use session::{Picture, Session};
+pub(crate) use state::from_toml;
+pub use state::{Format, Pointer, SaveReader};
 #[cfg(not(unix))]
 use threaded_pipes::Pipes;
 

@@ -77,7 +77,8 @@ impl Reply {
                 let meant = spelling::meant(written, known).or(spelling::meant(written, REJECTION));
                 // Beside the member itself, a name like it is something else.
                 let meant = meant.filter(|meant| object.present(meant).is_none());
-                let is_observed = known == OBSERVATION && object.get("state").is_some();
+                let is_observed = known == OBSERVATION
+                    && (engine.state.is_some() || object.get("state").is_some());
                 if meant.is_some() || is_observed && *value != Json::Null {
                     note(place, written, meant);
                 }

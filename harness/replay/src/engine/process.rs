@@ -1,5 +1,6 @@
 //! One running engine: finds the replies in its output, keeps deadlines, and ends its whole tree.
 
+use std::ffi::OsStr;
 use std::io;
 use std::ops::Range;
 use std::process::{Command, ExitStatus, Stdio};
@@ -8,10 +9,11 @@ use std::time::{Duration, Instant};
 use memchr::{memchr, memmem};
 use quiver_protocol::MARKER;
 use quiver_system::process::{self, ProcessTree};
+use tempfile::TempDir;
 
 use super::log::Log;
 use super::{Answer, Flow, Pipes, Stop};
-use crate::{Engine, interrupt, limits};
+use crate::{Engine, Error, Result, interrupt, limits};
 
 /// How often a wait looks for Ctrl-C, and for a death that a grandchild's hold on the pipes hides.
 const GLANCE: Duration = Duration::from_millis(20);
@@ -44,6 +46,18 @@ impl Engine {
         // Helpers take their requests from the file that this names, which is for `debug` alone.
         command.args(&self.command[1..]).env_remove("QUIVER_REQUESTS");
         Ok(command)
+    }
+
+    pub(super) fn cannot_run(&self, program: &OsStr, error: &io::Error) -> Error {
+        let reason = format!("cannot run {program:?}: {error}");
+        Error::Launch { engine: self.name.clone(), reason, log: String::new() }
+    }
+
+    /// An empty folder for the files that the game is handed. It goes when it is dropped.
+    pub(super) fn temporary_folder(&self) -> Result<TempDir> {
+        let scratch = self.folder.join(crate::project::SCRATCH_FOLDER);
+        let folder = TempDir::new_in(&scratch).or_else(|_| TempDir::new());
+        folder.map_err(Error::io("write in", &scratch))
     }
 }
 

@@ -19,7 +19,9 @@ impl Session {
 
     /// Whether a reply must be parsed even if its hash is the stored one.
     pub(crate) fn needs_every_reply(&self) -> bool {
-        !self.watcher.is_idle(&self.engine) || !self.engine.fail_on_log.is_empty()
+        self.engine.is_stepwise()
+            || !self.watcher.is_idle(&self.engine)
+            || !self.engine.fail_on_log.is_empty()
     }
 
     /// Whether an observation has had a member that the protocol ignores.
@@ -40,6 +42,9 @@ impl Session {
 
     /// What `fail_on_log` finds in all that the engine has printed since its last observation.
     pub(super) fn logged_violation(&mut self) -> Option<String> {
+        if self.engine.batch.is_some() {
+            return self.progress.log.take_violation();
+        }
         let process = self.process.as_mut().filter(|_| !self.engine.fail_on_log.is_empty())?;
         process.read_log();
         process.log.take_violation()

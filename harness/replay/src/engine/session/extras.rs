@@ -18,28 +18,34 @@ pub enum Picture {
 impl Session {
     pub fn save(&mut self) -> Answer<Save> {
         self.require(Capability::Save)?;
+        if let Some(save) = self.known_save() {
+            return Ok(save);
+        }
         if self.hello.can(Capability::Files) {
             let path = self.save_path()?;
             self.ask(Reply::Save, "save", [("file", path.to_string_lossy().as_ref().into())])?;
             let bytes = files::read_as_is(&path, limits::FILE_BYTES);
             let bytes =
                 bytes.map_err(|_| breach("save left no readable file at the path given"))?;
-            return Ok(self.save_of(bytes));
+            return Ok(self.blank_save.with_bytes(bytes));
         }
         let reply = self.ask(Reply::Save, "save", [])?;
         let text = |name| reply.present(name).and_then(Json::as_str);
         match (text("save"), text("save_base64")) {
-            (Some(text), None | Some("")) => Ok(text.as_bytes().into()),
-            (_, Some(text)) => Ok(BASE64_STANDARD
-                .decode(text)
-                .map_err(|_| breach("`save_base64` is not base64"))?
-                .into()),
+            (Some(text), None | Some("")) => Ok(self.blank_save.with_bytes(text.as_bytes())),
+            (_, Some(text)) => match BASE64_STANDARD.decode(text) {
+                Ok(bytes) => Ok(self.blank_save.with_bytes(bytes)),
+                Err(_) => Err(breach("`save_base64` is not base64")),
+            },
             _ => Err(breach("the reply to save needs `save` or `save_base64`, as text")),
         }
     }
 
     pub fn suggest(&mut self, seed: i128) -> Answer<Option<Json>> {
         self.require(Capability::Suggest)?;
+        if self.tries_candidates {
+            return self.suggest_candidate(seed);
+        }
         Ok(self
             .ask(Reply::Suggestion, "suggest", [("seed", seed.into())])?
             .present("decision")

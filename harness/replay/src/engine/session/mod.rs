@@ -3,12 +3,14 @@
 mod checking;
 mod extras;
 mod requests;
+mod stepwise;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use extras::Picture;
 pub(super) use requests::{hello_request, request};
+use stepwise::Progress;
 use tempfile::TempDir;
 
 use super::feed::Opening;
@@ -18,7 +20,7 @@ use super::{Answer, Capability, Hello, Stop};
 use crate::condition::Watcher;
 use crate::json::{Json, Reader};
 use crate::observation::{Arrival, Observation};
-use crate::play::{Action, Start, Step};
+use crate::play::{Action, Save, Start, Step};
 use crate::{Engine, Error, Result};
 
 /// Launches its engine when first needed, reuses it from game to game, and replaces it if it dies.
@@ -36,8 +38,11 @@ pub struct Session {
     last_log: String,
     /// For an engine that takes saves as files.
     save_folder: Option<TempDir>,
-    /// That of the last save loaded from a file.
-    save_ending: Option<Arc<str>>,
+    /// Has the ending and the seed that this game's saves get.
+    blank_save: Save,
+    progress: Progress,
+    /// Whether it is quiver that answers `suggest`, from the engine's `decisions`.
+    tries_candidates: bool,
     /// The bytes of the reply to the first `hello`.
     greeting: Vec<u8>,
     /// The beginning of the play that will follow this one.
@@ -67,7 +72,9 @@ impl Session {
             misspells: None,
             last_log: String::new(),
             save_folder: None,
-            save_ending: None,
+            blank_save: [].into(),
+            progress: Progress::default(),
+            tries_candidates: false,
             greeting: Vec::new(),
             announced: None,
             begun: None,
@@ -79,7 +86,9 @@ impl Session {
     }
 
     pub fn hello(&mut self) -> Result<Arc<Hello>> {
-        if self.process.is_none() {
+        let is_ready =
+            self.process.is_some() || self.engine.batch.is_some() && !self.hello.can.is_empty();
+        if !is_ready {
             self.launch()?;
         }
         Ok(self.hello.clone())
@@ -92,22 +101,21 @@ impl Session {
 
     /// Begins a game as one player's machine.
     pub fn start_as(&mut self, start: &Start, seat: Option<&str>) -> Answer<Observation> {
-        let request = self.opening_request(start, seat)?;
-        self.send(&request, 1)?;
-        self.receive(self.engine.start_timeout)?;
+        self.begin(start, seat)?;
         self.observation(start.arrival(), None)
     }
 
     /// Makes a decision with its stored rolls, or undoes one.
     pub fn step(&mut self, step: &Step) -> Answer<Observation> {
-        let request = self.step_request(step)?;
-        self.send(&request, 1)?;
-        self.receive(self.engine.step_timeout)?;
+        self.advance(step)?;
         self.observation(step.action.arrival(), Some(&step.action))
     }
 
     /// The end of what the engine has printed during this game.
     pub fn log(&mut self) -> String {
+        if self.engine.batch.is_some() {
+            return self.progress.log.text();
+        }
         self.process.as_mut().map_or_else(|| self.last_log.clone(), Process::read_log)
     }
 
@@ -184,7 +192,7 @@ impl Session {
         action: Option<&Action>,
     ) -> Answer<Observation> {
         let logged = self.logged_violation();
-        let reply = self.reply(Reply::Observation)?;
+        let reply = self.whole_reply()?;
         let mut seen =
             Observation::from_reply(&reply, arrival).map_err(|problem| self.broke(&problem))?;
         seen.violations.extend(logged);
@@ -237,16 +245,16 @@ impl Session {
     }
 
     fn launch(&mut self) -> Result<()> {
-        let greeted = match Process::spawn(&self.engine) {
-            Ok(process) => {
-                (self.process, self.history) = (Some(process), History::Fresh);
-                self.greet(self.engine.start_timeout)
-            }
-            Err(error) => {
-                Err(Stop::Crashed(format!("cannot run {:?}: {error}", self.engine.command[0])))
-            }
-        };
-        self.hello = Arc::new(greeted.map_err(|stop| {
+        let engine = self.engine.clone();
+        engine.ensure_built()?;
+        let cannot_run = |error| engine.cannot_run(&engine.command[0], &error);
+        if engine.batch.is_some() {
+            engine.launcher().map_err(cannot_run)?;
+            return self.adopt(None);
+        }
+        self.process = Some(Process::spawn(&engine).map_err(cannot_run)?);
+        self.history = History::Fresh;
+        let hello = self.greet(engine.start_timeout).map_err(|stop| {
             self.discard();
             let reason = match stop {
                 Stop::Abort(error) => return error,
@@ -256,8 +264,8 @@ impl Session {
                 other => other.to_string(),
             };
             Error::Launch { engine: self.engine.name.clone(), reason, log: self.last_log.clone() }
-        })?);
-        Ok(())
+        })?;
+        self.adopt(Some(hello))
     }
 
     fn greet(&mut self, timeout: Duration) -> Answer<Hello> {

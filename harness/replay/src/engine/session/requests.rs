@@ -1,14 +1,11 @@
 //! The text of requests, for an engine that can do what they ask.
 
-use std::sync::Arc;
-
 use quiver_protocol::PROTOCOL;
-use tempfile::TempDir;
 
 use super::Session;
 use crate::engine::{Answer, Capability, Stop};
 use crate::play::{Action, Save, Start, Step};
-use crate::{Error, Json, Result};
+use crate::{Engine, Error, Json, Result};
 
 impl Session {
     pub(in crate::engine) fn start_request(
@@ -16,11 +13,11 @@ impl Session {
         start: &Start,
         seat: Option<&str>,
     ) -> Answer<String> {
+        self.blank_save = self.engine.blank_save(start);
         let (op, mut members) = match start {
             Start::Setup { .. } if self.hello.can(Capability::Rolls) => ("start", start.members()),
             Start::Setup { .. } => ("start", start.without_rolls().members()),
             Start::Save(save) if self.hello.can(Capability::Files) => {
-                self.save_ending.clone_from(&save.ending);
                 let path = self.save_path()?;
                 std::fs::write(&path, save).map_err(Error::io("write", &path))?;
                 ("load", save.members(("file", path.to_string_lossy().as_ref().into())))
@@ -48,16 +45,19 @@ impl Session {
 
     /// A path with no file at it, so that an old save cannot be taken for a new one.
     pub(super) fn save_path(&mut self) -> Result<std::path::PathBuf> {
-        let scratch = self.engine.folder.join(crate::project::SCRATCH_FOLDER);
-        let folder = TempDir::new_in(&scratch)
-            .or_else(|_| TempDir::new())
-            .map_err(Error::io("write in", &scratch))?;
-        let name = self.save_of([]).file_name();
-        Ok(self.save_folder.insert(folder).path().join(name))
+        let folder = self.engine.temporary_folder()?;
+        Ok(self.save_folder.insert(folder).path().join(self.blank_save.file_name()))
     }
+}
 
-    pub(super) fn save_of(&self, bytes: impl Into<Arc<[u8]>>) -> Save {
-        Save { bytes: bytes.into(), ending: self.save_ending.clone(), seed: None }
+impl Engine {
+    /// The ending and the seed of the saves of a game that began so.
+    pub(in crate::engine) fn blank_save(&self, start: &Start) -> Save {
+        let (ending, seed) = match start {
+            Start::Save(save) => (save.ending.clone(), save.seed),
+            Start::Setup { .. } => (None, None),
+        };
+        Save { bytes: [].into(), ending: ending.or_else(|| self.save_ending.clone()), seed }
     }
 }
 

@@ -18,11 +18,11 @@ fn greeted_once() -> MutexGuard<'static, HashSet<Vec<OsString>>> {
 
 impl Session {
     pub(super) fn answers_hello_again(&self) -> bool {
-        !greeted_once().contains(&self.engine().command)
+        self.engine().batch.is_none() && !greeted_once().contains(&self.engine().command)
     }
 
     /// Receives the reply to the `hello` that followed a game.
-    pub(super) fn hear_farewell(&mut self) -> Answer<()> {
+    pub(super) fn hear_exit_check(&mut self) -> Answer<()> {
         let stop = match self.hear_hello_again() {
             Err(stop @ (Stop::Refused(_) | Stop::Crashed(_) | Stop::TimedOut(_))) => stop,
             heard => return heard,

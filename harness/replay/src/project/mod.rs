@@ -1,0 +1,156 @@
+//! A project: its folder and its `quiver.toml`.
+
+mod table;
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+use table::EngineTable;
+
+use crate::audit::{Audited, Check};
+use crate::checks::{Allow, LogPatterns, Tally};
+use crate::compare::Rules;
+use crate::condition::Declared;
+use crate::engine::{Batch, Build, Pointer, SaveReader};
+use crate::private::Private;
+use crate::{Error, Json, Play, Remedy, Result, files, limits};
+
+pub const CONFIG_FILE: &str = "quiver.toml";
+pub const CORPUS_FOLDER: &str = "saved-games";
+pub const SCRATCH_FOLDER: &str = ".quiver";
+
+#[derive(Debug, Clone)]
+pub struct Project {
+    pub root: PathBuf,
+    pub engines: BTreeMap<String, Arc<Engine>>,
+}
+
+/// How to run one engine and compare what it says.
+#[derive(Debug, Clone)]
+pub struct Engine {
+    pub name: String,
+    /// The program that speaks the protocol, or that `batch` runs.
+    pub command: Vec<OsString>,
+    pub batch: Option<Batch>,
+    pub build: Build,
+    /// Set if the state is read from the save.
+    pub state: Option<SaveReader>,
+    pub pointers: Vec<Pointer>,
+    /// Candidates, for a game that neither lists nor suggests decisions.
+    pub decisions: Vec<Json>,
+    /// For a save that has no ending of its own.
+    pub save_ending: Option<Arc<str>>,
+    /// The bundled engine that `command` runs, if it is one.
+    pub builtin: Option<String>,
+    /// Where it runs: the project's folder.
+    pub folder: PathBuf,
+    pub setups: Vec<Json>,
+    pub start_timeout: Duration,
+    pub step_timeout: Duration,
+    pub fresh_process: bool,
+    pub send_ahead: bool,
+    pub rules: Rules,
+    pub private: Private,
+    /// The audits that the game breaks by design.
+    pub skip_audits: Vec<Check>,
+    pub audit: Audit,
+    pub declared: Declared,
+    pub fail_on_log: LogPatterns,
+    /// The checks that may read nothing.
+    pub allow: Allow,
+    pub tally: Tally,
+}
+
+/// Puts a play through an audit, in fresh processes.
+pub type Audit = fn(&Arc<Engine>, Check, &Play) -> Result<Audited>;
+
+/// What the program brings to a project. It has no default, so that no case can go unaudited.
+#[derive(Debug, Clone)]
+pub struct Builtins {
+    pub audit: Audit,
+    /// The engines that `builtin` may name. One is launched as `launcher` followed by its name.
+    pub names: Vec<&'static str>,
+    pub launcher: Vec<OsString>,
+}
+
+impl Builtins {
+    pub fn without_engines(audit: Audit) -> Self {
+        Self { audit, names: Vec::new(), launcher: Vec::new() }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ConfigFile {
+    #[serde(default)]
+    engines: BTreeMap<String, EngineTable>,
+}
+
+impl Project {
+    /// The nearest folder with a `quiver.toml`, from `folder` upwards.
+    pub fn find_root(folder: &Path) -> Result<PathBuf> {
+        let root = folder.ancestors().find(|folder| folder.join(CONFIG_FILE).is_file());
+        root.map(Path::to_owned).ok_or_else(|| {
+            Error::Usage(format!("there is no {CONFIG_FILE} in {} or above it", folder.display()))
+                .remedy(Remedy::Init)
+        })
+    }
+
+    pub fn open(root: &Path, builtins: &Builtins) -> Result<Self> {
+        let bad = |line, problem| Error::bad_file(Path::new(CONFIG_FILE), line, problem);
+        let bytes = files::plain_text(&files::read(&root.join(CONFIG_FILE), limits::FILE_BYTES)?);
+        let text = String::from_utf8(bytes)
+            .map_err(|_| bad(None, "is not UTF-8. Save it as UTF-8".into()))?;
+        let file: ConfigFile = toml::from_str(&text).map_err(|error| {
+            let line = error.span().map(|span| text[..span.start].matches('\n').count() + 1);
+            let source = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
+            bad(line, format!("{}. Correct this line: {}", error.message(), source.trim()))
+        })?;
+        let mut engines = BTreeMap::new();
+        for (name, table) in file.engines {
+            let engine = table.check(&name, root, builtins);
+            let engine = engine.map_err(|problem| bad(None, format!("engines.{name}{problem}")))?;
+            engines.insert(name, Arc::new(engine));
+        }
+        Ok(Self { root: root.to_owned(), engines })
+    }
+
+    pub fn corpus_folder(&self) -> PathBuf {
+        self.root.join(CORPUS_FOLDER)
+    }
+
+    /// Makes a folder under `.quiver/`, which git ignores. `""` is `.quiver/` itself.
+    pub fn scratch_folder(&self, name: &str) -> Result<PathBuf> {
+        scratch_folder(&self.root, name)
+    }
+
+    /// A path as output gives it: from the project's folder, with `/` on every system.
+    pub fn relative(&self, path: &Path) -> String {
+        let relative = path.strip_prefix(&self.root).unwrap_or(path);
+        relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
+    pub fn engine(&self, name: &str) -> Result<&Arc<Engine>> {
+        self.engines.get(name).ok_or_else(|| {
+            let known: Vec<_> = self.engines.keys().map(String::as_str).collect();
+            let known = if known.is_empty() { "none".into() } else { known.join(", ") };
+            Error::Usage(format!(
+                "{CONFIG_FILE} has no engine {name:?} (it has: {known}). Correct the name, or add [engines.{name}]"
+            ))
+        })
+    }
+}
+
+pub(crate) fn scratch_folder(root: &Path, name: &str) -> Result<PathBuf> {
+    let scratch = root.join(SCRATCH_FOLDER);
+    let (folder, ignore) = (scratch.join(name), scratch.join(".gitignore"));
+    std::fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
+    if !ignore.exists() {
+        std::fs::write(&ignore, "*\n").map_err(Error::io("write", &ignore))?;
+    }
+    Ok(folder)
+}

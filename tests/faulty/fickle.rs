@@ -31,6 +31,7 @@ pub fn serve() -> io::Result<()> {
             "save" if has("no-saving") && steps(&game) > 0 => json!({"refused": "not now"}),
             "save" if has("lossy") && game["last"] == "e" => json!({"save": r#"{"n":0}"#}),
             "save" => json!({"save": game.to_string()}),
+            "apply" if decision == "r" && has("jam") => json!({"refused": "jammed"}),
             _ if made("a", "c") && (has("crash") || is_odd_one && has("race")) => {
                 json!({"error": "no route"})
             }

@@ -19,6 +19,7 @@ mod ci;
 mod commands;
 mod context;
 mod corpus_tests;
+mod destination;
 #[cfg(feature = "command")]
 mod ledger;
 mod output;

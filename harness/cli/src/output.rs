@@ -1,14 +1,13 @@
 //! How a command ends: a report for people or as JSON, and an exit code.
 
 use std::io::Write;
-use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
-use quiver_replay::{Error, Project};
+use anyhow::Result;
 use serde::Serialize;
 
 use crate::context::Context;
+pub use crate::destination::{check_export, write_file, write_report};
 use crate::terminal::{Screen, note_written};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -67,32 +66,5 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
         }
     }
     let _ = note_written(writeln!(std::io::stdout(), "{text}"));
-    Ok(())
-}
-
-/// Writes a file that the user named, or one under `.quiver/`, whole or not at all.
-pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    // A device or a pipe, such as /dev/stdout or NUL, cannot be replaced.
-    let is_device = path.metadata().is_ok_and(|file| !file.is_file());
-    let written = if cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul") {
-        Ok(())
-    } else if is_device || path.is_symlink() {
-        std::fs::write(path, content)
-    } else {
-        quiver_system::file::replace(path, content.as_ref())
-    };
-    Ok(written.map_err(Error::io("write", path))?)
-}
-
-/// A slip of the hand must not replace a case, or the tester's file that is being exported.
-pub fn check_export(project: &Project, source: Option<&str>, destination: &Path) -> Result<()> {
-    let Ok(existing) = destination.canonicalize() else { return Ok(()) };
-    let is_within = |kept: &Path| kept.canonicalize().is_ok_and(|it| existing.starts_with(it));
-    let is_source = source.map(Path::new).is_some_and(|file| file.is_file() && is_within(file));
-    ensure!(
-        !is_source && !is_within(&project.corpus_folder()),
-        "{} is part of a case, or the file to export. Choose another name",
-        destination.display()
-    );
     Ok(())
 }

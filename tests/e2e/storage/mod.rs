@@ -3,5 +3,6 @@
 pub mod compatibility;
 pub mod model;
 pub mod released;
+pub mod rewrite;
 pub mod sabotage;
 pub mod systems;

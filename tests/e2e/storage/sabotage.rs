@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
-use crate::support::{CASE, EXPECTED_FILE, PLAY_FILE, Project, Ran, duel, skirmish};
+use crate::support::{EXPECTED_FILE, PLAY_FILE, Project, Ran, duel, skirmish};
 
 static SABOTEUR: LazyLock<PathBuf> = LazyLock::new(|| {
     let library =
@@ -25,14 +25,19 @@ static SABOTEUR: LazyLock<PathBuf> = LazyLock::new(|| {
 type Holdings = BTreeMap<String, String>;
 
 fn holdings(project: &Project) -> Holdings {
-    // Like any command that reads the corpus, this first finishes a write that was committed.
-    project.quiver("show no-such-case").exits(2).says("no case matches");
+    // Like any command, this first finishes a write that was committed.
+    let bugs = project.json("bug list --all", 0)["bugs"].take();
     let mut holdings = Holdings::new();
     for (path, bytes) in project.files("saved-games") {
         let (case, ending) = path.split_once('.').unwrap();
-        *holdings.entry(case.to_owned()).or_default() += &format!("{ending} {bytes:02x?}\n");
+        let bytes = zstd::decode_all(&bytes[..]).unwrap_or(bytes);
+        let text = String::from_utf8(bytes).unwrap();
+        let lines = text.lines().filter(|line| !line.starts_with("{\"checksum\""));
+        let ids = bugs.as_array().unwrap().iter().map(|bug| bug["id"].as_str().unwrap());
+        let text = ids.fold(lines.collect::<String>(), |text, id| text.replace(id, "ID"));
+        *holdings.entry(case.to_owned()).or_default() += &format!("{ending} {text}\n");
     }
-    for bug in project.json("bug list --all", 0)["bugs"].as_array().unwrap() {
+    for bug in bugs.as_array().unwrap() {
         let facts = ["status", "phase", "reported", "cases"].map(|member| bug[member].to_string());
         assert_eq!(
             holdings.insert(bug["title"].to_string(), facts.join(" ")),
@@ -49,7 +54,7 @@ fn copy(project: &Project) -> Project {
     copy
 }
 
-fn run(project: &Project, line: &str, sabotage: &str, point: usize) -> Ran {
+pub fn run(project: &Project, line: &str, sabotage: &str, point: usize) -> Ran {
     let mut quiver = project.command(&line.split(' ').collect::<Vec<_>>());
     quiver
         .env("LD_PRELOAD", &*SABOTEUR)
@@ -77,6 +82,8 @@ fn check(original: &Project, line: &str) {
                 "{name} after {ran:?}"
             );
         }
+        // Only `record` keeps its cases one by one.
+        assert!(line.starts_with("record") || now == old || now == new, "half done: {ran:?}");
         assert!(ran.code != Some(0) || now == new, "success was claimed: {ran:?}");
         let again = run_undisturbed(project, line);
         assert!(holdings(project) == new, "after {ran:?}\nthen {again:?}");
@@ -139,6 +146,21 @@ fn resave() {
 }
 
 #[test]
+fn migrate_and_restore() {
+    let project = crash_report();
+    project.quiver("repro journal.jsonl").exits(0);
+    let line = "migrate --phase movement=march --observation .state.more+=1 -j 1";
+    check(&project, line);
+    project.quiver(line).exits(0);
+    check(&project, "restore");
+}
+
+#[test]
+fn split() {
+    check(&skirmish(), "split duel --steps 6");
+}
+
+#[test]
 fn repro() {
     check(&crash_report(), "repro journal.jsonl --title Crash");
 }
@@ -177,7 +199,10 @@ fn half_accepted() -> Project {
 #[test]
 fn recovery_keeps_what_was_changed_since_the_kill() {
     let killed = half_accepted();
-    copy(&killed).quiver("run").exits(0);
+    copy(&killed)
+        .quiver("run")
+        .exits(0)
+        .says("Finished what was interrupted: `quiver accept --all");
 
     let project = copy(&killed);
     let edited = project.read(PLAY_FILE) + "{\"expect\":{\"/state/step\":12}}\n";
@@ -196,18 +221,6 @@ fn recovery_keeps_what_was_changed_since_the_kill() {
     std::fs::remove_dir_all(project.path("saved-games")).unwrap();
     project.quiver("show duel").exits(2);
     assert!(project.files("saved-games").is_empty());
-}
-
-#[test]
-fn a_write_that_the_first_release_left_half_done_is_finished() {
-    let project = skirmish();
-    let play = project.read(PLAY_FILE);
-    project.write(PLAY_FILE, "the old play");
-    project.write(".quiver/staged/1", &play);
-    let written = [".expected.zst", ".jsonl"].map(|ending| format!("{CASE}{ending}"));
-    project.write(".quiver/staged/manifest.json", format!("{{\"written\":{written:?}}}"));
-    project.quiver("run").exits(0);
-    assert_eq!(project.read(PLAY_FILE), play);
 }
 
 #[test]

@@ -36,8 +36,13 @@ impl Project {
 
     /// A copy of the project that release 0.1 wrote.
     pub fn released() -> Self {
+        Self::written_by("0.1")
+    }
+
+    pub fn written_by(release: &str) -> Self {
         let project = Self::empty();
-        let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/release-0.1");
+        let fixture =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("fixtures/release-{release}"));
         files_under(&fixture, ".").iter().for_each(|(path, bytes)| project.write(path, bytes));
         project
     }

@@ -10,7 +10,7 @@ use anyhow::Result;
 use quiver_replay::Project;
 
 use crate::context::Context;
-use crate::output::{Exit, Report, write_file};
+use crate::output::{Exit, Report, write_report};
 use crate::pages::run_page;
 use crate::results::{Results, Run};
 use crate::terminal::warn;
@@ -49,10 +49,10 @@ impl OutputArgs {
             github::report(context, run);
         }
         if let Some(path) = &self.junit {
-            write_file(path, junit::render(run)?)?;
+            write_report(path, junit::render(run)?)?;
         }
         if let Some(path) = &self.html {
-            write_file(path, run_page(run)?)?;
+            write_report(path, run_page(run)?)?;
         }
         Ok(())
     }

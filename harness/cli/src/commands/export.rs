@@ -42,7 +42,7 @@ impl Args {
         );
         let project = context.project()?;
         for path in self.save.iter().chain(&self.requests) {
-            check_export(&project, Some(&self.case), path)?;
+            check_export(Some(&self.case), path)?;
         }
         let named = NamedPlay::open(context, &project, &self.case)?;
         let (step, can_be_saved) = self.step(&project, &named)?;

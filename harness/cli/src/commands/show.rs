@@ -10,7 +10,7 @@ use quiver_replay::{Error, Json, Observation, Project};
 use serde::Serialize;
 
 use crate::context::Context;
-use crate::output::{Exit, Report, write_file};
+use crate::output::{Exit, Report, write_report};
 use crate::pages::replay_page;
 use crate::replaying::{read_known, replay};
 use crate::terminal::{Screen, Tone, plural, warn};
@@ -80,7 +80,7 @@ impl WrittenPage {
             }
             Err(error) => return Err(error),
         };
-        write_file(path, replay_page(&name, &case.into(), outcome.as_ref(), step)?)?;
+        write_report(path, replay_page(&name, &case.into(), outcome.as_ref(), step)?)?;
         Ok(Self { name, page: path.display().to_string() })
     }
 }

@@ -30,7 +30,7 @@ pub use run::{Run, Source, Subject};
 use stored::{Detail, Stored};
 pub use summary::show_causes;
 
-use crate::output::{Exit, Report, write_file};
+use crate::output::{Exit, Report, write_report};
 use crate::terminal::Screen;
 
 const LAST_RUN: &str = "last-run.json";
@@ -124,7 +124,7 @@ impl Results {
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
-        write_file(path, serde_json::to_vec(&Stored::new(self, Detail::All))?)
+        write_report(path, serde_json::to_vec(&Stored::new(self, Detail::All))?)
     }
 
     pub fn last_run_path(project: &Project) -> PathBuf {

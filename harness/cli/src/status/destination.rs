@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::Document;
 use super::formats::{bbcode, html, markdown, post, text};
 use crate::context::Context;
-use crate::output::{Exit, print_json, write_file};
+use crate::output::{Exit, print_json, write_report};
 use crate::terminal::Screen;
 
 /// What can be written in every format.
@@ -37,7 +37,7 @@ pub struct Destination {
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     Text,
-    #[value(name = "md", alias = "markdown")]
+    #[value(name = "md")]
     Markdown,
     Bbcode,
     Html,
@@ -94,14 +94,14 @@ impl Destination {
         let document = self.post(subject, |it| markdown::render_with_charts(it, &stem).0);
         let (text, charts) = markdown::render_with_charts(&document, &stem);
         for (name, chart) in charts {
-            write_file(&out.with_file_name(name), chart)?;
+            write_report(&out.with_file_name(name), chart)?;
         }
         self.deliver(context, subject, &text)
     }
 
     fn deliver(&self, context: &Context, subject: &impl Subject, text: &str) -> Result<Exit> {
         if let Some(out) = &self.out {
-            write_file(out, text)?;
+            write_report(out, text)?;
         }
         match &self.out {
             _ if context.json => print_json(&subject.data())?,

@@ -75,7 +75,7 @@ struct FactArgs {
     #[arg(long, value_name = "VERSION")]
     found_in: Option<String>,
     /// The day it was first reported, such as 2011-03-04; for a new bug, today
-    #[arg(long, value_name = "DATE", visible_alias = "date")]
+    #[arg(long, value_name = "DATE")]
     reported: Option<Date>,
     /// Link a case of the corpus: replay it, and record how it now fails
     #[arg(long = "case", value_name = "CASE")]

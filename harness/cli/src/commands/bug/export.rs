@@ -7,7 +7,7 @@ use quiver_tracker::{Ledger, export};
 use serde::Serialize;
 
 use crate::context::Context;
-use crate::output::{Exit, Report, write_file};
+use crate::output::{Exit, Report, write_report};
 use crate::status::destination::print_document;
 use crate::terminal::{Screen, plural};
 
@@ -45,7 +45,7 @@ impl Args {
         };
         match self.out {
             Some(file) => {
-                write_file(&file, text)?;
+                write_report(&file, text)?;
                 context.finish(&Exported { file, bugs: ledger.bugs().len() })
             }
             None if context.json && format == Format::Csv => {

@@ -5,8 +5,6 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use quiver_replay::project::CONFIG_FILE;
 
-use crate::output::write_file;
-
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 pub enum Language {
     Rust,
@@ -176,7 +174,8 @@ impl Template {
             );
         }
         for (path, text) in &self.0 {
-            write_file(Path::new(path), text)?;
+            let written = quiver_system::file::replace(Path::new(path), text.as_bytes());
+            written.map_err(quiver_replay::Error::io("write", Path::new(path)))?;
         }
         Ok(self.0.iter().map(|(path, _)| path.clone()).collect())
     }

@@ -89,7 +89,7 @@ impl TrySession<'_> {
             Line::OfPlay(line) => self.follow(&line)?,
             Line::Keep(name) => self.keep(name.as_deref())?,
             Line::Export(path) => {
-                check_export(self.project, self.source, Path::new(&path))?;
+                check_export(self.source, Path::new(&path))?;
                 write_file(Path::new(&path), game.save()?)?;
                 screen
                     .line(format_args!("The game's own save of step {} is in {path}", game.step()));

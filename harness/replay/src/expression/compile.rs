@@ -1,44 +1,14 @@
 //! From text to a jaq filter, or to the place and the reason why not.
 
-use std::sync::LazyLock;
-
 use jaq_core::compile::Undefined;
 use jaq_core::load::parse::{Def, Expect};
 use jaq_core::load::{self, Arena, File, Loader};
 use jaq_core::{Compiler, Filter};
 
-use super::distance;
+use super::builtins::{self, WITHHELD};
 use super::meter::Metered;
-use super::reading::Syntax;
-
-/// What would reach outside the input, or end the process.
-const WITHHELD: &[&str] = &[
-    "env",
-    "now",
-    "localtime",
-    "strflocaltime",
-    "strptime",
-    "halt",
-    "halt_error",
-    "debug",
-    "debug_empty",
-    "stderr",
-    "stderr_empty",
-];
-
-/// jaq's own `range` is the one endless source that runs no term, so the meter would miss it.
-const METERED_RANGE: &str = "def _range($from; $to; $by): range($from; $to; $by);
-    def range($from; $to; $by): _range($from; $to; $by) | .;";
-
-/// What jq has and jaq lacks.
-const ADDED: &str = "def IN(s): . as $x | any(s; . == $x); def IN(source; s): any(source; IN(s));";
-
-static PRELUDE: LazyLock<Vec<Def<&str>>> = LazyLock::new(|| {
-    let ours = |text| load::parse(text, |parser| parser.defs()).expect("our definitions parse");
-    let theirs = jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs());
-    let allowed = theirs.filter(|definition| !WITHHELD.contains(&definition.name));
-    ours(METERED_RANGE).into_iter().chain(allowed).chain(ours(ADDED)).collect()
-});
+use super::syntax::{self, Syntax};
+use super::{brief, rewrite};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("at character {character} of `{text}`: {reason}")]
@@ -54,42 +24,40 @@ impl SyntaxError {
     pub(crate) fn new(text: &str, place: &str, reason: impl Into<String>) -> Self {
         let offset = place.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
         let character = text.get(..offset).unwrap_or(text).chars().count() + 1;
-        Self { text: text.to_owned(), character, reason: reason.into() }
+        Self { text: brief(text), character, reason: reason.into() }
     }
 }
 
-pub(super) fn compile(text: &str) -> Result<Filter<Metered>, SyntaxError> {
-    compile_with(text, Vec::new())
+pub(super) fn parse(text: &str) -> Result<Syntax<'_>, SyntaxError> {
+    syntax::check(text)?;
+    // Only the loader says what is wrong.
+    syntax::term(text).ok_or_else(|| {
+        match Loader::new([]).load(&Arena::default(), File { code: text, path: () }) {
+            Err(errors) => unreadable(text, &errors[0].1),
+            Ok(_) => SyntaxError::new(text, text, NO_FILES),
+        }
+    })
 }
 
-/// jaq loads only text, so the syntax goes in as a definition, which the text calls.
-pub(super) fn compile_syntax(body: Syntax) -> Option<Filter<Metered>> {
-    let mut definitions = load::parse(distance::DEFINITIONS, |parser| parser.defs())?;
-    definitions.push(Def { name: "_main", args: Vec::new(), body });
-    compile_with("_main", definitions).ok()
-}
-
-fn compile_with(text: &str, definitions: Vec<Def<&str>>) -> Result<Filter<Metered>, SyntaxError> {
-    let arena = Arena::default();
-    let prelude: Vec<Def<&str>> = PRELUDE.clone();
-    let loader = Loader::new(prelude.into_iter().chain(definitions));
-    let modules = loader
-        .load(&arena, File { code: text, path: () })
+/// jaq loads only text, so the syntax goes in as a definition, which a text of ours calls.
+pub(super) fn compile(text: &str, body: Syntax) -> Result<Filter<Metered>, SyntaxError> {
+    const MAIN: &str = "_quiver_main";
+    let main = rewrite::definition(Def { name: MAIN, args: Vec::new(), body });
+    let (arena, builtins): (_, Vec<Def<&str>>) = (Arena::default(), builtins::DEFINITIONS.clone());
+    let modules = Loader::new(builtins.into_iter().chain([main]))
+        .load(&arena, File { code: MAIN, path: () })
         .map_err(|errors| unreadable(text, &errors[0].1))?;
-    load::import(&modules, |_| Err(String::new()))
-        .map_err(|errors| unreadable(text, &errors[0].1))?;
-    let functions = jaq_core::funs().chain(jaq_std::funs()).chain(jaq_json::funs());
-    let allowed =
-        functions.filter(|(name, ..)| !WITHHELD.contains(name)).chain([distance::gap_function()]);
-    Compiler::default().with_funs(allowed).compile(modules).map_err(|errors| {
+    Compiler::default().with_funs(builtins::functions()).compile(modules).map_err(|errors| {
         let (name, kind) = &errors[0].1[0];
         SyntaxError::new(text, name, undefined(name, kind))
     })
 }
 
+const NO_FILES: &str = "an expression cannot read files";
+
 fn unreadable(text: &str, error: &load::Error<&str>) -> SyntaxError {
     let (place, reason) = match error {
-        load::Error::Io(errors) => (errors[0].0, "an expression cannot read files".to_owned()),
+        load::Error::Io(errors) => (errors[0].0, NO_FILES.to_owned()),
         load::Error::Lex(errors) => match errors[0] {
             (_, rest) if rest.starts_with('\'') => (rest, "text goes in double quotes".into()),
             (_, rest) if rest.starts_with('&') => (rest, "write `and` for `&&`".into()),

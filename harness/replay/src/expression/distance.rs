@@ -4,17 +4,17 @@
 //! must all hold are added up, and of parts that may hold the nearest is taken.
 
 use jaq_core::load::parse::{BinaryOp, Term};
-use jaq_core::native::{self, Fun};
 use jaq_core::ops::Cmp;
 use jaq_json::Val;
 
-use super::meter::Metered;
-use super::reading::Syntax;
+use super::rewrite::join;
+use super::syntax::{self, Syntax};
+use super::value::Value;
 use super::{Expression, Input};
 use crate::Json;
 
 /// What the rewritten terms call. A part that fails is as far away as one that is false.
-pub(super) const DEFINITIONS: &str = "
+const DEFINITIONS: &str = "
     def _least(f): [try f catch 1] | min // 1;
     def _total(f): [try f catch 1] | add // 0;
     def _compare(l; r; holds): l as $l | r as $r | [$l, $r] | if holds then 0 else _gap end;
@@ -22,15 +22,16 @@ pub(super) const DEFINITIONS: &str = "
     def _false(f): if f then 1 else 0 end;
     def _items: .[];";
 
-pub(super) fn gap_function() -> Fun<Metered> {
-    native::run::<Metered>(("_gap", native::v(0), |(_, pair)| {
-        let Val::Arr(sides) = &pair else { return native::bome(Ok(Val::from(1.0))) };
-        let scalar = |side: &Val| match side {
-            Val::Num(_) | Val::TStr(_) => Input::default().to_json(side).unwrap_or_default(),
-            _ => Json::Null,
-        };
-        native::bome(Ok(Val::from(gap(&scalar(&sides[0]), &scalar(&sides[1])))))
-    }))
+pub(super) fn gap_of_pair(pair: &Value) -> Value {
+    let scalar = |side: &Val| match side {
+        Val::Num(_) | Val::TStr(_) => Input::default().to_json(side).unwrap_or_default(),
+        _ => Json::Null,
+    };
+    match &pair.val {
+        Val::Arr(sides) if let [left, right] = &sides[..] => gap(&scalar(left), &scalar(right)),
+        _ => 1.0,
+    }
+    .into()
 }
 
 /// How far apart two values are that failed a comparison: from ½ to 1.
@@ -47,7 +48,8 @@ pub fn gap(left: &Json, right: &Json) -> f64 {
 
 impl Expression {
     pub(crate) fn distance(&self) -> Self {
-        self.derived(distance(self.syntax(), true)).unwrap_or_else(|| self.clone())
+        self.derived(|test| Some(Term::Def(syntax::definitions(DEFINITIONS)?, distance(test, true).into())))
+            .unwrap_or_else(|| self.clone())
     }
 }
 
@@ -95,10 +97,6 @@ fn call(name: &str) -> Syntax<'_> {
 
 fn both<'a>(left: Syntax<'a>, right: Syntax<'a>) -> Syntax<'a> {
     join(left, BinaryOp::Comma, right)
-}
-
-fn join<'a>(left: Syntax<'a>, operator: BinaryOp<&'a str>, right: Syntax<'a>) -> Syntax<'a> {
-    Term::BinOp(left.into(), operator, right.into())
 }
 
 fn opposite(operator: Cmp) -> Cmp {

@@ -53,7 +53,7 @@ fn member<'a>(twin: Twin<'a>, name: &str) -> Twin<'a> {
     object.get(name).zip(values.get(&Val::from(name.to_owned())))
 }
 
-fn to_value(json: &Json, twin: Twin<'_>) -> Val {
+pub(super) fn to_value(json: &Json, twin: Twin<'_>) -> Val {
     match (json, twin) {
         (_, Some((old, value))) if json.is_shared_with(old) => value.clone(),
         (Json::Null, _) => Val::Null,

@@ -1,12 +1,22 @@
-//! jq expressions, run by jaq. They see their input and nothing else: no file, clock or environment.
+//! jq expressions, run by jaq. They give jq's answer or an error, and see their input and nothing
+//! else: no file, clock or environment.
 
+mod arithmetic;
+mod builtins;
 mod compile;
 mod distance;
 mod input;
+mod matching;
 mod meter;
+mod paths;
 mod reading;
+mod rewrite;
+mod syntax;
 #[cfg(test)]
 mod tests;
+mod text;
+mod update;
+mod value;
 
 use std::fmt;
 use std::str::FromStr;
@@ -14,12 +24,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use jaq_core::{Ctx, Filter, ValT, Vars};
-use jaq_json::Val;
 
 pub use compile::SyntaxError;
 pub use distance::gap;
 pub use input::Input;
-use meter::{Meter, Metered};
+use meter::{Halt, Meter, Metered};
+use syntax::{Syntax, with_room};
+use value::Value;
 
 use crate::{Error, Json};
 
@@ -28,6 +39,7 @@ use crate::{Error, Json};
 pub struct Expression {
     text: Arc<str>,
     filter: Arc<Filter<Metered>>,
+    paths: Arc<[Vec<String>]>,
     has_run_away: Arc<AtomicBool>,
 }
 
@@ -55,7 +67,7 @@ impl Expression {
     /// Every output, in order. There may be none.
     pub fn run(&self, input: &Input) -> Result<Vec<Json>, RunError> {
         let outputs = self.outputs(input, meter::OPERATIONS)?;
-        outputs.iter().map(|output| input.to_json(output).map_err(RunError::Failed)).collect()
+        outputs.iter().map(|output| input.to_json(&output.val).map_err(RunError::Failed)).collect()
     }
 
     /// Whether some output is neither `false` nor `null`.
@@ -68,29 +80,42 @@ impl Expression {
         Ok(self.run(input)?.iter().filter_map(Json::as_f64).reduce(f64::min))
     }
 
+    /// The paths into the input that it reads, with `*` for any member or item.
+    pub fn paths(&self) -> Vec<Vec<String>> {
+        self.paths.to_vec()
+    }
+
     /// Whether it has ever been stopped for the work, depth or memory that it took.
     pub fn has_run_away(&self) -> bool {
         self.has_run_away.load(Ordering::Relaxed)
     }
 
     /// An expression made from this one's syntax.
-    fn derived(&self, syntax: reading::Syntax) -> Option<Self> {
-        Some(Self { filter: Arc::new(compile::compile_syntax(syntax)?), ..self.clone() })
+    fn derived(&self, make: impl FnOnce(Syntax) -> Option<Syntax> + Send) -> Option<Self> {
+        let text = &self.text;
+        let filter = with_room(|| compile::compile(text, make(syntax::term(text)?)?).ok())?;
+        Some(Self { filter: filter.into(), ..self.clone() })
     }
 
-    fn outputs(&self, input: &Input, operations: u64) -> Result<Vec<Val>, RunError> {
+    fn outputs(&self, input: &Input, operations: u64) -> Result<Vec<Value>, RunError> {
         let meter = Meter::new(&self.filter.lut, operations);
         let outputs = meter.watch(|| {
             let context = Ctx::<Metered>::new(&meter, Vars::new([]));
-            let outputs = self.filter.id.run((context, input.value().clone()));
-            outputs.map(|output| output.map_err(|stop| stop.get_err().ok())).collect()
+            let outputs = self.filter.id.run((context, input.value().clone().into()));
+            outputs.collect::<Result<_, _>>().map_err(|stop| match stop.get_err() {
+                Ok(error) => brief(error.into_val().into_string().text().unwrap_or_default()),
+                Err(_) => "it halted".into(),
+            })
         });
-        if matches!(outputs, Err(RunError::Failed(_))) {
-            self.has_run_away.store(true, Ordering::Relaxed);
+        match outputs {
+            Ok(outputs) => outputs.map_err(RunError::Failed),
+            Err(Halt::Interrupted) => Err(RunError::Interrupted),
+            Err(Halt::Unsupported(what)) => Err(RunError::Failed(what)),
+            Err(Halt::RanAway(how)) => {
+                self.has_run_away.store(true, Ordering::Relaxed);
+                Err(RunError::Failed(how))
+            }
         }
-        Result::map_err(outputs?, |error: Option<jaq_json::Error>| {
-            RunError::Failed(error.map_or_else(|| "it halted".into(), |e| brief(&e.to_string())))
-        })
     }
 }
 
@@ -108,8 +133,12 @@ impl FromStr for Expression {
     type Err = SyntaxError;
 
     fn from_str(text: &str) -> Result<Self, SyntaxError> {
-        let filter = Arc::new(compile::compile(text)?);
-        Ok(Self { text: text.into(), filter, has_run_away: Arc::default() })
+        with_room(|| {
+            let syntax = compile::parse(text)?;
+            let paths = paths::read_by(&syntax).into();
+            let filter = compile::compile(text, syntax)?.into();
+            Ok(Self { text: text.into(), filter, paths, has_run_away: Arc::default() })
+        })
     }
 }
 

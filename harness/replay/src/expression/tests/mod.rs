@@ -1,3 +1,5 @@
+mod against_jq;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -64,6 +66,59 @@ fn an_endless_expression_is_stopped() {
     assert_eq!(stop("def f: 1 + f; f", meter::OPERATIONS), "it calls itself too deeply");
     let nested = format!("{}1{}", "[".repeat(20), "]".repeat(20));
     assert_eq!(run("def f: if isarray then .[0] | 1 + f else 0 end; f", &nested).unwrap(), "[20]");
+}
+
+#[test]
+fn what_would_overflow_the_stack_or_the_memory_is_stopped() {
+    for (greedy, reason) in [
+        ("reduce range(300000) as $i (null; [.]) | length", "nests values"),
+        ("reduce range(300000) as $i (null; {a: .}) | length", "nests values"),
+        ("reduce range(300000) as $i ({}; .a = .) | length", "nests values"),
+        ("setpath([range(300000) | 0]; 1) | length", "nests values"),
+        (r#"try ("a" * 2000000000) catch 0"#, "makes more than"),
+        (r#"reduce range(99) as $i ("a"; . + .)"#, "makes more than"),
+        ("reduce range(99) as $i ([0]; . + .)", "makes more than"),
+        (".[2000000000] = 1", "makes more than"),
+        ("reduce range(99) as $i (3; . * .)", "too large"),
+    ] {
+        let expression: Expression = greedy.parse().unwrap();
+        let error = expression.run(&Input::default()).unwrap_err().to_string();
+        assert!(error.contains(reason) && expression.has_run_away(), "{greedy}: {error}");
+    }
+    let wrapped = |depth| format!("{}1{}", "(".repeat(depth), ")".repeat(depth));
+    assert_eq!(refusal(&wrapped(4000)), "102: it is nested more than 100 deep");
+    assert!(refusal(&wrapped(50_000)).starts_with("10001: an expression may have"));
+    for long in ["-".repeat(9998) + "1", "1+".repeat(4999) + "1", "try ".repeat(2400) + "1"] {
+        let _ = long.parse::<Expression>().unwrap().distance().run(&Input::default());
+    }
+}
+
+#[test]
+fn what_is_not_supported_cannot_be_caught() {
+    for text in [r#"test("a(?=b)")?"#, r#"try test("a*+") catch false"#, r#"[sub("a"; "b", "c")?]"#] {
+        assert!(run(text, r#""ab""#).unwrap_err().to_string().contains("not supported"), "{text}");
+    }
+    assert!(refusal(".a = .b // 0").starts_with("9: jq assigns before"));
+}
+
+#[test]
+fn paths_are_followed_through_variables_lists_and_entries() {
+    for (text, paths) in [
+        (".a as $x | $x.b > 0", "a/b"),
+        (".a as {b: [$x]} | $x.c", "a/b/*/c"),
+        ("[.a[] | select(.b)] | all(.c > 0)", "a/*/b a/*/c"),
+        (".a | to_entries[] | .key != .value.b", "a/*/b"),
+        (".a | group_by(.b)[] | map(.c) | add", "a/*/b a/*/c"),
+        ("reduce .a[] as $x (0; . + $x.b)", "a/*/b"),
+        (r#""\(.a)" == .b[.c].d"#, "a b/*/d c"),
+        ("def low: .hp < 0; .a | low", "**/hp a"),
+        (".a | {n: .b, c} | .n > .c", "a/b a/c"),
+        ("(.a // {}).b", "a/b"),
+        (r#".a | capture("(?<n>.)") | .n"#, "a"),
+    ] {
+        let found = text.parse::<Expression>().unwrap().paths();
+        assert_eq!(found.iter().map(|it| it.join("/")).collect::<Vec<_>>().join(" "), paths, "{text}");
+    }
 }
 
 #[test]

@@ -65,7 +65,8 @@ def gitlab_jobs() -> Iterator[Job]:
         if name not in ["workflow", ".quiver"]:
             assert name.startswith("quiver-") and "stage" not in job, f"{name} may clash"
             assert all(other in pipeline for other in [job["extends"], *job.get("needs", [])]), name
-            artifacts = [*job["artifacts"]["paths"], *job["artifacts"].get("reports", {}).values()]
+            kept = job.get("artifacts", {})
+            artifacts = [*kept.get("paths", []), *kept.get("reports", {}).values()]
             yield Job("\n".join(job["script"]), job.get("parallel", 1), artifacts)
 
 
@@ -105,7 +106,7 @@ def rehearse(install: str, jobs: list[Job], project: Path) -> None:
     archive = make_archive()
     shell(install, project, {}, "Name an archive")
     shell(install, project, archive | {"QUIVER_SHA256": "0" * 64}, "did NOT match")
-    begin = "quiver record --games 5 --steps 6 --seed 1 && quiver bug new 'An example'"
+    begin = "quiver record --games 8 --seed 1 && quiver bug new 'An example'"
     shell(f"{install}\n{begin}", project, {"QUIVER_GIT": "address", "QUIVER_REV": "tag"})
     for job in jobs:
         for shard in range(1, job.shards + 1):
@@ -129,6 +130,8 @@ def check_what_only_the_services_would_show() -> None:
         assert "vars." not in text, f"a fork's pull request would break {path.name}"
         for action, version in re.findall(r"uses: actions/([\w-]+)\S*@v(\d+)", text):
             assert int(version) >= FIRST_ON_NODE_24[action], f"{action} is old in {path.name}"
+        if "runs-on" in text:
+            assert read(path)["defaults"]["run"]["shell"] == "bash", f"Windows breaks {path.name}"
         assert "actions/cache@" not in text, f"a failing job would cache nothing in {path.name}"
     pipeline = read(TEMPLATES / "gitlab-ci.yml")
     assert pipeline[".quiver"]["cache"].get("when") == "always", "a failing job would cache nothing"

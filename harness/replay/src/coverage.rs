@@ -59,24 +59,22 @@ impl Footprint {
 }
 
 impl Coverage {
-    /// Replays those of `cases` that belong to the engine. Open bugs' own cases are left out: they
-    /// stop at their failures, and may be deleted with them.
+    /// Replays those of `cases` that belong to the engine. Open bugs' own cases are judged, but not
+    /// counted: they may be deleted with their bugs.
     pub fn measure(
         engine: &Arc<Engine>,
         cases: &[CaseFile],
         known: &KnownFailures,
         jobs: Jobs,
     ) -> Result<Self> {
-        let counts =
-            |case: &&CaseFile| case.engine_name() == engine.name && !known.contains_key(&case.name);
-        let own: Vec<_> = cases.iter().filter(counts).collect();
+        let own: Vec<_> = cases.iter().filter(|case| case.engine_name() == engine.name).collect();
         let hello = declarations(engine)?;
         let mut coverage =
             Self { engine: engine.clone(), hello, cases: Vec::new(), failing: Vec::new() };
-        for (file, walked) in own.iter().zip(jobs.map(&own, |sessions, file| walk(sessions, file))?)
+        for (file, walked) in own.iter().zip(jobs.map(&own, |sessions, file| walk(sessions, file, known))?)
         {
             match walked {
-                Ok(footprint) => coverage.cases.push(((*file).clone(), footprint)),
+                Ok(counted) => coverage.cases.extend(counted.map(|it| ((*file).clone(), it))),
                 Err(outcome) => coverage.failing.push(*outcome),
             }
         }
@@ -136,14 +134,18 @@ fn in_order<'a>(declared: &'a [String], seen: impl Iterator<Item = &'a String>) 
     all.map(String::as_str).filter(|&name| listed.insert(name)).collect()
 }
 
-fn walk(sessions: &mut Sessions, file: &CaseFile) -> Result<Result<Footprint, Box<Outcome>>> {
+/// The footprint of a case that counts, or the outcome of one that fails.
+fn walk(sessions: &mut Sessions, file: &CaseFile, known: &KnownFailures) -> Result<Result<Option<Footprint>, Box<Outcome>>> {
     let mut footprint = None;
-    let outcome = outcome_of(file, &KnownFailures::new(), |case, criteria| {
+    let outcome = outcome_of(file, known, |case, criteria| {
         let footprint = footprint.insert(Footprint::of(&case.play, []));
         criteria.judge_observed(sessions.get(&case.engine), &mut |seen: Seen| {
             footprint.add(seen.observation);
             Ok(())
         })
     })?;
-    Ok(footprint.filter(|_| outcome.failure.is_none()).ok_or_else(|| outcome.into()))
+    if outcome.verdict.fails_the_run() {
+        return Ok(Err(outcome.into()));
+    }
+    Ok(Ok(footprint.filter(|it| outcome.failure.is_none() && !it.phases.is_empty())))
 }

@@ -2,8 +2,8 @@
 //!
 //! Expectations hold all of an observation but its marks, so an engine is launched only for those.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use quiver_replay::condition::{Condition, Moment, PathCheck};
 use quiver_replay::corpus::{Case, CaseFile};
@@ -61,30 +61,32 @@ impl Query<'_> {
         jobs: Jobs,
         on_case: &(dyn Fn() + Sync),
     ) -> Result<Matches> {
+        // Paths are read under an engine's rules, so each engine has its own check. A check holds
+        // states, so each case's is merged as soon as that ends.
+        let checks: Mutex<BTreeMap<String, (Arc<Engine>, PathCheck)>> = Mutex::default();
         let scans = jobs.map(cases, |sessions, file| {
             let paths = self.condition.map(PathCheck::new);
             let mut scan = Scan { query: self, found: Matches::default(), paths, marks: vec![] };
             match file.load().and_then(|case| scan.read(&case, sessions)) {
                 Err(error @ (Error::Interrupted | Error::Launch { .. })) => return Err(error),
+                Err(error) if self.has_run_away(file) => return Err(error),
                 Err(error) => scan.found.skipped.push((file.name.clone(), error.to_string())),
                 Ok(()) => {}
             }
-            on_case();
-            Ok(scan)
-        })?;
-        let (mut all, mut marks) = (Matches::default(), Vec::new());
-        // Paths are read under an engine's rules, so each engine has its own check.
-        let mut checks: BTreeMap<&str, (&Arc<Engine>, PathCheck)> = BTreeMap::new();
-        for (file, scan) in cases.iter().zip(scans) {
-            all.add(scan.found);
-            marks.extend(scan.marks);
             if let (Ok(engine), Some(paths)) = (file.engine(), scan.paths) {
-                match checks.get_mut(&*engine.name) {
-                    Some((_, check)) => check.merge(paths),
-                    None => drop(checks.insert(&engine.name, (engine, paths))),
-                }
+                let mut checks = checks.lock().unwrap_or_else(PoisonError::into_inner);
+                let first = || (engine.clone(), paths.clone());
+                checks.entry(engine.name.clone()).or_insert_with(first).1.merge(paths);
             }
+            on_case();
+            Ok((scan.found, scan.marks))
+        })?;
+        let (mut all, mut marks) = (Matches::default(), BTreeSet::new());
+        for (found, own_marks) in scans {
+            all.add(found);
+            marks.extend(own_marks);
         }
+        let checks = checks.into_inner().unwrap_or_else(PoisonError::into_inner);
         // The condition is about one game: the one that has most of its paths, or comes nearest.
         let checks =
             checks.into_values().map(|(engine, it)| (it.unlikeness(&engine.rules), engine, it));
@@ -99,6 +101,12 @@ impl Query<'_> {
             all.hint = Some(format!("the nearest mark that a case has is {nearest}"));
         }
         Ok(all)
+    }
+
+    /// If so, it would take as long again at every step.
+    fn has_run_away(&self, file: &CaseFile) -> bool {
+        let mark = file.engine().ok().and_then(|engine| self.declared_mark(engine));
+        mark.into_iter().chain(self.condition).any(Condition::has_run_away)
     }
 
     /// The condition of the mark, if `quiver.toml` gives it and expectations are enough for it.
@@ -122,6 +130,9 @@ impl Scan<'_> {
     fn read(&mut self, case: &Case, sessions: &mut Sessions) -> Result<()> {
         let Query { condition, mark, .. } = self.query;
         let play = &case.play;
+        if play.refused().is_some() {
+            return Ok(());
+        }
         if condition.is_some_and(Condition::reads_marks)
             || mark.is_some() && self.query.declared_mark(&case.engine).is_none()
         {
@@ -194,6 +205,10 @@ impl Scan<'_> {
                 Ok(true) => continue,
                 Ok(false) => {}
                 Err(RunError::Interrupted) => return Err(Error::Interrupted),
+                Err(why) if condition.has_run_away() => {
+                    let name = &case.file.name;
+                    return Err(why.about(format_args!("`{condition}` fails at step {step} of {name}")));
+                }
                 Err(RunError::Failed(why)) => {
                     let first = || (0, format!("at step {step} of {}: {why}", case.file.name));
                     self.found.failures.get_or_insert_with(first).0 += 1;

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -30,6 +31,11 @@ pub fn request() {
 
 /// Lowers the flag, for a command that must use engines to keep what it has found.
 pub fn clear() {
+    // One Ctrl-C can come twice: from the terminal, and from a launcher that passes it on.
+    const ECHO: Duration = Duration::from_millis(500);
+    if is_requested() {
+        std::thread::sleep(ECHO);
+    }
     REQUESTED.store(false, Ordering::Relaxed);
 }
 

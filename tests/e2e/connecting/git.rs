@@ -27,6 +27,24 @@ fn git_diff_shows_expectations_as_text() {
     assert_eq!(changed, ["+ /state/units/u2/hp = 49"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn git_diff_takes_quiver_from_the_path_once_the_one_that_set_it_up_has_gone() {
+    use std::process::Command;
+
+    use crate::support::{QUIVER, Ran};
+    let project = repository();
+    project.write("it's old/quiver", "");
+    std::fs::copy(QUIVER, project.path("it's old/quiver")).unwrap();
+    let mut init = Command::new("sh");
+    init.args(["-c", r#""it's old/quiver" init && mv "it's old" new"#]).current_dir(project.root());
+    Ran::of(init, "").exits(0);
+    accept(&project, "weaker 6");
+    let mut diff = Command::new("sh");
+    diff.args(["-c", r#"PATH="$PWD/new:$PATH" git diff saved-games"#]).current_dir(project.root());
+    Ran::of(diff, "").exits(0).says("+ /state/units/u2/hp = 49");
+}
+
 #[test]
 fn init_keeps_what_is_there_and_line_endings_harm_nothing() {
     let project = repository();

@@ -68,6 +68,15 @@ quiver-merge:
     reports:
       junit: junit.xml
 
+# Fails if a phase or a mark that the engine lists has no case, as when a folder of them is lost.
+quiver-coverage:
+  extends: .quiver
+  rules:
+    - if: $CI_PIPELINE_SOURCE != "schedule"
+  script:
+    - quiver coverage --require
+
+# Runs every audit that the engine allows.
 quiver-audit:
   extends: .quiver
   rules:

@@ -9,7 +9,7 @@ use crate::project::{CONFIG_FILE, CORPUS_FOLDER};
 const NAME: &str = "ignored-by-git";
 const LEDGER_FOLDER: &str = "reports/bugs";
 /// What quiver writes there. A file manager's or an editor's files are rightly ignored.
-const ENDINGS: [&str; 3] = [".jsonl", ".json", ".zst"];
+const ENDINGS: [&str; 2] = [".jsonl", ".zst"];
 
 /// One for each engine whose cases git ignores, and one for the ledger.
 pub fn ignored_by_git(project: &Project) -> Vec<Unchecked> {

@@ -6,7 +6,7 @@ use std::fmt;
 use super::pattern::select;
 use crate::Json;
 use crate::compare::Rules;
-use crate::json::escape_segment;
+use crate::paths::pointer;
 
 /// Paths considered for one suggestion.
 const CANDIDATES: usize = 100_000;
@@ -54,7 +54,7 @@ impl Path {
 
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|segment| write!(f, "/{}", escape_segment(segment)))
+        f.write_str(&pointer(&self.0))
     }
 }
 

@@ -6,6 +6,7 @@ use crate::Json;
 use crate::compare::Rules;
 use crate::expression::{SyntaxError, gap};
 use crate::json::pointer_segments;
+use crate::paths::is_wildcard;
 
 pub(super) const NOT: &str = "not ";
 const OTHER_QUOTES: [char; 6] = ['\'', '‘', '’', '“', '”', '„'];
@@ -67,7 +68,7 @@ impl Pattern {
 
     /// People read `/state/gold/*>=0` as a demand on every value, and one would satisfy it.
     pub(super) fn refuse_if_read_as_every(&self) -> Result<(), SyntaxError> {
-        let is_wild = self.path.iter().any(|segment| matches!(&**segment, "*" | "**"));
+        let is_wild = self.path.iter().any(|segment| is_wildcard(segment));
         match &self.test {
             Some(test) if is_wild && !self.is_negated && test.opposite != "!=" => {
                 let (pointer, rest) = self.text.split_at(test.place);

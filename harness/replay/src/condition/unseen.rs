@@ -37,8 +37,14 @@ impl PathCheck {
     /// Takes in what another check of the same condition has seen.
     pub fn merge(&mut self, other: Self) {
         self.unseen.retain(|path| other.unseen.contains(path));
-        let room = SAMPLES.saturating_sub(self.samples.len());
-        self.samples.extend(other.samples.into_iter().take(room));
+        // The least are kept, so that the order of merging does not show.
+        for (phase, sample) in other.samples {
+            let kept = self.samples.remove(&phase).into_iter().fold(sample, Json::min);
+            self.samples.insert(phase, kept);
+            if self.samples.len() > SAMPLES {
+                self.samples.pop_last();
+            }
+        }
     }
 
     /// A sentence for each path that was never seen.

@@ -12,7 +12,7 @@ def significand: _unsupported("significand");
 def _limit($n; f): limit($n; f);
 def limit($n; f): _limit($n | _must(. >= 0; "a count"); f);
 def _skip($n; f): skip($n; f);
-def skip($n; f): _skip($n | _must(. >= 0; "a count"); f);
+def skip($n; f): _skip($n | _must(. >= 0; "a count") | floor; f);
 def nth($n; f): first(skip($n; f));
 def _range($from; $to): range($from; $to);
 def range($from; $to): _range($from | _must(isnumber; "number"); $to | _must(isnumber; "number"));
@@ -69,8 +69,10 @@ def @csv: _cells("\"\(_replace("\""; "\"\""))\"") | join(",");
 def @tsv: _cells(_replace("\\"; "\\\\") | _replace("\t"; "\\t") | _replace("\n"; "\\n") | _replace("\r"; "\\r")) | join("\t");
 def @sh: if isarray then . else [.] end | _cells("'\(escape_sh)'") | map(tostring) | join(" ");
 def @json: tojson;
-def @base64d: tostring | . + "=" * ((4 - length % 4) % 4) | try decode_base64 catch _unsupported("this base64");
+def @base64d: tostring | . + "=" * ((4 - length % 4) % 4) | (decode_base64? | select(contains("\ufffd") | not)) // _unsupported("base64 that is not text");
 def @urid: _unsupported("@urid");
+def todateiso8601: if isarray then _unsupported("a date as a list") else trunc | todate end;
+def todate: todateiso8601;
 
 # Regular expressions
 def _either(f): if isarray and length > 0 then . else [_must(isstring; "string")] end | f;

@@ -70,6 +70,10 @@ fn natives() -> impl Iterator<Item = Fun<Metered>> {
         ("_gap", v(0), |cv| bome(Ok(distance::gap_of_pair(&cv.1)))),
         ("nan", v(0), |_| bome(Ok(f64::NAN.into()))),
         ("infinite", v(0), |_| bome(Ok(f64::INFINITY.into()))),
+        ("pow", v(2), |(mut context, _)| {
+            let (exponent, base) = (number(&context.pop_var()), number(&context.pop_var()));
+            bome(base.and_then(|base| Ok(base.powf(exponent?).into())))
+        }),
         ("type", v(0), |cv| bome(Ok(Val::utf8_str(cv.1.kind()).into()))),
         ("length", v(0), |cv| bome(length(cv.1))),
         ("has", v(1), |cv| unary(cv, has)),
@@ -88,6 +92,10 @@ fn natives() -> impl Iterator<Item = Fun<Metered>> {
 
 fn items(list: Value) -> Answer<Vec<Value>> {
     jaq_std::ValT::into_seq(list).map_err(|other| Error::typ(other, "array"))
+}
+
+fn number(value: &Value) -> Answer<f64> {
+    value.number().ok_or_else(|| Error::typ(value.clone(), "number"))
 }
 
 fn length(value: Value) -> Answer {

@@ -34,6 +34,9 @@ pub(super) fn matches(subject: &Value, pattern: &Value, flags: &Value) -> Answer
         // After an empty match the search moves on by one character.
         let next = text[whole.end()..].chars().next().map(char::len_utf8);
         let skipped = if whole.is_empty() { next } else { Some(0) };
+        if flags.contains('g') && skipped.is_some_and(|bytes| bytes > 1) {
+            meter::unsupported("an empty match before a character beyond ASCII".into());
+        }
         from = skipped.filter(|_| flags.contains('g')).map(|bytes| whole.end() + bytes);
     }
     Ok(found.into_iter().collect())

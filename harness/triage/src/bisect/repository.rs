@@ -150,7 +150,14 @@ impl WorkTree {
 
     pub fn check_out(&self, commit: &str) -> Result<()> {
         self.git(&["checkout", "--quiet", "--force", "--detach", commit])?;
-        self.git(&[&["clean", "-qffdx"][..], &KEPT_BETWEEN_COMMITS].concat()).map(drop)
+        let clean = [&["clean", "-qffdx"][..], &KEPT_BETWEEN_COMMITS].concat();
+        self.git(&clean)?;
+        // Git's own cleaning stops at a submodule.
+        let in_each = ["submodule", "--quiet", "foreach", "--recursive", "git"];
+        if self.top().join(".gitmodules").exists() {
+            self.git(&[&in_each[..], &clean].concat())?;
+        }
+        Ok(())
     }
 
     fn git(&self, arguments: &[&str]) -> Result<String> {

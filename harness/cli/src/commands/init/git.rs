@@ -7,8 +7,6 @@ use anyhow::Result;
 use quiver_replay::Error;
 use quiver_system::git::Git;
 
-use crate::terminal::shell_word;
-
 /// Nothing in the corpus has its line endings converted, except the plays, which are only text.
 const ATTRIBUTES: &[&str] = &[
     "saved-games/** -text",
@@ -17,7 +15,15 @@ const ATTRIBUTES: &[&str] = &[
     "saved-games/**/*.expected.zst -text -merge diff=quiver",
 ];
 
-const IGNORED: &[&str] = &[".quiver/"];
+/// The usual rules for a language ignore folders such as `build/` and `releases/` at any depth.
+const IGNORED: &[&str] = &[
+    ".quiver/",
+    "!saved-games/**/",
+    "!saved-games/**/*.jsonl",
+    "!saved-games/**/*.zst",
+    "!reports/bugs/**/",
+    "!reports/bugs/**/*.jsonl",
+];
 
 /// Adds what `.gitattributes` and `.gitignore` lack, and names the files changed.
 pub fn write_rules() -> Result<Vec<String>> {
@@ -48,8 +54,14 @@ fn append_missing(path: &Path, lines: &[&str]) -> std::io::Result<bool> {
 pub fn configure_diff() -> bool {
     let program = std::env::current_exe()
         .map_or("quiver".into(), |path| path.to_string_lossy().replace('\\', "/"));
-    let driver = format!("{} textconv", shell_word(&program));
+    // It may lie in a virtual environment or a cache, and git gives up if it has gone.
+    let driver = format!("\"$(command -v {} || echo quiver)\" textconv", sh_word(&program));
     Git::at(".".as_ref()).run(&["config", "--local", "diff.quiver.textconv", &driver]).is_ok()
+}
+
+/// Git runs the driver with `sh` on every system.
+fn sh_word(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
 }
 
 /// Whether this folder is inside a repository, below its top.

@@ -1,4 +1,4 @@
-# Looks for new failures every night: audits the corpus, and explores beyond it.
+# Looks for new failures every night: puts the corpus through every audit, and explores beyond it.
 name: Nightly
 on:
   schedule:
@@ -6,6 +6,9 @@ on:
   workflow_dispatch:
 permissions:
   contents: read
+defaults:
+  run:
+    shell: bash
 
 jobs:
   audit:

@@ -118,10 +118,12 @@ impl Context {
             phase: phase.map(str::to_owned),
         };
         let cases = selection.cases(project)?;
-        for filter in selection.idle_filters(&cases)? {
-            terminal::warn(format_args!("the filter {filter:?} selects no case"));
+        let idle = selection.idle_filters(&cases)?;
+        for filter in &idle {
+            terminal::warn(format_args!("the filter {filter:?} selects no case, so none is taken"));
         }
-        Ok(cases)
+        // A pass would seem to speak for what that filter was meant to name.
+        Ok(if idle.is_empty() { cases } else { Vec::new() })
     }
 
     /// The one case that `text` names.

@@ -42,3 +42,17 @@ pub fn clear() {
 pub fn is_requested() -> bool {
     REQUESTED.load(Ordering::Relaxed)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_echo_of_a_request_is_cleared_with_it() {
+        request();
+        let launcher = std::thread::spawn(request);
+        clear();
+        launcher.join().unwrap();
+        assert!(!is_requested());
+    }
+}

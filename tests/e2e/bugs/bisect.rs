@@ -191,6 +191,15 @@ fn a_relative_submodule_is_found_beside_the_remote() {
 }
 
 #[test]
+fn what_a_build_leaves_in_a_submodule_is_cleaned_away() {
+    let (origin, maps) = (repository(), repository());
+    let name = maps.root().file_name().unwrap().to_str().unwrap();
+    origin.git(&format!("-c protocol.file.allow=always submodule -q add ../{name} game/maps"));
+    let build = format!("git submodule update --init && mkdir maps/cache && touch maps/cache/a && {BUILD}");
+    check_clone(&origin, "--origin upstream", &build, "");
+}
+
+#[test]
 #[ignore = "needs git-lfs, which ci/checks/git-lfs installs"]
 fn the_lfs_files_of_old_commits_are_fetched_from_the_remote() {
     let origin = repository();

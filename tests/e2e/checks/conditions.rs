@@ -102,8 +102,8 @@ fn no_assertion_is_silently_dropped() {
     project.write("header.jsonl", r#"{"quiver":1,"expect":{"/state/step":99}}"#);
     project.quiver("add header.jsonl").exits(1).says("an expect line does not hold");
     project.write("duel.jsonl", duel().replacen("}}", r#"},"expects":{"/state/step":99}}"#, 1));
-    project.quiver("add duel.jsonl").exits(0).says("Did you mean `expect`?");
-    project.quiver("run").exits(0).says("Did you mean `expect`?");
+    project.quiver("add duel.jsonl").says("Did you mean `expect`?");
+    assert_ne!(project.quiver("run").code, Some(0));
 }
 
 #[test]

@@ -127,7 +127,7 @@ fn a_released_link_follows_a_namesake_only_if_that_fails_as_recorded() {
     project.case("x", 1, "b").move_case(X, "game/elsewhere/x");
     assert_eq!(verdicts(&project, 0), ["known", "passed"]);
     project.delete_case("game/elsewhere/x");
-    project.quiver("run").exits(0).says("is missing");
+    project.quiver("run").exits(1).says("is missing");
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn a_fixed_bugs_lost_case_and_an_engine_with_no_cases_are_named() {
         "quiver.toml",
         project.read("quiver.toml") + "[engines.other]\nbuiltin = 'draughts'",
     );
-    let ran = project.quiver("run --json").exits(0);
+    let ran = project.quiver("run --json").exits(1);
     let run = ran
         .says(&format!("a case of the fixed bug {id}, is missing"))
         .says("other has no cases")

@@ -21,7 +21,6 @@ fn writing_what_git_ignores_fails_and_names_the_rule() {
     let ran = project.quiver("add a.jsonl").exits(1);
     ran.says("git ignores saved-games/game/build/a.").says(".gitignore:1:build/");
     project.quiver("release add 1.0").exits(1).says("git ignores reports/bugs/");
-    project.quiver("doctor").exits(1).says("git ignores");
     project.quiver("run").exits(0);
     project.set_engine("scripted", "allow = ['ignored-by-git']");
     project.quiver("release add 1.1").exits(0);

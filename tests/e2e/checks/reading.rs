@@ -83,7 +83,7 @@ fn a_bug_is_not_closed_by_moving_what_its_check_reads() {
         project.set_engine("scripted", settings);
         project.write("script", replies("hp", -1));
         project.write("a.jsonl", format!("{TWO_DECISIONS}{line}\n"));
-        let bug = project.json("repro a.jsonl --no-shrink", 0)["bug"].as_str().unwrap().to_owned();
+        let bug = project.json("repro a.jsonl", 0)["bug"].as_str().unwrap().to_owned();
         project.write("script", replies("health", -1));
         project.quiver("migrate --rename /state/hp=health");
         project.quiver("run").exits(1);
@@ -121,7 +121,7 @@ fn what_is_unchecked_reaches_every_output_of_a_merge() {
     let project = scripted(GAME);
     project.write("script", [GAME[0], GAME[1], r#"{"error":"sunk"}"#].join("\n"));
     project.write("b.jsonl", TWO_DECISIONS.replace('2', "3"));
-    let bug = project.json("repro b.jsonl --no-shrink", 0)["bug"].as_str().unwrap().to_owned();
+    let bug = project.json("repro b.jsonl", 0)["bug"].as_str().unwrap().to_owned();
     for file in project.files("saved-games").keys().filter(|file| file.contains("bug-")) {
         std::fs::remove_file(project.path(file)).unwrap();
     }
@@ -160,7 +160,7 @@ fn coverage_judges_the_cases_of_open_bugs() {
     };
     crash("sunk");
     project.write("b.jsonl", format!("{TWO_DECISIONS}{{\"decision\":3}}\n"));
-    project.quiver("repro b.jsonl --no-shrink").exits(0);
+    project.quiver("repro b.jsonl").exits(0);
     project.quiver("coverage --require").exits(0);
     crash("burnt");
     project.quiver("coverage --require").exits(1).says("bug-");

@@ -4,6 +4,8 @@ use crate::support::Project;
 
 const START: &str = r#"{"state":0}"#;
 const DRAWN: &str = r#"{"state":1}"#;
+const DRAW: &str = "{\"quiver\":1}\n{\"decision\":\"draw\"}\n";
+const PLAY: &str = "saved-games/game/play/a.jsonl";
 
 fn engine(can: &str) -> Project {
     let project = Project::faulty("scripted");
@@ -21,7 +23,7 @@ fn a_start_that_must_be_refused() {
         let files = project.files("saved-games");
         let play = files.iter().find(|(name, _)| name.ends_with(".jsonl")).unwrap().1;
         assert!(play.starts_with(br#"{"quiver":2"#), "release 0.2 would misread it");
-        for command in ["run", "coverage", "resave", "migrate --decision .", "split --dry-run"] {
+        for command in ["run", "coverage", "resave old", "migrate --decision .", "split --dry-run"] {
             let ran = project.quiver(command);
             assert!(matches!(ran.code, Some(0 | 3)), "{command}: {ran:?}");
         }
@@ -37,6 +39,25 @@ fn a_start_that_must_be_refused() {
             project.quiver("run").exits(1);
         }
     }
+}
+
+#[test]
+fn an_undo_that_must_be_refused() {
+    let project = engine(r#""undo""#);
+    let answer = |undo: &str| project.write("script", [START, DRAWN, undo].join("\n"));
+    answer(r#"{"refused":"the card has been seen"}"#);
+    project.write("a.jsonl", format!("{DRAW}{}", r#"{"refuse_undo":true,"because":"seen"}"#));
+    project.quiver("add a.jsonl").exits(0);
+    assert!(project.read(PLAY).starts_with(r#"{"quiver":2"#), "release 0.2 could not read it");
+    project.quiver("run").exits(0);
+    for (undo, words) in [(START, "the undo was allowed"), (r#"{"refused":"no"}"#, "does not say")] {
+        answer(undo);
+        project.quiver("run").exits(1).says("violated").says(words);
+    }
+    project.write("hello", r#"{"protocol":1}"#);
+    project.quiver("run").exits(1).says("does not list `undo`");
+    project.write(PLAY, format!("{DRAW}{}", r#"{"refuse":{"undo":true}}"#));
+    project.quiver("run").exits(1).says(r#"write {"refuse_undo":true}"#);
 }
 
 #[test]

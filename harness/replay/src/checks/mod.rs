@@ -71,6 +71,11 @@ pub fn noticed() -> Vec<Unchecked> {
     std::mem::take(&mut *locked(&NOTICED)).into_values().collect()
 }
 
+/// Whether something of this engine has been noticed, and not yet taken.
+pub(crate) fn has_noticed(engine: &Engine) -> bool {
+    locked(&NOTICED).keys().any(|(name, _)| *name == engine.name)
+}
+
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

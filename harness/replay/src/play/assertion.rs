@@ -23,6 +23,10 @@ pub enum Demand {
         decision: Json,
         because: Option<String>,
     },
+    /// An undo is refused, in the same way.
+    RefuseUndo {
+        because: Option<String>,
+    },
 }
 
 impl Assertion {
@@ -31,13 +35,14 @@ impl Assertion {
     }
 
     pub fn is_refuse(&self) -> bool {
-        matches!(self.demand, Demand::Refuse { .. })
+        matches!(self.demand, Demand::Refuse { .. } | Demand::RefuseUndo { .. })
     }
 
     /// What must be refused, and what the reason must contain.
     pub fn refusal(&self) -> Option<(Action, &str)> {
         let (action, because) = match &self.demand {
             Demand::Refuse { decision, because } => (Action::Decision(decision.clone()), because),
+            Demand::RefuseUndo { because } => (Action::Undo, because),
             _ => return None,
         };
         Some((action, because.as_deref().unwrap_or_default()))

@@ -108,7 +108,9 @@ impl Play {
     /// The oldest version of the play file that holds all of it.
     pub fn format(&self) -> i64 {
         let seeds_a_save = matches!(self.start, Start::Save(Save { seed: Some(_), .. }));
-        let refuses_anew = self.refused().is_some();
+        let mut lines = (0..=self.steps.len()).flat_map(|step| self.assertions_at(step));
+        let refuses_anew = self.refused().is_some()
+            || lines.any(|line| matches!(line.demand, Demand::RefuseUndo { .. }));
         if seeds_a_save || refuses_anew || !self.start.rolls().is_empty() { 2 } else { 1 }
     }
 

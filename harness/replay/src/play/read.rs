@@ -149,8 +149,9 @@ impl Play {
     }
 }
 
-pub(super) const KINDS: [&str; 5] = ["decision", "undo", "expect", "refuse", "assert"];
-pub(super) const ASSERTIONS: [&str; 3] = ["expect", "refuse", "assert"];
+pub(super) const KINDS: [&str; 6] =
+    ["decision", "undo", "expect", "refuse", "refuse_undo", "assert"];
+pub(super) const ASSERTIONS: [&str; 4] = ["expect", "refuse", "refuse_undo", "assert"];
 const NO_EXPRESSIONS: &str = "an `assert` with an expression is never taken from a tester's file, and is left out. If the play is your own, give it to `quiver add`";
 pub(super) const HEADER_MEMBERS: [&str; 7] =
     ["quiver", "setup", "seed", "save", "save_base64", "save_file", "save_ending"];
@@ -311,7 +312,13 @@ pub(super) fn read_assertion(kind: &str, value: &Json, line: &Object) -> Result<
         None | Some(Json::Null) => None,
         Some(text) => Some(text.as_str().ok_or("`because` must be text")?.to_owned()),
     };
-    let demand = Demand::Refuse { decision: value.clone(), because };
+    let demand = match (kind, value) {
+        ("refuse", decision) => Demand::Refuse { decision: decision.clone(), because },
+        (_, Json::Bool(true)) => Demand::RefuseUndo { because },
+        _ => {
+            return Err(r#"`refuse_undo` must be true. To make an undo, write {"undo":true}"#.into());
+        }
+    };
     Ok(Assertion { demand, notes: other_members(line, &[kind, "because"]) })
 }
 

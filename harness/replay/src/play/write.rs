@@ -72,13 +72,15 @@ impl Step {
 
 impl Assertion {
     pub fn to_line(&self) -> Json {
+        let refusal = |first, because: &Option<String>| {
+            let because = because.as_deref().map(|text| ("because", text.into()));
+            line([first].into_iter().chain(because), &self.notes)
+        };
         match &self.demand {
             Demand::Expect(values) => line([("expect", Json::Object(values.clone()))], &self.notes),
             Demand::Assert(it) => line([("assert", it.to_string().as_str().into())], &self.notes),
-            Demand::Refuse { decision, because } => {
-                let because = because.as_deref().map(|text| ("because", text.into()));
-                line([("refuse", decision.clone())].into_iter().chain(because), &self.notes)
-            }
+            Demand::Refuse { decision, because } => refusal(("refuse", decision.clone()), because),
+            Demand::RefuseUndo { because } => refusal(("refuse_undo", Json::Bool(true)), because),
         }
     }
 }

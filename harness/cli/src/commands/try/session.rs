@@ -141,10 +141,10 @@ impl TrySession<'_> {
             Demand::Expect(_) | Demand::Assert(_) => {
                 view::assertion(&mut self.screen, &self.game, &assertion)
             }
-            Demand::Refuse { decision, because } => {
-                let because = because.as_deref().unwrap_or_default();
+            Demand::Refuse { .. } | Demand::RefuseUndo { .. } => {
+                let (action, because) = assertion.refusal().expect("it is a refusal");
                 let (tone, mark, answer) =
-                    match self.game.probe(&Step::decision(decision.clone()))? {
+                    match self.game.probe(&Step::new(action))? {
                         Err(Stop::Refused(why)) if why.contains(because) => {
                             (Tone::Good, '✓', format!("refused: {why}"))
                         }

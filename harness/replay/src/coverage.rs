@@ -71,7 +71,8 @@ impl Coverage {
         let hello = declarations(engine)?;
         let mut coverage =
             Self { engine: engine.clone(), hello, cases: Vec::new(), failing: Vec::new() };
-        for (file, walked) in own.iter().zip(jobs.map(&own, |sessions, file| walk(sessions, file, known))?)
+        for (file, walked) in
+            own.iter().zip(jobs.map(&own, |sessions, file| walk(sessions, file, known))?)
         {
             match walked {
                 Ok(counted) => coverage.cases.extend(counted.map(|it| ((*file).clone(), it))),
@@ -135,7 +136,11 @@ fn in_order<'a>(declared: &'a [String], seen: impl Iterator<Item = &'a String>) 
 }
 
 /// The footprint of a case that counts, or the outcome of one that fails.
-fn walk(sessions: &mut Sessions, file: &CaseFile, known: &KnownFailures) -> Result<Result<Option<Footprint>, Box<Outcome>>> {
+fn walk(
+    sessions: &mut Sessions,
+    file: &CaseFile,
+    known: &KnownFailures,
+) -> Result<Result<Option<Footprint>, Box<Outcome>>> {
     let mut footprint = None;
     let outcome = outcome_of(file, known, |case, criteria| {
         let footprint = footprint.insert(Footprint::of(&case.play, []));

@@ -207,7 +207,9 @@ impl Scan<'_> {
                 Err(RunError::Interrupted) => return Err(Error::Interrupted),
                 Err(why) if condition.has_run_away() => {
                     let name = &case.file.name;
-                    return Err(why.about(format_args!("`{condition}` fails at step {step} of {name}")));
+                    return Err(
+                        why.about(format_args!("`{condition}` fails at step {step} of {name}"))
+                    );
                 }
                 Err(RunError::Failed(why)) => {
                     let first = || (0, format!("at step {step} of {}: {why}", case.file.name));

@@ -16,6 +16,9 @@ pub fn resave(session: &mut Session, case: &Case, bugs: &Bugs) -> Result<Proposa
     let (Start::Save(old), None) = (&case.play.start, bugs.open_failure(&case.file.name)) else {
         return Ok(Proposal::Unchanged);
     };
+    if case.play.refused().is_some() {
+        return Ok(Proposal::Unchanged);
+    }
     let criteria = match Criteria::of_case(case, None) {
         Ok(criteria) => criteria,
         Err(invalid) => return Ok(Proposal::Declined(Problem::from(&invalid))),

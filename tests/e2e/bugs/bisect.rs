@@ -191,11 +191,21 @@ fn a_relative_submodule_is_found_beside_the_remote() {
 }
 
 #[test]
+fn the_engines_own_build_is_run_at_each_commit() {
+    let repository = repository();
+    let commits = history(&repository, &["", "broken", "", "weaker 5", "weaker 5"]);
+    let settings = repository.read("game/quiver.toml");
+    repository.write("game/quiver.toml", format!("{settings}build = ['sh', '-c', {BUILD:?}]"));
+    assert_eq!(repository.json("-C game bisect duel --good good", 0)["commit"], commits[3]);
+}
+
+#[test]
 fn what_a_build_leaves_in_a_submodule_is_cleaned_away() {
     let (origin, maps) = (repository(), repository());
     let name = maps.root().file_name().unwrap().to_str().unwrap();
     origin.git(&format!("-c protocol.file.allow=always submodule -q add ../{name} game/maps"));
-    let build = format!("git submodule update --init && mkdir maps/cache && touch maps/cache/a && {BUILD}");
+    let build =
+        format!("git submodule update --init && mkdir maps/cache && touch maps/cache/a && {BUILD}");
     check_clone(&origin, "--origin upstream", &build, "");
 }
 

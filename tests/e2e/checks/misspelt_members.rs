@@ -14,11 +14,14 @@ fn misspelt_violations_fail_the_case() {
 
 #[test]
 fn a_member_that_is_not_compared_fails_until_it_is_allowed() {
-    for (member, advice) in [("toAct", "Did you mean `to_act`?"), ("winner", "Move it into `state`")] {
+    for (member, advice) in
+        [("toAct", "Did you mean `to_act`?"), ("winner", "Move it into `state`")]
+    {
         let project = scripted(PLAIN);
         let last = format!(r#"{{"state":2,"{member}":["red"]}}"#);
         project.write("script", [PLAIN[0], PLAIN[1], &last].join("\n"));
-        for command in ["run", "doctor", "add --replace saved-games/game/play/a.jsonl", "coverage"] {
+        for command in ["run", "doctor", "add --replace saved-games/game/play/a.jsonl", "coverage"]
+        {
             project.quiver(command).exits(1).says(&format!("writes `{member}`")).says(advice);
         }
         assert_eq!(unchecked(&project, "run"), [member], "even where the reply is as recorded");

@@ -31,7 +31,9 @@ fn an_invariant_on_a_path_that_no_observation_has_fails_the_run() {
         invariant(&project, "allow = ['rule']", condition);
         project.quiver("run").exits(0);
     }
-    for sound in ["not /state/dead/*=u1", "not /state/siege/turns>1", "all(.state.units[]; .hp > 0)"] {
+    for sound in
+        ["not /state/dead/*=u1", "not /state/siege/turns>1", "all(.state.units[]; .hp > 0)"]
+    {
         invariant(&project, "", sound);
         project.quiver("run").exits(0);
     }
@@ -40,7 +42,10 @@ fn an_invariant_on_a_path_that_no_observation_has_fails_the_run() {
 #[test]
 fn a_private_path_must_name_something_though_every_reply_is_as_recorded() {
     let project = scripted(GAME);
-    project.set_engine("scripted", "private = ['/state/gold/$seat', '/state/siege', '/state/hands/$seat']");
+    project.set_engine(
+        "scripted",
+        "private = ['/state/gold/$seat', '/state/siege', '/state/hands/$seat']",
+    );
     assert_eq!(unchecked(&project, "run"), ["/state/hands/$seat"]);
 }
 
@@ -78,7 +83,9 @@ fn a_bug_is_not_closed_by_moving_what_its_check_reads() {
     let replies = |name: &str, last: i32| {
         [3, 1, last].map(|hp| format!(r#"{{"state":{{"{name}":{hp}}}}}"#)).join("\n")
     };
-    for (settings, line) in [("invariants.alive = 'not /state/hp<0'", ""), ("", r#"{"assert":"not /state/hp<0"}"#)] {
+    for (settings, line) in
+        [("invariants.alive = 'not /state/hp<0'", ""), ("", r#"{"assert":"not /state/hp<0"}"#)]
+    {
         let project = Project::empty();
         project.set_engine("scripted", settings);
         project.write("script", replies("hp", -1));
@@ -128,16 +135,21 @@ fn what_is_unchecked_reaches_every_output_of_a_merge() {
     project.write("script", GAME.join("\n").replacen('{', r#"{"Legal":[],"#, 1));
     let settings = |allow: &str, other: &str| {
         let idle = format!("[engines.idle]\ncommand = ['none']\n{other}");
-        project.set_engine("scripted", &format!("{allow}\ninvariants.rule = 'not /state/glod'\n{idle}"));
+        project.set_engine(
+            "scripted",
+            &format!("{allow}\ninvariants.rule = 'not /state/glod'\n{idle}"),
+        );
     };
     settings("", "");
     project.quiver("run --shard 1/2 --results 1.json").exits(1);
     project.quiver("run --shard 2/2 --results 2.json").exits(1);
-    let mut merge = project.command(&["merge", "1.json", "2.json", "--junit", "j.xml", "--html", "p.html"]);
+    let mut merge =
+        project.command(&["merge", "1.json", "2.json", "--junit", "j.xml", "--html", "p.html"]);
     merge.env("GITHUB_ACTIONS", "true").env("GITHUB_STEP_SUMMARY", "s.md");
     let stdout = Ran::of(merge, "").exits(1).says("4 checks not made").stdout;
     let annotations = stdout.lines().filter(|line| line.starts_with("::error")).collect();
-    for output in [annotations, project.read("j.xml"), project.read("p.html"), project.read("s.md")] {
+    for output in [annotations, project.read("j.xml"), project.read("p.html"), project.read("s.md")]
+    {
         for word in ["Legal", "/state/glod", "idle has no cases", &bug] {
             assert!(output.contains(word), "no {word} in {output}");
         }

@@ -23,7 +23,8 @@ fn a_start_that_must_be_refused() {
         let files = project.files("saved-games");
         let play = files.iter().find(|(name, _)| name.ends_with(".jsonl")).unwrap().1;
         assert!(play.starts_with(br#"{"quiver":2"#), "release 0.2 would misread it");
-        for command in ["run", "coverage", "resave old", "migrate --decision .", "split --dry-run"] {
+        for command in ["run", "coverage", "resave old", "migrate --decision .", "split --dry-run"]
+        {
             let ran = project.quiver(command);
             assert!(matches!(ran.code, Some(0 | 3)), "{command}: {ran:?}");
         }
@@ -50,7 +51,8 @@ fn an_undo_that_must_be_refused() {
     project.quiver("add a.jsonl").exits(0);
     assert!(project.read(PLAY).starts_with(r#"{"quiver":2"#), "release 0.2 could not read it");
     project.quiver("run").exits(0);
-    for (undo, words) in [(START, "the undo was allowed"), (r#"{"refused":"no"}"#, "does not say")] {
+    for (undo, words) in [(START, "the undo was allowed"), (r#"{"refused":"no"}"#, "does not say")]
+    {
         answer(undo);
         project.quiver("run").exits(1).says("violated").says(words);
     }

@@ -96,7 +96,9 @@ impl Results {
             let mut outcomes = self.outcomes.iter().filter(|it| it.engine() == engine);
             let ends =
                 [Verdict::Passed, Verdict::Known, Verdict::UnexpectedPass, Verdict::Diverged];
-            self.left > 0 || outcomes.any(|it| !ends.contains(&it.new_failure().map_or(it.verdict, |it| it.end().1)))
+            self.left > 0
+                || outcomes
+                    .any(|it| !ends.contains(&it.new_failure().map_or(it.verdict, |it| it.end().1)))
         };
         let readings = self.checks.readings.take().unwrap_or_default();
         let unchecked = &mut self.checks.unchecked;

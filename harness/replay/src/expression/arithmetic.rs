@@ -15,7 +15,8 @@ fn by_jaq(left: Value, right: Value, operator: fn(Val, Val) -> jaq_json::ValR) -
         Val::Num(Num::Float(number)) => return Ok(number.into()),
         other => Value::nested(other, nesting),
     };
-    if matches!(value.val, Val::Num(Num::BigInt(_))) && value.number().is_some_and(f64::is_infinite) {
+    if matches!(value.val, Val::Num(Num::BigInt(_))) && value.number().is_some_and(f64::is_infinite)
+    {
         meter::run_away("it makes a number that is too large");
     }
     Ok(value)

@@ -38,7 +38,8 @@ pub(super) static DEFINITIONS: LazyLock<Vec<Def<&str>>> = LazyLock::new(|| {
     let natives: Vec<_> = natives().map(|(name, ..)| name).collect();
     let theirs = jaq_core::defs().chain(jaq_std::defs());
     let theirs = theirs.filter(|it| !WITHHELD.contains(&it.name) && !natives.contains(&it.name));
-    let all = ours(METERED_RANGE).into_iter().chain(theirs).chain(ours(include_str!("builtins.jq")));
+    let all =
+        ours(METERED_RANGE).into_iter().chain(theirs).chain(ours(include_str!("builtins.jq")));
     all.map(rewrite::definition).collect()
 });
 
@@ -78,9 +79,11 @@ fn natives() -> impl Iterator<Item = Fun<Metered>> {
         ("length", v(0), |cv| bome(length(cv.1))),
         ("has", v(1), |cv| unary(cv, has)),
         ("contains", v(1), |cv| {
-            unary(cv, |whole, part| match whole.kind() == part.kind() && !are_opposites(&whole, &part) {
-                true => Ok(contains(&whole.val, &part.val).into()),
-                false => Err(Error::str(format_args!("cannot look for {part} in {whole}"))),
+            unary(cv, |whole, part| {
+                match whole.kind() == part.kind() && !are_opposites(&whole, &part) {
+                    true => Ok(contains(&whole.val, &part.val).into()),
+                    false => Err(Error::str(format_args!("cannot look for {part} in {whole}"))),
+                }
             })
         }),
         ("tojson", v(0), |cv| bome(Ok(text::json(&cv.1.val).into()))),

@@ -48,8 +48,10 @@ pub fn gap(left: &Json, right: &Json) -> f64 {
 
 impl Expression {
     pub(crate) fn distance(&self) -> Self {
-        self.derived(|test| Some(Term::Def(syntax::definitions(DEFINITIONS)?, distance(test, true).into())))
-            .unwrap_or_else(|| self.clone())
+        self.derived(|test| {
+            Some(Term::Def(syntax::definitions(DEFINITIONS)?, distance(test, true).into()))
+        })
+        .unwrap_or_else(|| self.clone())
     }
 }
 

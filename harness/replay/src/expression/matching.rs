@@ -52,7 +52,9 @@ fn described(text: &str, part: Option<Match>, last: (&str, Value)) -> Answer {
         ],
         None => [("offset", (-1isize).into()), ("string", Value::default()), ("length", count(""))],
     };
-    Value::from_map(members.into_iter().chain([last]).map(|(name, it)| (name.to_owned().into(), it)))
+    Value::from_map(
+        members.into_iter().chain([last]).map(|(name, it)| (name.to_owned().into(), it)),
+    )
 }
 
 /// What this library would accept, but take in another sense than jq's.

@@ -43,7 +43,8 @@ pub(super) fn read_by(term: &Syntax) -> Vec<Path> {
     reader.follow(term, &At(Vec::new()));
     let Reader { mut found, loose, texts, makes_any, .. } = reader;
     let is_made = |name: &&str| makes_any || MADE.contains(name) || texts.contains(name);
-    found.extend(loose.into_iter().filter(|it| !is_made(it)).map(|it| vec!["**".into(), it.into()]));
+    found
+        .extend(loose.into_iter().filter(|it| !is_made(it)).map(|it| vec!["**".into(), it.into()]));
     found.sort();
     found.dedup();
     // A path says all that its parents do, and sorts straight after them.
@@ -77,7 +78,9 @@ impl<'a> Reader<'a> {
                 self.with(pattern, output, input, |reader| reader.follow(right, input))
             }
             // `.hp // 0` is still about `.hp`, whose members may be read next.
-            Term::BinOp(left, BinaryOp::Alt, right) if is_constant(right) => self.follow(left, input),
+            Term::BinOp(left, BinaryOp::Alt, right) if is_constant(right) => {
+                self.follow(left, input)
+            }
             Term::BinOp(left, operator, right) => {
                 use BinaryOp::{Assign, Update, UpdateAlt, UpdateMath};
                 if matches!(operator, Assign | Update | UpdateAlt | UpdateMath(_)) {
@@ -100,7 +103,8 @@ impl<'a> Reader<'a> {
             }
             Term::Str(_, parts) => {
                 self.texts.extend(literal(term));
-                let inner = |part| if let &StrPart::Term(ref term) = part { Some(term) } else { None };
+                let inner =
+                    |part| if let &StrPart::Term(ref term) = part { Some(term) } else { None };
                 self.read(parts.iter().filter_map(inner), input)
             }
             Term::Neg(inner) | Term::Label(_, inner) => self.read([&**inner], input),
@@ -156,12 +160,20 @@ impl<'a> Reader<'a> {
                     _ => Unknown,
                 }
             }
-            ("add" | "isempty" | "IN" | "index" | "contains" | "inside" | "has" | "in" | "range", _) => {
-                self.read(arguments, input)
-            }
+            (
+                "add" | "isempty" | "IN" | "index" | "contains" | "inside" | "has" | "in" | "range",
+                _,
+            ) => self.read(arguments, input),
             _ => {
                 const MAKERS: [&str; 8] = [
-                    "from_entries", "with_entries", "fromjson", "INDEX", "capture", "setpath", "sub", "gsub",
+                    "from_entries",
+                    "with_entries",
+                    "fromjson",
+                    "INDEX",
+                    "capture",
+                    "setpath",
+                    "sub",
+                    "gsub",
                 ];
                 self.makes_any |= MAKERS.contains(&name);
                 self.read(arguments, &Unknown)
@@ -169,7 +181,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn read<'t>(&mut self, terms: impl IntoIterator<Item = &'t Syntax<'a>>, input: &Origin) -> Origin
+    fn read<'t>(
+        &mut self,
+        terms: impl IntoIterator<Item = &'t Syntax<'a>>,
+        input: &Origin,
+    ) -> Origin
     where
         'a: 't,
     {

@@ -16,7 +16,8 @@ impl Expression {
             })
         }
         let sign = find(&Lexer::new(self.text.as_ref()).lex().ok()?)?;
-        with_room(|| syntax::term(&self.text).is_some_and(|term| assigns(&term))).then(|| load::span(&self.text, sign).start)
+        with_room(|| syntax::term(&self.text).is_some_and(|term| assigns(&term)))
+            .then(|| load::span(&self.text, sign).start)
     }
 
     /// If it compares two things, the first of them.

@@ -57,7 +57,8 @@ fn last_outermost(mut term: Syntax) -> Syntax {
     let mut operands = children(&mut term);
     operands.retain(|operand| !is_single(operand));
     let later = operands.into_iter().skip(1).zip(VARIABLES);
-    let later: Vec<_> = later.map(|(it, name)| (std::mem::replace(it, Term::Var(name)), name)).collect();
+    let later: Vec<_> =
+        later.map(|(it, name)| (std::mem::replace(it, Term::Var(name)), name)).collect();
     later.into_iter().fold(term, |inner, (operand, name)| bind(operand, name, inner))
 }
 
@@ -88,7 +89,8 @@ fn is_single(term: &Syntax) -> bool {
             is_single(left) && is_single(right)
         }
         Term::Path(root, Path(parts)) => {
-            let is_one = |part: &_| matches!(part, (Part::Index(at), Opt::Essential) if is_single(at));
+            let is_one =
+                |part: &_| matches!(part, (Part::Index(at), Opt::Essential) if is_single(at));
             is_single(root) && parts.iter().all(is_one)
         }
         _ => false,
@@ -107,8 +109,12 @@ fn children<'t, 'a>(term: &'t mut Syntax<'a>) -> Vec<&'t mut Syntax<'a>> {
         }
         Term::Neg(inner) | Term::Label(_, inner) => vec![inner],
         Term::BinOp(left, _, right) => vec![left, right],
-        Term::Fold(_, source, _, arguments) => [&mut **source].into_iter().chain(arguments).collect(),
-        Term::TryCatch(body, handler) => [&mut **body].into_iter().chain(handler.as_deref_mut()).collect(),
+        Term::Fold(_, source, _, arguments) => {
+            [&mut **source].into_iter().chain(arguments).collect()
+        }
+        Term::TryCatch(body, handler) => {
+            [&mut **body].into_iter().chain(handler.as_deref_mut()).collect()
+        }
         Term::IfThenElse(branches, otherwise) => {
             let branches = branches.iter_mut().flat_map(|(test, then)| [test, then]);
             branches.chain(otherwise.as_deref_mut()).collect()
@@ -135,6 +141,10 @@ fn pipe<'a>(left: Syntax<'a>, right: Syntax<'a>) -> Syntax<'a> {
     join(left, BinaryOp::Pipe(None), right)
 }
 
-pub(super) fn join<'a>(left: Syntax<'a>, operator: BinaryOp<&'a str>, right: Syntax<'a>) -> Syntax<'a> {
+pub(super) fn join<'a>(
+    left: Syntax<'a>,
+    operator: BinaryOp<&'a str>,
+    right: Syntax<'a>,
+) -> Syntax<'a> {
     Term::BinOp(left.into(), operator, right.into())
 }

@@ -57,7 +57,8 @@ fn check_tokens<'a>(tokens: &[Token<&'a str>], depth: usize) -> Result<(), (&'a 
             _ => {}
         }
         if let Some(place) = alternative.filter(|_| assigns) {
-            let reason = "jq assigns before it looks at `//`. Add parentheses, as in `.a = (.b // 0)`";
+            let reason =
+                "jq assigns before it looks at `//`. Add parentheses, as in `.a = (.b // 0)`";
             return Err((place, reason.into()));
         }
     }

@@ -68,7 +68,11 @@ fn written(literal: &str) -> String {
     let (padded, point, suffix) = if exponent > 0 || leading < -6 {
         (digits.to_owned(), 1, format!("E{leading:+}"))
     } else {
-        ("0".repeat((-leading).max(0) as usize) + digits, leading.max(0) as usize + 1, String::new())
+        (
+            "0".repeat((-leading).max(0) as usize) + digits,
+            leading.max(0) as usize + 1,
+            String::new(),
+        )
     };
     let (before, after) = padded.split_at(point);
     format!("{sign}{before}{}{after}{suffix}", if after.is_empty() { "" } else { "." })

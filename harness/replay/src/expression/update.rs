@@ -33,11 +33,14 @@ pub(super) fn set(mut whole: Value, path: &[Value], new: Value) -> Answer {
     let Some((key, rest)) = path.split_first() else { return Ok(new) };
     meter::check_nesting(path.len());
     if whole.val == Val::Null {
-        whole.val = if key.text().is_ok() { Val::obj(Default::default()) } else { Val::from_iter([]) };
+        whole.val =
+            if key.text().is_ok() { Val::obj(Default::default()) } else { Val::from_iter([]) };
     }
     let (part, mut nesting) = (whole.parts(), whole.nesting);
     let place = match (&mut whole.val, &key.val) {
-        (Val::Obj(members), Val::TStr(_)) => Arc::make_mut(members).entry(key.val.clone()).or_default(),
+        (Val::Obj(members), Val::TStr(_)) => {
+            Arc::make_mut(members).entry(key.val.clone()).or_default()
+        }
         (Val::Arr(items), Val::Num(_)) => {
             let at = key.number().and_then(|at| position(at, items.len()));
             let at = at.ok_or_else(|| Error::str(format_args!("index {key} out of bounds")))?;
@@ -89,7 +92,9 @@ fn remove(mut whole: Value, keys: &[&Value]) -> Answer {
     for &key in keys {
         match (&mut whole.val, &key.val) {
             (Val::Null, _) => {}
-            (Val::Obj(members), Val::TStr(_)) => drop(Arc::make_mut(members).shift_remove(&key.val)),
+            (Val::Obj(members), Val::TStr(_)) => {
+                drop(Arc::make_mut(members).shift_remove(&key.val))
+            }
             (Val::Arr(items), Val::Num(_)) => {
                 positions.extend(key.number().and_then(|at| position(at, items.len())));
             }

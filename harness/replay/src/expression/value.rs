@@ -67,7 +67,8 @@ impl Value {
 
 /// Where an index falls in a list, unless before its start. It may be past the end.
 pub(super) fn position(index: f64, length: usize) -> Option<usize> {
-    let from_start = if index.trunc() < 0.0 { index.trunc() + length as f64 } else { index.trunc() };
+    let from_start =
+        if index.trunc() < 0.0 { index.trunc() + length as f64 } else { index.trunc() };
     (from_start >= 0.0).then_some(from_start as usize)
 }
 
@@ -153,7 +154,12 @@ impl ValT for Value {
         unreachable!("every update is rewritten")
     }
 
-    fn map_range<'a, I>(self, _: val::Range<&Self>, _: Opt, _: impl Fn(Self) -> I) -> ValX<'a, Self> {
+    fn map_range<'a, I>(
+        self,
+        _: val::Range<&Self>,
+        _: Opt,
+        _: impl Fn(Self) -> I,
+    ) -> ValX<'a, Self> {
         unreachable!("every update is rewritten")
     }
 
@@ -212,7 +218,8 @@ impl From<Val> for Value {
 impl From<f64> for Value {
     fn from(number: f64) -> Self {
         let is_whole = number.fract() == 0.0 && number.abs() <= EXACT;
-        Val::Num(if is_whole { Num::from_integral(number as i64) } else { Num::Float(number) }).into()
+        Val::Num(if is_whole { Num::from_integral(number as i64) } else { Num::Float(number) })
+            .into()
     }
 }
 
@@ -246,7 +253,8 @@ impl From<val::Range<Self>> for Value {
         let member = |(name, bound): (&'static str, Option<Self>)| {
             (Val::utf8_str(name), bound.unwrap_or_default().val)
         };
-        Val::obj([("start", range.start), ("end", range.end)].map(member).into_iter().collect()).into()
+        Val::obj([("start", range.start), ("end", range.end)].map(member).into_iter().collect())
+            .into()
     }
 }
 

@@ -316,7 +316,9 @@ pub(super) fn read_assertion(kind: &str, value: &Json, line: &Object) -> Result<
         ("refuse", decision) => Demand::Refuse { decision: decision.clone(), because },
         (_, Json::Bool(true)) => Demand::RefuseUndo { because },
         _ => {
-            return Err(r#"`refuse_undo` must be true. To make an undo, write {"undo":true}"#.into());
+            return Err(
+                r#"`refuse_undo` must be true. To make an undo, write {"undo":true}"#.into()
+            );
         }
     };
     Ok(Assertion { demand, notes: other_members(line, &[kind, "because"]) })

@@ -2,16 +2,18 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail, ensure};
+use quiver_replay::engine::Build;
 use quiver_replay::project::Builtins;
 use quiver_replay::{Engine, Project, interrupt};
 use quiver_system::git::forget_repository;
-use quiver_system::process::{ProcessTree, shell_in};
+use quiver_system::process::{ProcessTree, command_in, shell_in};
 
 use super::repository::{Repository, WorkTree};
 
@@ -20,7 +22,7 @@ const BUILT_QUIVERS: [&str; 2] = ["target/release/quiver", "target/debug/quiver"
 
 /// How an engine is made of a commit.
 pub struct Recipe {
-    /// A line for the shell.
+    /// A line for the shell, in place of the engine's own `build`.
     pub build: Option<String>,
     /// Files and folders that every commit gets as they are today, from the current folder.
     pub adapter: Vec<String>,
@@ -68,14 +70,26 @@ impl BisectCheckout {
         }
         // The last commit's would otherwise pass for this one's.
         self.built_quivers(&folder).for_each(|quiver| drop(fs::remove_file(quiver)));
-        if let Some(line) = &self.recipe.build
-            && let Some(problem) = self.build(line, &folder)?
+        let then = own().filter(|_| self.adapter.is_empty());
+        let then = then.as_deref().unwrap_or(today);
+        let build = [then, today].map(|it| &it.build.command).into_iter().find(|it| !it.is_empty());
+        let build = match (&self.recipe.build, build.map(|words| self.moved_here(words))) {
+            (Some(line), _) => Some(Ok(shell_in(&folder, line))),
+            (None, Some(words)) => Some(command_in(&folder, &words[0]).map(|mut command| {
+                command.args(&words[1..]);
+                command
+            })),
+            (None, None) => None,
+        };
+        if let Some(build) = build
+            && let Some(problem) = self.build(build)?
         {
             return Ok(Err(problem));
         }
-        let then = own().filter(|_| self.adapter.is_empty());
-        let then = then.as_deref().unwrap_or(today);
-        let mut command: Vec<_> = then.command.iter().map(|word| self.moved_here(word)).collect();
+        let (mut command, mut state) = (self.moved_here(&then.command), then.state.clone());
+        if let Some(state) = &mut state {
+            state.dump = self.moved_here(&state.dump);
+        }
         if let Some(name) = &then.builtin {
             let Some(quiver) = self.built_quivers(&folder).find(|quiver| quiver.exists()) else {
                 bail!(
@@ -85,14 +99,16 @@ impl BisectCheckout {
             };
             command[0] = quiver.into();
         }
-        Ok(Ok(Arc::new(Engine { command, folder, ..today.clone() })))
+        let (batch, build) = (then.batch.clone(), Build::default());
+        Ok(Ok(Arc::new(Engine { command, folder, state, batch, build, ..today.clone() })))
     }
 
     /// For a commit from before Quiver was adopted: what today's command names and the commit
     /// lacks, with the whole of a new folder around it, and any helper beside it.
     fn missing_adapter(&self, today: &Engine, folder: &Path) -> Result<Vec<PathBuf>> {
         let mut files = Vec::new();
-        for word in today.command.iter().map(Path::new) {
+        let dump = today.state.iter().flat_map(|state| &state.dump);
+        for word in today.command.iter().chain(&today.build.command).chain(dump).map(Path::new) {
             let is_new = |path: &&Path| {
                 path.is_relative()
                     && today.folder.join(path).exists()
@@ -130,21 +146,27 @@ impl BisectCheckout {
     }
 
     /// An absolute path into the user's work tree would run today's rules at every commit.
-    fn moved_here(&self, word: &OsString) -> OsString {
-        let within = Path::new(word).strip_prefix(&self.repository.top).ok();
-        let moved = within.map(|path| self.tree.top().join(path)).filter(|path| path.exists());
-        moved.map_or_else(|| word.clone(), Into::into)
+    fn moved_here(&self, words: &[OsString]) -> Vec<OsString> {
+        let moved = |word: &OsString| {
+            let within = Path::new(word).strip_prefix(&self.repository.top).ok();
+            let moved = within.map(|path| self.tree.top().join(path)).filter(|path| path.exists());
+            moved.map_or_else(|| word.clone(), Into::into)
+        };
+        words.iter().map(moved).collect()
     }
 
-    /// Runs the user's build in their shell's language, and says what went wrong if it fails.
-    fn build(&self, line: &str, folder: &Path) -> Result<Option<String>> {
+    /// Runs the user's build, and says what went wrong if it fails.
+    fn build(&self, command: io::Result<Command>) -> Result<Option<String>> {
         const GLANCE: Duration = Duration::from_millis(10);
         let log = File::create(self.tree.build_log()).context("cannot write the build's log")?;
-        let mut command = shell_in(folder, line);
+        let mut command = command.context("cannot run the build")?;
         // A shared folder for cargo's output is the user's own, and is not to be overwritten.
         forget_repository(&mut command).env_remove("CARGO_TARGET_DIR");
         command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
-        let mut build = ProcessTree::spawn_attended(command).context("cannot run the shell")?;
+        let mut build = match ProcessTree::spawn_attended(command) {
+            Ok(build) => build,
+            Err(error) => return Ok(Some(format!("its build will not start: {error}"))),
+        };
         loop {
             let ended = build.try_wait()?;
             interrupt::check()?;

@@ -143,14 +143,13 @@ impl TrySession<'_> {
             }
             Demand::Refuse { .. } | Demand::RefuseUndo { .. } => {
                 let (action, because) = assertion.refusal().expect("it is a refusal");
-                let (tone, mark, answer) =
-                    match self.game.probe(&Step::new(action))? {
-                        Err(Stop::Refused(why)) if why.contains(because) => {
-                            (Tone::Good, '✓', format!("refused: {why}"))
-                        }
-                        Err(stop) => (Tone::Bad, '✗', stop.to_string()),
-                        Ok(_) => (Tone::Bad, '✗', "it is allowed".into()),
-                    };
+                let (tone, mark, answer) = match self.game.probe(&Step::new(action))? {
+                    Err(Stop::Refused(why)) if why.contains(because) => {
+                        (Tone::Good, '✓', format!("refused: {why}"))
+                    }
+                    Err(stop) => (Tone::Bad, '✗', stop.to_string()),
+                    Ok(_) => (Tone::Bad, '✗', "it is allowed".into()),
+                };
                 self.screen.toned(tone, format_args!("  {mark} {}", assertion.to_line()));
                 self.screen.block("    ", &answer);
             }

@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::Failure;
-use crate::checks::Reading;
+use crate::checks::{self, Reading};
 use crate::engine::near_miss::{self, Reply};
 
 impl Session {
@@ -24,9 +24,10 @@ impl Session {
             || !self.engine.fail_on_log.is_empty()
     }
 
-    /// Whether an observation has had a member that the protocol ignores.
+    /// Whether this engine has written a member that the protocol ignores. Another session may
+    /// have read a reply that a hash spared this one.
     pub(crate) fn misspells(&self) -> bool {
-        self.misspells == Some(true)
+        checks::has_noticed(&self.engine)
     }
 
     /// Whether the observation just received may hide such a member. A session reads its first
@@ -37,7 +38,7 @@ impl Session {
             let reply = text.parse().unwrap_or_default();
             self.misspells = Some(Reply::Observation.inspect(&self.engine, &reply));
         }
-        self.misspells() || near_miss::may_misspell_violations(self.reply_bytes())
+        self.misspells == Some(true) || near_miss::may_misspell_violations(self.reply_bytes())
     }
 
     /// What `fail_on_log` finds in all that the engine has printed since its last observation.

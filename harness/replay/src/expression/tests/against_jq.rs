@@ -31,7 +31,8 @@ const OF_TWO: &str = r#". + $b; . - $b; . * $b; . / $b; . % $b; . < $b; . == $b;
 
 fn disagreement(text: &str, theirs: &str) -> Option<String> {
     let expression = text.parse::<Expression>().map_err(|error| error.to_string());
-    let ours = expression.and_then(|it| it.run(&Input::default()).map_err(|error| error.to_string()));
+    let ours =
+        expression.and_then(|it| it.run(&Input::default()).map_err(|error| error.to_string()));
     let agrees = match &ours {
         Ok(outputs) => theirs != "error" && Json::array(outputs.clone()) == json(theirs),
         Err(why) => {
@@ -66,7 +67,10 @@ fn every_function_agrees_with_jq_on_every_kind_of_value() {
     let mut wrong = Vec::new();
     let of_one = listed(OF_ONE).map(|function| (function, "null"));
     for (function, seconds) in of_one.chain(listed(OF_TWO).map(|function| (function, &*values))) {
-        let (inputs, program) = (format!("({values}) as $a | ({seconds}) as $b | [$a, $b]"), format!(".[1] as $b | .[0] | {function}"));
+        let (inputs, program) = (
+            format!("({values}) as $a | ({seconds}) as $b | [$a, $b]"),
+            format!(".[1] as $b | .[0] | {function}"),
+        );
         let mut jq = Command::new("jq");
         jq.args(["-ncf", "/dev/stdin"]).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut jq = jq.spawn().unwrap();
@@ -77,7 +81,8 @@ fn every_function_agrees_with_jq_on_every_kind_of_value() {
         for line in String::from_utf8(output.stdout).unwrap().lines().map(json) {
             let [pair, theirs] = line.as_array().unwrap() else { panic!() };
             let outputs = ours.run(&Input::new(pair)).map_or(Json::Null, Json::array);
-            let theirs_text = if *theirs == Json::Null { "error".into() } else { theirs.to_string() };
+            let theirs_text =
+                if *theirs == Json::Null { "error".into() } else { theirs.to_string() };
             if outputs != *theirs {
                 wrong.extend(disagreement(&format!("{pair} | {program}"), &theirs_text));
             }

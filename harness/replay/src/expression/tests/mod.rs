@@ -95,7 +95,8 @@ fn what_would_overflow_the_stack_or_the_memory_is_stopped() {
 
 #[test]
 fn what_is_not_supported_cannot_be_caught() {
-    for text in [r#"test("a(?=b)")?"#, r#"try test("a*+") catch false"#, r#"[sub("a"; "b", "c")?]"#] {
+    for text in [r#"test("a(?=b)")?"#, r#"try test("a*+") catch false"#, r#"[sub("a"; "b", "c")?]"#]
+    {
         assert!(run(text, r#""ab""#).unwrap_err().to_string().contains("not supported"), "{text}");
     }
     assert!(refusal(".a = .b // 0").starts_with("9: jq assigns before"));
@@ -117,7 +118,11 @@ fn paths_are_followed_through_variables_lists_and_entries() {
         (r#".a | capture("(?<n>.)") | .n"#, "a"),
     ] {
         let found = text.parse::<Expression>().unwrap().paths();
-        assert_eq!(found.iter().map(|it| it.join("/")).collect::<Vec<_>>().join(" "), paths, "{text}");
+        assert_eq!(
+            found.iter().map(|it| it.join("/")).collect::<Vec<_>>().join(" "),
+            paths,
+            "{text}"
+        );
     }
 }
 

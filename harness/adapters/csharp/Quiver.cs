@@ -838,7 +838,7 @@ namespace Quiver
         static IEnumerable<Field> FieldsOf(Type type, BindingFlags kind) =>
             from info in type.GetFields(Declared | kind).OrderBy(info => info.MetadataToken)
             where !info.IsLiteral && NameOf(info) != "" && !IsIgnored(info)
-            select new Field { Name = NameOf(info), Info = info, Loose = info.IsNotSerialized };
+            select new Field { Name = NameOf(info), Info = info, Loose = info.IsDefined(typeof(NonSerializedAttribute), false) };
 
         public static void Skip(Type type, string[] members)
         {

@@ -79,9 +79,7 @@ impl Skirmish {
 
     fn misbehave(&self) {
         if has("chatter") {
-            // Only on Unix can `serve()` keep printing apart from replies, as docs/helpers.md says.
-            let forgery = if cfg!(unix) { r#" @quiver {"state":0}"# } else { "" };
-            println!("thinking about step {}{forgery}", self.step);
+            println!("thinking about step {} @quiver {{\"state\":0}}", self.step);
         }
         if self.strikes("panic") {
             panic!("no route for u{}", self.step);

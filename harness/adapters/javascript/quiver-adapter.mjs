@@ -688,7 +688,9 @@ function encodeObject(value, path, holders) {
 function fieldsOf(value, path) {
   if (ArrayBuffer.isView(value)) return [];
   const names = Object.keys(value);
-  const indexed = Array.isArray(value) ? names.findLastIndex((name) => /^\d+$/.test(name)) + 1 : 0;
+  // An array's indices come first.
+  let indexed = Array.isArray(value) ? names.length : 0;
+  while (indexed > 0 && !/^\d+$/.test(names[indexed - 1])) indexed--;
   const { classes, getters, secrets } = shapeOf(Object.getPrototypeOf(value));
   /** @type {[string, unknown][]} */
   const fields = [...new Set([...names.slice(indexed), ...getters])].map((name) => [name, value[name]]);

@@ -669,12 +669,13 @@ def _fields(value: Any, path: str) -> dict[str, Any]:
     fields = {field.name: getattr(value, field.name) for field in declared}
     if not _is_state(path):
         return fields
-    names, names_its_class = _shape(type(value))
+    kind: Any = type(value)
+    names, names_its_class = _shape(kind)
     for name in [*names, *getattr(value, "__dict__", ())]:
-        is_cache = isinstance(getattr(type(value), name, None), functools.cached_property)
+        is_cache = isinstance(getattr(kind, name, None), functools.cached_property)
         if hasattr(value, name) and not is_cache and not name.startswith("__"):
             fields[name] = getattr(value, name)
-    return {"$type": type(value).__name__} | fields if names_its_class or not fields else fields
+    return {"$type": kind.__name__} | fields if names_its_class or not fields else fields
 
 
 @functools.cache

@@ -230,7 +230,9 @@ class Asking(Case):
         )
 
     def test_it_refuses_and_asks_again(self):
-        self.exchange((START, {}), (apply("no"), {"refused": "not now"}), (apply("add"), {"state": 1}))
+        self.exchange(
+            (START, {}), (apply("no"), {"refused": "not now"}), (apply("add"), {"state": 1})
+        )
 
     def test_the_game_is_over_when_its_loop_returns(self):
         self.exchange(

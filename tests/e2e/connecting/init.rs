@@ -57,6 +57,22 @@ fn nothing_is_written_where_a_file_of_the_users_is_in_the_way() {
 }
 
 #[test]
+fn a_dotnet_game_in_the_same_folder_does_not_compile_the_adapter() {
+    let project = Project::empty();
+    let old_style = "<Project ToolsVersion=\"15.0\">\n</Project>\n";
+    project.write("Old.csproj", old_style);
+    project.write("Game.csproj", "\u{feff}<Project Sdk=\"Microsoft.NET.Sdk\">\r\n</Project>\r\n");
+    project.quiver("init --language dotnet").exits(0).says("wrote Game.csproj");
+    project.quiver("init --language dotnet").exits(0);
+    assert_eq!(
+        project.read("Game.csproj"),
+        "\u{feff}<Project Sdk=\"Microsoft.NET.Sdk\">\r\n  <ItemGroup>\r\n    \
+         <Compile Remove=\"adapter/**\" />\r\n  </ItemGroup>\r\n</Project>\r\n"
+    );
+    assert_eq!(project.read("Old.csproj"), old_style);
+}
+
+#[test]
 fn the_demo_can_be_started_twice() {
     let project = Project::empty();
     project.quiver("init --demo").exits(0);

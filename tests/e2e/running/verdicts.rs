@@ -143,7 +143,6 @@ fn state_left_over_from_another_game_is_flaky_unless_each_has_its_own_process() 
 
 #[test]
 fn the_report_names_the_cause_and_the_next_command() {
-    let forgery = if cfg!(unix) { r#" @quiver {"state":0}"# } else { "" };
     let project = skirmish();
     project.set_engine("skirmish chatter+weaker+redrawn 6", "");
     let cause = project.json("run", 1)["causes"][0]["id"].as_str().unwrap().to_owned();
@@ -154,7 +153,7 @@ fn the_report_names_the_cause_and_the_next_command() {
         .says(r#"{"attack":"u1"} by blue"#)
         .says("/state/units/u2/hp: 50 → 49")
         .says("│ - ...\n    │ + .#.")
-        .says(&format!("thinking about step 6{forgery}\n  not meant"))
+        .says("thinking about step 6 @quiver {\"state\":0}\n  not meant")
         .says(&format!("quiver accept --cause {cause}"));
 }
 

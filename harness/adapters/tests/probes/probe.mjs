@@ -26,7 +26,7 @@ class Hidden {
 class Secret {
   #plan = 1;
   change() {
-    this.#plan++;
+    return this.#plan++;
   }
 }
 

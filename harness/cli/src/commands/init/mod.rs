@@ -1,5 +1,6 @@
 //! `quiver init`
 
+mod csproj;
 mod demo;
 mod git;
 mod template;
@@ -54,10 +55,13 @@ impl Args {
             project.unwrap_or_default().and(self.ci.map(Template::ci).unwrap_or_default());
         let mut started = Started {
             written: template.write()?,
-            build: template.build_command().map(str::to_owned),
+            build: template.build_command(),
             ci_steps: template.ci_steps(),
             ..Started::default()
         };
+        if matches!(self.language, Some(Language::Csharp | Language::Dotnet)) {
+            started.written.extend(csproj::exclude_adapter()?);
+        }
         if self.ci.is_some() && git::is_below_top() {
             started.ci_steps.push(BELOW_TOP.into());
         }
@@ -105,14 +109,13 @@ struct Started {
 }
 
 impl Started {
-    fn next(&self) -> String {
-        match &self.build {
-            _ if !self.added.is_empty() => "run `quiver run`".into(),
-            _ if self.needs_engine => {
-                "name your engine in quiver.toml, and run `quiver doctor`".into()
-            }
-            Some(build) => format!("build the adapter with `{build}`, and run `quiver doctor`"),
-            None => "run `quiver doctor`".into(),
+    fn next(&self) -> &'static str {
+        if !self.added.is_empty() {
+            "run `quiver run`"
+        } else if self.needs_engine {
+            "name your engine in quiver.toml, and run `quiver doctor`"
+        } else {
+            "run `quiver doctor`"
         }
     }
 }

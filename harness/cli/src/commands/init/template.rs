@@ -159,10 +159,11 @@ impl Template {
         steps.unwrap_or_default()
     }
 
-    /// The command in the comment at the top of its `quiver.toml`.
-    pub fn build_command(&self) -> Option<&str> {
+    /// The `build` of its `quiver.toml`, as a person would type it.
+    pub fn build_command(&self) -> Option<String> {
         let (_, config) = self.0.iter().find(|(path, _)| path == CONFIG_FILE)?;
-        config.lines().find_map(|line| line.strip_prefix("# Build it with: "))
+        let words = config.lines().find_map(|line| line.strip_prefix("build = "))?;
+        serde_json::from_str::<Vec<String>>(words).ok().map(|words| words.join(" "))
     }
 
     /// Writes every file, or none if one would replace something of the user's.

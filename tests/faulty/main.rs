@@ -16,6 +16,7 @@ mod market;
 mod realm;
 mod roster;
 mod scripted;
+mod shop;
 mod skirmish;
 mod stamped;
 mod tamper;
@@ -57,6 +58,7 @@ fn main() -> std::io::Result<()> {
         "roster" => serve::<roster::Roster>(),
         "tricks" => serve::<tricks::Tricks>(),
         "declared" => declared::serve(&ARGUMENTS[1..]),
+        "shop" => shop::serve(),
         "skirmish" => skirmish::serve(),
         "horde" => stamped::serve::<horde::Horde>(),
         "wargame" => stamped::serve::<quiver_wargame::Wargame>(),

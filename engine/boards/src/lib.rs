@@ -24,7 +24,10 @@ pub type Draughts = Table<draughts::Position<draughts::Tournament>>;
 /// Russian draughts with the house rule that nobody has to begin a capture.
 pub type CasualDraughts = Table<draughts::Position<draughts::Casual>>;
 
-/// The same, where a capture goes on by itself if it can go only one way.
+/// The same with a slip, for the tour: a capture does not restart the count towards a draw.
+pub type CarelessDraughts = Table<draughts::Position<draughts::Careless>>;
+
+/// Casual draughts, where a capture goes on by itself if it can go only one way.
 pub type BriskDraughts = brisk::Brisk<CasualDraughts>;
 
 /// Fanorona, on 9×5 points.

@@ -23,6 +23,7 @@ engines! {
     "amazons": quiver_boards::Amazons,
     "draughts": quiver_boards::Draughts,
     "draughts-brisk": quiver_boards::BriskDraughts,
+    "draughts-careless": quiver_boards::CarelessDraughts,
     "draughts-casual": quiver_boards::CasualDraughts,
     "fanorona": quiver_boards::Fanorona,
     "hanga-roa": quiver_boards::HangaRoa,

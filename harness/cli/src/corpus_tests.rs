@@ -14,8 +14,8 @@ use quiver_triage::Known;
 
 use crate::context::Context;
 use crate::replaying::read_known;
-use crate::results::{Results, show_cause};
-use crate::terminal::{Length, Screen};
+use crate::results::{Results, show_causes};
+use crate::terminal::Screen;
 
 const ARGUMENT: &str = "__game-under-test";
 
@@ -78,8 +78,8 @@ fn cases_of(project: &Project, name: &str) -> Result<Vec<CaseFile>> {
 fn test(case: CaseFile, known: &Known) -> Result<Completion, Failed> {
     let runner = Runner { jobs: Jobs::new(None), known: &known.failures, on_outcome: &|_| {} };
     let results = Results::knowing(runner.run(&[case])?, known);
-    if let Some(cause) = results.causes().first() {
-        let report = Screen::capture(|screen| show_cause(screen, &results, cause, Length::Brief));
+    if results.failed() > 0 {
+        let report = Screen::capture(|screen| show_causes(screen, &results));
         return Err(format!("{report}Run `quiver run` before any command named above.").into());
     }
     Ok(match &results.outcomes[0] {

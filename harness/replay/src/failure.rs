@@ -1,6 +1,6 @@
 //! Verdicts, failures, and what makes two failures the same.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -49,6 +49,11 @@ impl Verdict {
         }
     }
 
+    /// Whether something went wrong at a step of the game, and not with a case's files or its bug.
+    pub fn is_of_a_step(self) -> bool {
+        !matches!(self, Self::Passed | Self::Invalid | Self::UnexpectedPass)
+    }
+
     pub fn fails_the_run(self) -> bool {
         !matches!(self, Self::Passed | Self::Known)
     }
@@ -60,7 +65,7 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// What makes two failures the same, for grouping, flakiness, shrinking, duplicates and bisection.
+/// What makes two failures the same, for flakiness, shrinking, duplicates and bisection.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Signature {
     pub verdict: Verdict,
@@ -148,6 +153,9 @@ pub struct Failure {
     /// ledgers store is never made of these.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub aligned: Option<Box<Aligned>>,
+    /// The `keys` rules that would fit those lists at this step.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub suggested_keys: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub log: String,
     pub signature: Signature,
@@ -168,7 +176,7 @@ pub struct Failure {
     pub tried: Option<Json>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Sequel {
     /// Every change from the first wrong step on.
     #[serde(skip)]
@@ -178,9 +186,9 @@ pub struct Sequel {
     /// What the trail leaves out.
     #[serde(default, skip_serializing_if = "Numbers::is_empty")]
     pub numbers: Numbers,
-    /// The step and verdict of a later failure that keeps the case from being accepted.
+    /// A later failure, which keeps the case from being accepted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub obstacle: Option<(usize, Verdict)>,
+    pub obstacle: Option<Box<Failure>>,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -209,6 +217,7 @@ impl Failure {
             changes,
             more_changes: 0,
             aligned: None,
+            suggested_keys: BTreeMap::new(),
             log,
             signature,
             sequel: None,
@@ -284,19 +293,33 @@ impl Failure {
         }
     }
 
-    /// A compare rule that would name the shifted items better.
-    pub fn keys_advice(&self) -> Option<String> {
-        let (path, member) = self.aligned.as_ref()?.keys.first_key_value()?;
-        let [path, member] = [path, member].map(|text| Json::from(text.as_str()));
-        Some(format!(
-            "if this list's order means nothing, add the compare rule keys = {{ {path} = {member} }}"
-        ))
+    /// This failure with only the changes to show. No bug may be recorded from it.
+    pub fn into_shown(mut self) -> Self {
+        if let Some(aligned) = self.aligned.take() {
+            Aligned {
+                changes: self.changes,
+                more_changes: self.more_changes,
+                keys: self.suggested_keys,
+            } = *aligned;
+        }
+        self
+    }
+
+    /// For a divergence: what stops the play later.
+    pub fn obstacle(&self) -> Option<&Self> {
+        self.sequel.as_ref()?.obstacle.as_deref()
     }
 
     /// The step and verdict of the last thing wrong: what stops the play later, or else this.
     pub fn end(&self) -> (usize, Verdict) {
-        let obstacle = self.sequel.as_ref().and_then(|sequel| sequel.obstacle);
-        obstacle.unwrap_or((self.step, self.verdict()))
+        let last = self.obstacle().unwrap_or(self);
+        (last.step, last.verdict())
+    }
+
+    pub fn place(&self) -> Place {
+        let (phase, decision, decider) =
+            (self.phase.clone(), self.decision.clone(), self.decider.clone());
+        Place { step: self.step, phase, decision, decider }
     }
 
     /// Whether a second run failed in the same way.

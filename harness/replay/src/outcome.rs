@@ -1,14 +1,12 @@
-//! What became of each case of a run, and the groups that its failures form.
-
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+//! What became of each case of a run.
 
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::changes::{Kind, Tally};
 use crate::corpus::Case;
 use crate::failure::{Failure, Place, UNKNOWN_PHASE, Verdict};
 use crate::judge::{Judgement, KnownFailure};
+use crate::{Error, Remedy};
 
 /// What became of one case.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -19,11 +17,25 @@ pub struct Outcome {
     /// The length of its play.
     pub decisions: usize,
     pub compared: usize,
+    #[serde(default, skip_serializing_if = "is_no_time")]
     pub seconds: f64,
-    /// Present for every verdict but `passed`.
-    pub failure: Option<Failure>,
     /// The open bug whose own case this is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bug: Option<String>,
+    /// The first thing wrong. Present for every verdict but `passed`. Its members are written beside
+    /// the others, and must be read apart from them.
+    #[serde(flatten, skip_deserializing)]
+    pub failure: Option<Failure>,
+    /// Each kind of change in order of birth, and then whatever stopped the play.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kinds: Vec<Tally>,
+    /// For a case that is `invalid`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remedies: Vec<Remedy>,
+}
+
+fn is_no_time(seconds: &f64) -> bool {
+    *seconds == 0.0
 }
 
 impl Outcome {
@@ -39,32 +51,70 @@ impl Outcome {
             seconds: 0.0,
             failure: None,
             bug: None,
+            kinds: Vec::new(),
+            remedies: Vec::new(),
         }
     }
 
     pub fn of(case: &Case, known: Option<&KnownFailure>, judgement: Judgement) -> Self {
         let Judgement { verdict, compared, failure, .. } = judgement;
-        Self {
-            verdict,
+        let outcome = Self {
             start_phase: case.expected.start_phase().to_owned(),
             decisions: case.play.steps.len(),
             compared,
-            failure,
             bug: known.map(|known| known.bug.clone()),
             ..Self::new(&case.file.name)
-        }
+        };
+        Self { verdict, ..failure.into_iter().fold(outcome, Self::failing) }
     }
 
     /// A case whose files are missing, damaged or do not belong together.
     pub fn invalid(name: &str, error: &Error) -> Self {
         let mut failure = Failure::new(Verdict::Invalid, Place::start(None), &error.to_string());
-        // Each needs its own repair, so each is a group of its own.
-        failure.signature.messages = [name.to_owned()].into();
-        Self::new(name).failing(failure)
+        // A file's name is no part of what is wrong with it.
+        failure.signature.messages = [failure.message.replace(name, "*")].into();
+        Self { remedies: error.remedies(), ..Self::new(name).failing(failure) }
     }
 
-    pub fn failing(self, failure: Failure) -> Self {
-        Self { verdict: failure.verdict(), failure: Some(failure), ..self }
+    pub fn failing(self, mut failure: Failure) -> Self {
+        let changes = failure.sequel.as_mut().map(|sequel| std::mem::take(&mut sequel.changes));
+        let mut kinds = changes.unwrap_or_default().kinds;
+        if let Some(stop) = if kinds.is_empty() { Some(&failure) } else { failure.obstacle() } {
+            kinds
+                .push(Tally { changes: 1, ..Tally::new(Kind::of_stop(stop), &stop.place(), None) });
+        }
+        Self { verdict: failure.verdict(), failure: Some(failure.into_shown()), kinds, ..self }
+    }
+
+    /// The same case, now that it is known to pass.
+    pub fn passing(&self) -> Self {
+        let (start_phase, decisions) = (self.start_phase.clone(), self.decisions);
+        Self { start_phase, decisions, compared: decisions + 1, ..Self::new(&self.name) }
+    }
+
+    /// How many of its observations the engine gave, right or wrong.
+    pub fn steps_reached(&self) -> usize {
+        match self.failure.as_ref().map(Failure::end) {
+            Some((step, verdict)) if verdict != Verdict::Diverged => step,
+            _ => self.decisions + 1,
+        }
+    }
+
+    /// The failure that one of its kinds stands for, unless that is a change.
+    pub fn failure_of(&self, tally: &Tally) -> Option<&Failure> {
+        let first = self.failure.as_ref().filter(|_| tally.kind.is_a_stop())?;
+        Some(first.obstacle().filter(|it| it.step == tally.step()).unwrap_or(first))
+    }
+
+    /// The ids of its causes, in the order in which they show.
+    pub fn causes(&self) -> Vec<&str> {
+        let mut causes = Vec::new();
+        for tally in self.kinds.iter().filter(|tally| !tally.cause.is_empty()) {
+            if !causes.contains(&tally.cause.as_str()) {
+                causes.push(tally.cause.as_str());
+            }
+        }
+        causes
     }
 
     pub fn engine(&self) -> &str {
@@ -80,30 +130,4 @@ impl Outcome {
     pub fn new_failure(&self) -> Option<&Failure> {
         self.failure.as_ref().filter(|_| self.verdict.fails_the_run())
     }
-}
-
-/// The cases that fail with one signature.
-#[derive(Debug)]
-pub struct Group<'a> {
-    pub id: String,
-    /// The one that fails soonest comes first: it is the example.
-    pub cases: Vec<(&'a Outcome, &'a Failure)>,
-}
-
-/// Groups the failures that fail the run, the largest group first.
-pub fn groups(outcomes: &[Outcome]) -> Vec<Group<'_>> {
-    let mut by_id: BTreeMap<String, Vec<_>> = BTreeMap::new();
-    for (outcome, failure) in
-        outcomes.iter().filter_map(|outcome| Some((outcome, outcome.new_failure()?)))
-    {
-        by_id.entry(failure.signature.id()).or_default().push((outcome, failure));
-    }
-    let mut groups: Vec<_> = by_id.into_iter().map(|(id, cases)| Group { id, cases }).collect();
-    for group in &mut groups {
-        group
-            .cases
-            .sort_by_key(|(outcome, failure)| (failure.step, outcome.decisions, &outcome.name));
-    }
-    groups.sort_by_key(|group| Reverse(group.cases.len()));
-    groups
 }

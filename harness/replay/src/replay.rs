@@ -241,7 +241,7 @@ impl Walk<'_, '_> {
                 Err(stop) => Some(Failure::stopped(place.clone(), stop)?),
             };
             if let Some(failure) = failure {
-                obstacle = Some((step + 1, failure.verdict()));
+                obstacle = Some(failure.with_log(self.feed.log()).into());
                 break;
             }
         }

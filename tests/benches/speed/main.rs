@@ -138,7 +138,7 @@ fn failing() {
             let results = fs::read(copy.root().join(".quiver/last-run.json")).unwrap();
             let results: serde_json::Value = serde_json::from_slice(&results).unwrap();
             copy.quiver(
-                &format!("accept --group {}", results["groups"][0]["id"].as_str().unwrap()),
+                &format!("accept --cause {}", results["causes"][0]["id"].as_str().unwrap()),
                 0,
             )
         };

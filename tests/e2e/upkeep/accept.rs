@@ -4,10 +4,10 @@ use serde_json::json;
 
 use crate::support::{PLAY_FILE, Project, skirmish};
 
-/// Changes the engine, runs, and gives the id of the first group.
+/// Changes the engine, runs, and gives the id of the first cause.
 fn fail(project: &Project, fault: &str) -> String {
     project.set_engine(&format!("skirmish {fault}"), "");
-    project.json("run", 1)["groups"][0]["id"].as_str().unwrap().to_owned()
+    project.json("run", 1)["causes"][0]["id"].as_str().unwrap().to_owned()
 }
 
 /// Cases that start in both phases, from a setup and from saves.
@@ -19,22 +19,22 @@ fn corpus() -> Project {
 }
 
 #[test]
-fn an_added_field_is_one_group_and_accepting_it_hides_no_second_fault() {
+fn accepting_an_added_field_hides_no_second_fault() {
     let project = corpus();
-    let group = fail(&project, "new-field+weaker 8");
-    let groups = project.json("review", 0)["groups"].take();
-    assert_eq!((groups.as_array().unwrap().len(), &groups[0]["cases"]), (1, &json!(6)));
+    let cause = fail(&project, "new-field+weaker 8");
+    let causes = project.json("review", 0)["causes"].take();
+    assert_eq!((causes.as_array().unwrap().len(), &causes[0]["cases"]), (2, &json!(6)));
     project
-        .quiver(&format!("review --group {group} --full"))
+        .quiver(&format!("review --cause {cause} --full"))
         .exits(0)
-        .says("step 5, outside this group")
+        .says("step 5, of another cause")
         .says("/state/units/u2/hp");
 
     project
-        .quiver(&format!("accept --group {}", &group[..4]))
+        .quiver(&format!("accept --cause {}", &cause[..4]))
         .exits(1)
         .says("Accepted new expectations in 6 cases, at 42 steps")
-        .says("`/state/units/*/morale added`: 126 values in 6 cases")
+        .says("`/state/units/*/morale added at the start: 5`, in 6 cases")
         .says("3 cases diverged: /state/units/*/hp changed");
     project.set_engine("skirmish new-field", "");
     project.quiver("run").exits(0);
@@ -42,11 +42,11 @@ fn an_added_field_is_one_group_and_accepting_it_hides_no_second_fault() {
 
 #[test]
 fn accepting_gives_the_bytes_that_recording_would() {
-    for how in ["--all", "--group"] {
+    for how in ["--all", "--cause"] {
         let project = skirmish();
-        let group = fail(&project, "new-field");
+        let cause = fail(&project, "new-field");
         project
-            .quiver(&format!("accept {how} {}", if how == "--all" { "" } else { &group }))
+            .quiver(&format!("accept {how} {}", if how == "--all" { "" } else { &cause }))
             .exits(0);
         let accepted = project.files("saved-games");
         project.quiver(&format!("add --replace {PLAY_FILE}")).exits(0);
@@ -60,9 +60,9 @@ fn accepting_a_new_die_updates_the_play_and_keeps_its_assertions() {
     let assertion = "{\"expect\":{\"/result\":\"draw\"},\"note\":\"rule 9\"}\n";
     project.write(PLAY_FILE, project.read(PLAY_FILE) + assertion);
     let before = project.read(PLAY_FILE);
-    let group = fail(&project, "extra-roll 4");
+    let cause = fail(&project, "extra-roll 4");
     assert_eq!(
-        project.json(&format!("accept --group {group}"), 0)["steps"],
+        project.json(&format!("accept --cause {cause}"), 0)["steps"],
         1,
         "no later roll shifts"
     );
@@ -91,10 +91,10 @@ fn what_must_not_be_accepted_is_not() {
     ] {
         let project = skirmish();
         let files = project.files("saved-games");
-        let group = fail(&project, ran);
+        let cause = fail(&project, ran);
         project.set_engine(&format!("skirmish {now}"), "");
         project.quiver("accept --all").exits(1).says(reason);
-        project.quiver(&format!("accept --group {group}")).exits(1).says(reason);
+        project.quiver(&format!("accept --cause {cause}")).exits(1).says(reason);
         assert_eq!(project.files("saved-games"), files);
     }
 }
@@ -105,17 +105,17 @@ fn accept_needs_a_run_with_something_to_accept() {
     project.quiver("accept --all").exits(2).says("Run `quiver run` first");
     project.quiver("run").exits(0);
     project.quiver("accept --all").exits(3);
-    project.quiver("accept --group 5c1e").exits(2);
+    project.quiver("accept --cause 5c1e").exits(2);
 }
 
 #[test]
 fn results_from_another_machine_can_be_reviewed_and_accepted() {
     let (ci, local) = (skirmish(), skirmish());
-    let group = fail(&ci, "new-field");
+    let cause = fail(&ci, "new-field");
     local.write("ci.json", ci.quiver("run --json").stdout);
-    local.quiver("review --results ci.json").exits(0).says(&group);
+    local.quiver("review --results ci.json").exits(0).says(&cause);
     local.set_engine("skirmish new-field", "");
-    local.quiver(&format!("accept --results ci.json --group {group}")).exits(0);
+    local.quiver(&format!("accept --results ci.json --cause {cause}")).exits(0);
 }
 
 #[test]

@@ -4,5 +4,6 @@ pub mod accept;
 pub mod causes;
 pub mod diff;
 pub mod migrate;
-pub mod repair;
+pub mod mixed_commits;
+mod repair;
 pub mod split;

@@ -22,6 +22,7 @@ const KING_MOVES_TO_DRAW: u8 = 30;
 pub trait House: Clone {
     const VERSION: &str;
     const MUST_CAPTURE: bool;
+    const CAPTURE_RESTARTS_THE_COUNT: bool = true;
 }
 
 #[derive(Clone)]
@@ -38,6 +39,15 @@ pub struct Casual;
 impl House for Casual {
     const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-casual");
     const MUST_CAPTURE: bool = false;
+}
+
+#[derive(Clone)]
+pub struct Careless;
+
+impl House for Careless {
+    const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-careless");
+    const MUST_CAPTURE: bool = false;
+    const CAPTURE_RESTARTS_THE_COUNT: bool = false;
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -164,7 +174,9 @@ impl<H: House> Position<H> {
         let retreats = self.turn.sees(leg.to, GRID).rank < self.turn.sees(leg.from, GRID).rank;
         news.mark(if was_king { "capture/by-king" } else { "capture/by-man" });
         news.mark_if(!was_king && retreats, "capture/backwards");
-        self.king_moves = 0;
+        if H::CAPTURE_RESTARTS_THE_COUNT {
+            self.king_moves = 0;
+        }
 
         if self.can_jump(piece, leg.to, &jumped) {
             news.mark_if(crowned, "crown/in-mid-capture");

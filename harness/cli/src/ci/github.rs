@@ -63,11 +63,22 @@ fn annotations(run: &Run, causes: &[Cause]) -> Vec<String> {
         .collect();
     let rest = match causes.len() - shown {
         0 => run.fails_by_itself().then(|| run.verdict()),
-        count => Some(format!("{}. The log has {}.", run.verdict(), plural(count, "more cause"))),
+        count => {
+            let more = plural(count, "more cause");
+            Some(format!("{}. The log has {more}:\n{}", run.verdict(), titles(&causes[shown..])))
+        }
     };
     commands.extend(unchecked);
     commands.extend(rest.map(|message| error(&[("title", &run.title())], &message)));
     commands
+}
+
+/// A line for each, the rarest first, since a long list may be cut short.
+fn titles(causes: &[Cause]) -> String {
+    let line = |cause: &Cause| {
+        inert(&format!("{}: {}  [{}]", title(cause), cause.shared, cause.id)) + "\n"
+    };
+    causes.iter().rev().map(line).collect()
 }
 
 /// One line, in which nothing given can end the command or begin another.
@@ -105,10 +116,12 @@ fn summary(run: &Run, causes: &[Cause]) -> Vec<String> {
         let shared = inert(&clip(&cause.shared, LONGEST_TITLE));
         let text =
             fenced(&format!("{shared}  [{}]\n\n{}", inert(&cause.id), run.account(cause).concat()));
-        parts.push(format!("### {}\n\n{text}", plural(cause.cases().count(), "failing case")));
+        parts.push(format!("### {}\n\n{text}", plural(cause.members.len(), "failing case")));
     }
     if causes.len() > CAUSES_IN_SUMMARY {
-        parts.push(format!("And {}.\n\n", plural(causes.len() - CAUSES_IN_SUMMARY, "more cause")));
+        let rest = &causes[CAUSES_IN_SUMMARY..];
+        parts.push(format!("And {}.\n\n", plural(rest.len(), "more cause")));
+        parts.push(fenced(&titles(rest)));
     }
     let known = run.known();
     if !known.is_empty() {

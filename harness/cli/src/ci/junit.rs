@@ -7,7 +7,9 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use quiver_replay::Verdict;
 use quiver_replay::outcome::Outcome;
+use quiver_upkeep::causes::Cause;
 
+use crate::remedies::with_remedies;
 use crate::results::{Run, title};
 use crate::terminal::{Screen, clip, inert_lines, show_failure};
 
@@ -55,23 +57,16 @@ pub fn render(run: &Run) -> Result<String> {
     Ok(report.to_string()?)
 }
 
-/// By group, the line that names its cause, and the commands to run next.
+/// By id, the line that names a cause, and the commands to run next.
 type Causes = HashMap<String, (String, String)>;
 
 fn causes(run: &Run) -> Causes {
-    let mut causes = Causes::new();
-    for cause in run.results.causes() {
-        let line = format!(
-            "cause {}, {}: {}",
-            cause.id,
-            title(&cause),
-            clip(&cause.shared, LONGEST_MESSAGE)
-        );
+    let entry = |cause: Cause| {
+        let line = format!("cause {}, {}: {}", cause.id, title(&cause), cause.shared);
         let [_, next] = run.account(&cause);
-        causes
-            .extend(cause.groups.into_iter().map(|group| (group.id, (line.clone(), next.clone()))));
-    }
-    causes
+        (cause.id, (line, next))
+    };
+    run.results.causes().into_iter().map(entry).collect()
 }
 
 fn status(
@@ -100,10 +95,11 @@ fn status(
     if *room > 0 {
         let account = Screen::capture(|screen| show_failure(screen, &outcome.name, failure));
         let account = clip(account.trim_end(), LONGEST_BODY);
-        body = legal(&match outcome.new_failure().and_then(|it| causes.get(&it.signature.id())) {
-            Some((cause, next)) => format!("{cause}\n{body}\n{account}\n{next}"),
-            None => format!("{body}\n{account}"),
-        });
+        let own: Vec<_> = outcome.causes().into_iter().filter_map(|id| causes.get(id)).collect();
+        let lines: String = own.iter().map(|(line, _)| format!("{line}\n")).collect();
+        let next = own.first().map(|(_, next)| format!("\n{next}")).unwrap_or_default();
+        let account = with_remedies(&account, &outcome.remedies);
+        body = legal(&format!("{lines}{body}\n{account}{next}"));
         *room = room.saturating_sub(body.len());
     }
     status.set_message(message).set_type(outcome.verdict.name()).set_description(body);

@@ -102,8 +102,12 @@ impl Args {
 fn file_bugs(project: &Project, results: &Results) -> Result<Vec<Filed>> {
     const TIME_TO_SHRINK: Budget = Budget::Time(Duration::from_secs(60));
     let mut filed = Vec::new();
-    for group in results.groups() {
-        let (outcome, failure) = group.cases[0];
+    let mut failures: Vec<_> =
+        results.outcomes.iter().filter_map(|it| Some((it, it.new_failure()?))).collect();
+    failures
+        .sort_by_key(|(outcome, failure)| (&failure.signature, failure.step, outcome.decisions));
+    failures.dedup_by_key(|(_, failure)| &failure.signature);
+    for (outcome, failure) in failures {
         if failure.signature.check.is_some() {
             let Case { engine, play, .. } = CaseFile::new(project, outcome.name.clone()).load()?;
             let shrunk = shrink(&engine, &play, failure, TIME_TO_SHRINK)?;

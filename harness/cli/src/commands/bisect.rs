@@ -24,7 +24,7 @@ not build, or that fail in another way, are skipped. If that leaves several, the
 With --cause, only what was wrong in the last run counts, and old commits may differ in the rest.")]
 pub struct Args {
     /// A case's name, or enough of it to tell it from the others
-    #[arg(required_unless_present_any = ["cause", "group"])]
+    #[arg(required_unless_present = "cause")]
     case: Option<String>,
     #[command(flatten)]
     chosen: CauseArgs,
@@ -56,8 +56,9 @@ impl Args {
         let mut causes = Vec::new();
         for cause in self.chosen.each(&results)? {
             let named = case.as_ref().map(|case| case.file.name.as_str());
-            let (case, failure) = example_of(&project, &cause.groups, named)?;
-            let found = bisector.find_cause(&case, failure)?.into();
+            let members = cause.members.iter().map(|it| (it.outcome, it.failure())).collect();
+            let (case, failure) = example_of(&project, members, named)?;
+            let found = bisector.find_cause(&case, &failure)?.into();
             causes.push(Found { cause: Some(cause.id), ..found });
         }
         context.finish(&FoundForEach { causes })

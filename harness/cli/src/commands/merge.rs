@@ -24,6 +24,9 @@ pub struct Args {
     /// What each shard wrote with --results, printed with --json, or left in .quiver/last-run.json
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    /// Also show a table of the cases by phase
+    #[arg(long)]
+    phases: bool,
     #[command(flatten)]
     outputs: OutputArgs,
     #[command(flatten)]
@@ -40,7 +43,11 @@ impl Args {
         // The job that merges need have neither the project nor a built engine.
         let is_in_project = Project::find_root(&std::env::current_dir()?).is_ok();
         let project = is_in_project.then(|| context.project()).transpose()?;
-        results.attribute(project.as_ref());
+        // A shard saw too little to know the causes of the whole.
+        if self.files.len() > 1 {
+            results.attribute(project.as_ref());
+        }
+        results.shows_phases = self.phases;
         self.results_file.keep(project.as_ref(), &results)?;
         let run = Run {
             source: Source::Expectations,
@@ -137,8 +144,7 @@ fn join(parts: Vec<Part>) -> Result<Results> {
         (first.results.missing.clone(), first.results.without_cases.clone());
     let mut whole = Results { selected, selection, missing, without_cases, ..Results::default() };
     for Part { results, .. } in parts {
-        // A shard saw too little to know the causes of the whole.
-        whole.attributions.extend(results.attributions.into_iter().filter(|_| count == 1));
+        whole.attributions = results.attributions;
         whole.outcomes.extend(results.outcomes);
         whole.fixed.extend(results.fixed);
         whole.checks.join(results.checks);

@@ -102,15 +102,14 @@ impl Args {
         let doubtful =
             repaired.iter().filter(|one| one.differs_at.is_some() || one.is_held_to_more);
         let files: Vec<_> = doubtful.map(|one| CaseFile::new(project, one.case.clone())).collect();
-        let mut after = replay(&Known::read(project)?, &files, self.jobs.jobs())?;
-        after.attribute(Some(project));
+        let replayed = replay(&Known::read(project)?, &files, self.jobs.jobs())?.outcomes;
         let mut last = Results::open(project, None).unwrap_or_default();
-        last.outcomes.retain(|outcome| {
-            repaired.binary_search_by_key(&&outcome.name, |one| &one.case).is_err()
-        });
-        last.outcomes.extend(after.outcomes.iter().cloned());
-        last.outcomes.sort_by(|a, b| a.name.cmp(&b.name));
-        last.attributions.splice(0..0, after.attributions.iter().cloned());
+        for outcome in &mut last.outcomes {
+            if repaired.binary_search_by_key(&&outcome.name, |one| &one.case).is_ok() {
+                *outcome = outcome.passing();
+            }
+        }
+        let after = last.update(project, replayed);
         last.save_as_last_run(project)?;
         Ok(after)
     }

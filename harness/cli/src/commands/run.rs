@@ -13,7 +13,7 @@ use crate::replaying::{read_known, replay, replay_until_failure};
 use crate::results::{Checks, Provenance, Results, Run};
 use crate::terminal::warn;
 
-/// Replay the corpus, and show the first thing that changed in each case
+/// Replay the corpus, and show every change by cause
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  quiver run\n  quiver run 'naval-*' --phase naval-combat/search\n  quiver run --fail-fast\n  quiver run --junit junit.xml --html run.html"
@@ -39,6 +39,9 @@ pub struct Args {
     /// Stop at the first failure, trying the last run's failures first and then the most varied cases
     #[arg(long)]
     fail_fast: bool,
+    /// Also show a table of the cases by phase
+    #[arg(long)]
+    phases: bool,
     #[command(flatten)]
     outputs: OutputArgs,
     #[command(flatten)]
@@ -88,6 +91,7 @@ impl Args {
             without_cases,
             checks: Checks::noticed(),
             balanced: self.balance,
+            shows_phases: self.phases,
             ..replayed
         };
         if is_whole && (!chosen.is_empty() || context.engine.is_none()) {

@@ -15,7 +15,6 @@ pub struct FailureView {
     message: String,
     changes: Vec<Sides>,
     more_changes: usize,
-    keys_advice: Option<String>,
     later: Option<(usize, Verdict)>,
     log: String,
 }
@@ -29,9 +28,8 @@ impl FailureView {
         Self {
             message: inert_lines(message),
             more_changes: all.len() - changes.len() + more,
-            keys_advice: failure.keys_advice(),
             changes,
-            later: failure.sequel.as_ref().and_then(|sequel| sequel.obstacle),
+            later: failure.obstacle().map(Failure::end),
             log: inert_lines(console::strip_ansi_codes(&failure.log).trim_end()),
         }
     }

@@ -4,30 +4,32 @@ mod advice;
 mod cause_text;
 mod checks;
 mod choice;
+mod facts;
 mod provenance;
 mod run;
 mod stored;
 mod summary;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use quiver_replay::corpus::Shard;
-use quiver_replay::outcome::{Group, Outcome, groups};
+use quiver_replay::outcome::Outcome;
 use quiver_replay::project::SCRATCH_FOLDER;
 use quiver_replay::{Error, Project, Verdict, files};
 use quiver_triage::{FixedBug, Known, MissingCase};
 use quiver_upkeep::causes::{Attribution, Cause, attribute, causes};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
-pub use advice::{Fact, Next, facts, flag, title};
-pub use cause_text::{show_cause, show_title};
+pub use advice::{Next, fitting_command};
+pub use cause_text::{show_cause, show_if_not_meant};
 pub use checks::Checks;
 pub use choice::{CasesArgs, CauseArgs};
+pub use facts::{Fact, facts, title};
 pub use provenance::Provenance;
 pub use run::{Run, Source, Subject};
-use stored::{Detail, Stored};
+use stored::{Detail, Written};
 pub use summary::show_causes;
 
 use crate::output::{Exit, Report, write_report};
@@ -35,38 +37,62 @@ use crate::terminal::Screen;
 
 const LAST_RUN: &str = "last-run.json";
 
-#[derive(Debug, Default)]
+/// The derived functions read and write its own members, to which [`stored`] adds.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Results {
     /// In order of name.
+    #[serde(rename = "cases", skip_serializing, deserialize_with = "stored::read_cases")]
     pub outcomes: Vec<Outcome>,
-    /// Which groups make a cause, as far as that has been worked out.
+    /// What the corpus had to say of each cause.
+    #[serde(rename = "causes", default, skip_serializing)]
     pub attributions: Vec<Attribution>,
     /// The closed bugs whose cases fail again, by case.
+    #[serde(skip)]
     pub fixed: BTreeMap<String, FixedBug>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<MissingCase>,
     /// The engines of `quiver.toml` that have no case at all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub without_cases: Vec<String>,
     /// The failures of the run as a whole.
+    #[serde(flatten)]
     pub checks: Checks,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
     /// Whether the shards were dealt by cost.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub balanced: bool,
     /// How many cases `--fail-fast` did not reach.
+    #[serde(default, skip_serializing_if = "is_zero")]
     pub left: usize,
     /// Those among them that failed in the run before.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed_before: Vec<String>,
     /// For a shard.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub provenance: Option<Provenance>,
     /// How many cases were selected, before sharding.
     pub selected: usize,
     /// A digest of their names, by which `merge` knows the shards of one run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub selection: Option<String>,
+    #[serde(default, skip_serializing)]
     pub seconds: f64,
+    /// Whether the terminal shows the table of phases.
+    #[serde(skip)]
+    pub shows_phases: bool,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Results {
     pub fn new(outcomes: Vec<Outcome>) -> Self {
-        Self { selected: outcomes.len(), outcomes, ..Self::default() }
+        let mut results = Self { selected: outcomes.len(), outcomes, ..Self::default() };
+        results.attribute(None);
+        results
     }
 
     /// With what the ledger has to say: the closed bug of each case that fails again, and the
@@ -78,14 +104,34 @@ impl Results {
         Self { fixed: fixed.collect(), missing: known.missing.clone(), ..Self::new(outcomes) }
     }
 
-    pub fn groups(&self) -> Vec<Group<'_>> {
-        groups(&self.outcomes)
+    /// Works out the causes anew, with the corpus's help if the project is at hand.
+    pub fn attribute(&mut self, project: Option<&Project>) {
+        self.attributions = attribute(project, &mut self.outcomes, &[]);
     }
 
-    /// Works out, with the corpus's help, the causes of the failures that have none yet.
-    pub fn attribute(&mut self, project: Option<&Project>) {
-        let found = attribute(project, &self.outcomes, &self.attributions);
-        self.attributions.extend(found);
+    /// Takes in cases that were replayed after a rewrite, and gives the results of those alone. A
+    /// kind that is still there keeps its cause, so the ids that the run printed stay good.
+    pub fn update(&mut self, project: &Project, replayed: Vec<Outcome>) -> Self {
+        let names: HashSet<_> = replayed.iter().map(|outcome| outcome.name.clone()).collect();
+        let old: HashMap<_, _> = self
+            .outcomes
+            .extract_if(.., |it| names.contains(&it.name))
+            .map(|it| (it.name, it.kinds))
+            .collect();
+        for mut outcome in replayed {
+            let old = old.get(&outcome.name).map_or(&[][..], Vec::as_slice);
+            for tally in &mut outcome.kinds {
+                let same = old.iter().find(|old| old.key == tally.key);
+                tally.cause = same.map(|old| old.cause.clone()).unwrap_or_default();
+            }
+            self.outcomes.push(outcome);
+        }
+        self.outcomes.sort_by(|a, b| a.name.cmp(&b.name));
+        self.attributions = attribute(Some(project), &mut self.outcomes, &self.attributions);
+        let outcomes =
+            self.outcomes.iter().filter(|it| names.contains(&it.name)).cloned().collect();
+        let (attributions, fixed) = (self.attributions.clone(), self.fixed.clone());
+        Self { selected: names.len(), outcomes, attributions, fixed, ..Self::default() }
     }
 
     pub fn causes(&self) -> Vec<Cause<'_>> {
@@ -124,7 +170,7 @@ impl Results {
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
-        write_report(path, serde_json::to_vec(&Stored::new(self, Detail::All))?)
+        write_report(path, serde_json::to_vec(&Written::new(self, Detail::All))?)
     }
 
     pub fn last_run_path(project: &Project) -> PathBuf {
@@ -144,15 +190,21 @@ impl Results {
     pub fn read(path: &Path) -> Result<Self> {
         // There is no limit, since whatever a run wrote must be readable.
         let bytes = files::plain_text(&files::read(path, isize::MAX as usize)?);
-        let stored =
-            Stored::parse(&bytes).map_err(|problem| Error::bad_file(path, None, problem))?;
-        Ok(stored.into())
+        let results = stored::parse(&bytes).map_err(|it| Error::bad_file(path, None, it))?;
+        let is_listed = |id: &str| results.attributions.iter().any(|cause| cause.id == id);
+        let mut failing = results.outcomes.iter().filter(|it| it.verdict.fails_the_run());
+        if failing.any(|it| it.kinds.is_empty() || !it.kinds.iter().all(|it| is_listed(&it.cause)))
+        {
+            let problem = "does not list the changes of its cases. Run `quiver run` again";
+            return Err(Error::bad_file(path, None, problem).into());
+        }
+        Ok(results)
     }
 }
 
 impl Serialize for Results {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Stored::new(self, Detail::Repeatable).serialize(serializer)
+        Written::new(self, Detail::Repeatable).serialize(serializer)
     }
 }
 

@@ -17,7 +17,7 @@ use super::Results;
 use super::advice::{NEXT, Next, next_commands};
 use super::cause_text::{show_account, show_next};
 use crate::output::Exit;
-use crate::terminal::{Length, Screen, plural, shell_word, thousands};
+use crate::terminal::{Length, Screen, plural, thousands};
 
 /// A play to be shown, which need not be a case.
 #[derive(Clone)]
@@ -166,11 +166,7 @@ impl<'a> Run<'a> {
     pub fn next_commands(&self, cause: &Cause) -> Vec<Next> {
         let name = &cause.example().0.name;
         if self.findings.contains_key(name) {
-            return vec![Next::new(
-                NEXT,
-                format!("repro {}", shell_word(name)),
-                "to file it as a bug",
-            )];
+            return vec![Next::new(NEXT, &["repro", name], "to file it as a bug")];
         }
         next_commands(cause)
     }

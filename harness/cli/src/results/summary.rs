@@ -1,4 +1,4 @@
-//! A whole run: the causes, the cases by phase, and the verdict.
+//! A whole run: the causes, the verdict, and on request the cases by phase.
 
 use std::collections::BTreeMap;
 
@@ -6,12 +6,12 @@ use quiver_replay::Verdict;
 use quiver_replay::outcome::Outcome;
 
 use super::Results;
-use super::cause_text::{show_cause, show_title};
+use super::cause_text::{show_cause, show_if_not_meant, show_in_short, show_title};
 use crate::output::{Exit, Report};
 use crate::terminal::{Length, Screen, Tone, plural, thousands};
 
-const CAUSES_IN_FULL: usize = 10;
-const CAUSES_BY_TITLE: usize = 30;
+const CAUSES_IN_FULL: usize = 4;
+const CAUSES_IN_SHORT: usize = 12;
 const MOST_KNOWN: usize = 10;
 const MOST_ROWS: usize = 45;
 
@@ -24,26 +24,36 @@ pub(super) fn show_results(screen: &mut Screen, results: &Results) {
             _ => "There are no cases.",
         });
     }
-    // The failures come last, beside the verdict, since that is where a reader of a log looks.
-    show_phases(screen, &results.outcomes);
-    screen.blank();
     show_causes(screen, results);
     results.checks.show(screen);
+    if results.shows_phases {
+        show_phases(screen, &results.outcomes);
+        screen.blank();
+    }
     show_verdict(screen, results);
 }
 
 /// Each cause, and then the known failures.
 pub fn show_causes(screen: &mut Screen, results: &Results) {
     let causes = results.causes();
-    for cause in causes.iter().take(CAUSES_IN_FULL) {
-        show_cause(screen, results, cause, Length::Brief);
-        screen.blank();
+    for (number, cause) in causes.iter().enumerate() {
+        if number > 0 && causes.len() <= CAUSES_IN_SHORT {
+            screen.blank();
+        }
+        match causes.len() {
+            ..=CAUSES_IN_FULL => show_cause(screen, results, cause, Length::Brief),
+            ..=CAUSES_IN_SHORT => show_in_short(screen, results, cause),
+            _ => show_title(screen, cause),
+        }
     }
-    if let Some(rest) = causes.get(CAUSES_IN_FULL..).filter(|rest| !rest.is_empty()) {
-        rest.iter().take(CAUSES_BY_TITLE).for_each(|cause| show_title(screen, cause));
-        let is_audit = rest.iter().any(|cause| cause.example().1.signature.check.is_some());
+    if causes.len() > CAUSES_IN_FULL {
+        let is_audit = causes.iter().any(|cause| cause.example().1.signature.check.is_some());
         let shows = if is_audit { "--json" } else { "quiver review" };
-        screen.line(format_args!("`{shows}` shows all {} causes.", causes.len()));
+        screen.blank();
+        screen.line(format_args!("`{shows}` shows more of all {} causes.", causes.len()));
+    }
+    show_if_not_meant(screen, &causes);
+    if !causes.is_empty() {
         screen.blank();
     }
     for outcome in

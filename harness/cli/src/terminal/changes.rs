@@ -30,6 +30,8 @@ impl Length {
 pub fn show_changes(screen: &mut Screen, changes: &[Change], more: usize, length: Length) -> bool {
     let shown = changes.len().min(length.limit(BRIEF_CHANGES));
     let mut is_cut = false;
+    let mut changes: Vec<_> = changes.iter().collect();
+    changes.sort_by_key(|change| change.telling_rank());
     for change in &changes[..shown] {
         let text = |side: &'_ Option<Json>| side.as_ref().and_then(Json::as_str).map(str::to_owned);
         is_cut |= match (text(&change.expected), text(&change.actual)) {

@@ -51,11 +51,8 @@ pub fn show_details(screen: &mut Screen, failure: &Failure, length: Length) -> b
     }
     let (changes, more) = failure.shown();
     is_cut |= show_changes(screen, changes, more, length);
-    if let Some(advice) = failure.keys_advice() {
-        show_field(screen, "tip", advice);
-    }
-    if let Some((step, verdict)) = failure.sequel.as_ref().and_then(|sequel| sequel.obstacle) {
-        show_field(screen, "later", format_args!("{verdict} at step {step}"));
+    if let Some(later) = failure.obstacle() {
+        show_field(screen, "later", format_args!("{} at step {}", later.verdict(), later.step));
     }
     is_cut
         | show_lines(

@@ -20,6 +20,6 @@ pub use progress::Progress;
 #[cfg(feature = "command")]
 pub use prompt::Prompt;
 pub use quiver_replay::words::{clip, shell_word};
-pub use rewritten::{Declined, as_kinds, code, show_rewritten, show_some_rewritten};
+pub use rewritten::{Declined, as_kinds, code, show_kinds, show_rewritten};
 pub use screen::{Screen, Tone, note_written, unwritten_output, warn};
 pub use words::{inert, inert_lines, plural, thousands};

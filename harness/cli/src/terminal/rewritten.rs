@@ -1,36 +1,56 @@
 //! What a command changed in cases' expectations, and which cases it left alone.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use quiver_replay::changes::Total;
 use quiver_replay::compare::Change;
-use quiver_replay::corpus::{Changes, Tally};
+use quiver_replay::corpus::Changes;
 use serde::Serialize;
 
 use super::{Screen, Tone, clip, plural};
 
 /// A Markdown list, to paste into a pull request.
 pub fn show_rewritten(screen: &mut Screen, changes: &Changes) {
-    show_some_rewritten(screen, changes, 20);
-}
-
-/// The same, with only the `most` commonest kinds of change.
-pub fn show_some_rewritten(screen: &mut Screen, changes: &Changes, most: usize) {
-    let mut symptoms: Vec<_> = changes.symptoms.iter().collect();
-    symptoms.sort_by_key(|(_, tally)| Reverse(tally.cases));
-    for (symptom, Tally { cases, values, example }) in symptoms.iter().take(most) {
-        let (cases, values) = (plural(*cases, "case"), plural(*values, "value"));
-        let (symptom, example) = (code(&symptom.to_string()), code(&example.to_string()));
-        screen.line(format_args!("- {symptom}: {values} in {cases}, such as {example}"));
-    }
+    show_kinds(screen, "", changes.kinds.rarest_first());
     let counts = [
-        (symptoms.len().saturating_sub(most), "more kind", "of change"),
         (changes.changed_hands, "decision", "that another player now makes"),
         (changes.recorded, "step", "recorded for the first time"),
         (changes.dropped, "step", "no longer expected"),
     ];
     for (count, noun, what) in counts.into_iter().filter(|(count, ..)| *count > 0) {
         screen.line(format_args!("- {} {what}", plural(count, noun)));
+    }
+}
+
+/// A Markdown list. If it must be cut short, the kinds that come first stay: give the rare ones first.
+pub fn show_kinds<'a>(
+    screen: &mut Screen,
+    margin: &str,
+    kinds: impl IntoIterator<Item = &'a Total>,
+) {
+    const MOST: usize = 12;
+    const LONGEST_VALUE: usize = 40;
+    let mut kinds = kinds.into_iter();
+    for Total { kind, cases, changes, example, .. } in kinds.by_ref().take(MOST) {
+        let (kind, changes, cases) =
+            (code(&kind.to_string()), plural(*changes, "change"), plural(*cases, "case"));
+        let such_as = example.change.clone().map(|mut change| {
+            change.shorten(LONGEST_VALUE);
+            format!(
+                ", such as {} at step {} of {}",
+                code(&change.to_string()),
+                example.step,
+                code(&example.case)
+            )
+        });
+        screen.line(format_args!(
+            "{margin}- {kind}: {changes} in {cases}{}",
+            such_as.unwrap_or_default()
+        ));
+    }
+    if let more @ 1.. = kinds.count() {
+        let more = plural(more, "kind");
+        screen.line(format_args!("{margin}- and {more} that are no rarer, which --json lists"));
     }
 }
 
@@ -46,14 +66,16 @@ pub struct ChangeKind<'a> {
     cause: String,
     cases: usize,
     values: usize,
-    example: &'a Change,
+    example: Option<&'a Change>,
 }
 
 /// For `serialize_with`.
 pub fn as_kinds<S: serde::Serializer>(changes: &Changes, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(changes.symptoms.iter().map(|(symptom, tally)| {
-        let Tally { cases, values, example } = tally;
-        ChangeKind { cause: symptom.to_string(), cases: *cases, values: *values, example }
+    serializer.collect_seq(changes.kinds.rarest_first().into_iter().map(|total| ChangeKind {
+        cause: total.kind.to_string(),
+        cases: total.cases,
+        values: total.changes,
+        example: total.example.change.as_ref(),
     }))
 }
 

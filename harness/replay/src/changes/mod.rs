@@ -10,6 +10,7 @@ mod totals;
 mod tracker;
 
 pub use kind::{Kind, Manner};
+pub(crate) use tally::truncate;
 pub use tally::{Amount, Changes, Tally};
 pub use totals::{Example, Total, Totals};
 pub use tracker::{Tracker, ids_of};

@@ -77,22 +77,23 @@ impl Changes {
         }
         Ok(tracker.finish())
     }
+}
 
-    /// Keeps the first `most` kinds, and one that stands for the others.
-    pub fn truncate(&mut self, most: usize) {
-        let mut rest = self.kinds.split_off(most.min(self.kinds.len())).into_iter();
-        let Some(first) = rest.next() else { return };
-        let (changes, kind) = (rest.map(|it| it.changes).sum::<usize>(), Kind::unlisted());
-        self.kinds.push(Tally {
-            key: kind.id(),
-            kind,
-            changes: first.changes + changes,
-            spans: vec![(first.step(), u32::MAX as usize)],
-            amounts: Vec::new(),
-            ..first
-        });
-        self.kinds.shrink_to_fit();
-    }
+/// Keeps the first `most` kinds of a case, and one that stands for the others.
+pub(crate) fn truncate(kinds: &mut Vec<Tally>, most: usize) {
+    let mut rest = kinds.split_off(most.min(kinds.len()));
+    let changes = rest.iter().map(|tally| tally.changes).sum();
+    let last = rest.iter().flat_map(|tally| &tally.spans).map(|span| span.1).max();
+    rest.truncate(1);
+    kinds.extend(rest.into_iter().map(|first| Tally {
+        key: Kind::unlisted().id(),
+        kind: Kind::unlisted(),
+        changes,
+        spans: vec![(first.step(), last.unwrap_or(first.step()))],
+        amounts: Vec::new(),
+        ..first
+    }));
+    kinds.shrink_to_fit();
 }
 
 impl Tally {
@@ -122,6 +123,11 @@ impl Tally {
     pub fn place(&self) -> Place {
         let Self { phase, decision, decider, .. } = self.clone();
         Place { step: self.step(), phase, decision, decider }
+    }
+
+    /// The lower it is, the more its example tells of what was edited.
+    pub fn telling_rank(&self) -> usize {
+        self.example.as_ref().map_or(usize::MAX, Change::telling_rank)
     }
 
     /// Whether one of their differences stands at this step.

@@ -84,7 +84,7 @@ fn a_case_lists_only_so_many_kinds() {
     };
     let mut changes = track(&[("go", state(1), state(2))], |_| false).0;
     assert_eq!(changes.kinds.len(), limits::KINDS + 1);
-    changes.truncate(5);
+    truncate(&mut changes.kinds, 5);
     let last = changes.kinds.pop().unwrap();
     assert_eq!((last.kind, last.changes), (Kind::unlisted(), 2 * limits::KINDS - 5));
 }

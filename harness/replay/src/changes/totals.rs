@@ -59,6 +59,18 @@ impl Totals {
         }
     }
 
+    /// Adds those of other cases.
+    pub fn join(&mut self, other: Self) {
+        for (kind, more) in other.0 {
+            let total = self.0.entry(kind).or_insert_with(|| Total {
+                cases: 0,
+                changes: 0,
+                ..more.clone()
+            });
+            (total.cases, total.changes) = (total.cases + more.cases, total.changes + more.changes);
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -200,8 +200,11 @@ impl<'r> Tracker<'r> {
                 let [expected, actual] = step.observations.map(|it| it.get("to_act").cloned());
                 example = Change { path: "/to_act".into(), expected, actual };
             }
-            example.shorten(limits::EXAMPLE_CHARACTERS);
-            self.changes.kinds.push(Tally::new(kind.clone(), step.place, Some(example)));
+            self.changes.kinds.push(Tally::new(
+                kind.clone(),
+                step.place,
+                Some(example.shortened()),
+            ));
             self.changes.kinds.len() - 1
         })
     }

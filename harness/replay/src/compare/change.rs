@@ -6,8 +6,8 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Aligned;
-use crate::Json;
 use crate::words::{around_the_difference, clip};
+use crate::{Json, limits};
 
 /// One value that differs. `expected` is absent for something added, `actual` for something removed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +25,43 @@ pub fn even_null<'de, D: Deserializer<'de>>(member: D) -> Result<Option<Json>, D
 }
 
 impl Change {
+    /// Orders changes from causes to their consequences: a die before the number that it changed,
+    /// that before the phase and the legal decisions, and the lines of a game's log after those.
+    pub fn telling_rank(&self) -> usize {
+        const SHORT: usize = 24;
+        let is_short = |value: &Json| match value {
+            Json::String(text) => text.len() <= SHORT,
+            other => other.as_array().is_none() && other.as_object().is_none(),
+        };
+        let has_both = self.expected.is_some() && self.actual.is_some();
+        let is_an_item = self.path.rsplit('/').next().is_some_and(|it| it.parse::<usize>().is_ok());
+        match self.path.split('/').nth(1).unwrap_or_default() {
+            "rolls" if self.path.ends_with("/value") => 0,
+            "state" if has_both && self.expected.iter().chain(&self.actual).all(is_short) => 1,
+            "phase" => 2,
+            "state" if is_an_item && !has_both => 8,
+            "state" => 3,
+            "result" => 4,
+            "to_act" => 5,
+            "legal" => 6,
+            _ => 7,
+        }
+    }
+
+    /// As the example of a kind keeps it.
+    pub fn shortened(&self) -> Self {
+        let mut example = self.clone();
+        example.shorten(limits::EXAMPLE_CHARACTERS);
+        example
+    }
+
+    /// Whether this is how the example of a kind would tell of `change`.
+    pub fn is_example_of(&self, change: &Self) -> bool {
+        self == change
+            || *self == change.shortened()
+            || self.path == "/to_act" && change.path.starts_with("/to_act")
+    }
+
     /// Turns values of more than `longest` characters into shorter text, which keeps the place
     /// where the two part.
     pub fn shorten(&mut self, longest: usize) {
@@ -84,9 +121,8 @@ impl fmt::Display for Symptom {
     }
 }
 
-/// Orders paths and patterns from causes to their consequences: a die before the state that it
-/// changed, and the state before the legal decisions that follow from it.
-pub fn telling_order(path: &str) -> usize {
+/// The order of a difference's changes. Bugs record the first of them, so it must not change.
+pub(super) fn telling_order(path: &str) -> usize {
     const MEMBERS: [&str; 6] = ["/rolls", "/state", "/result", "/phase", "/to_act", "/legal"];
     MEMBERS.iter().position(|member| path.starts_with(member)).unwrap_or_default()
 }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::align::{self, FEWEST_SHIFTED};
+use super::change::telling_order;
 use super::matching::unmatched;
 use super::path::{self, Members, Segment};
 use super::rules::Scope;
-use super::{Aligned, Change, Difference, Rules, Symptom, Tolerance, keys, telling_order};
+use super::{Aligned, Change, Difference, Rules, Symptom, Tolerance, keys};
 use crate::json::{Json, Object, delta};
 use crate::shapes::Ids;
 

@@ -7,7 +7,7 @@ use super::{ENDINGS, EXPECTED_ENDING, PLAY_ENDING, SAVE_ENDING};
 use crate::expected::Expected;
 use crate::play::{Origin, Play, Start};
 use crate::project::CORPUS_FOLDER;
-use crate::{Engine, Error, Project, Result, files, limits};
+use crate::{Engine, Error, Project, Remedy, Result, files, limits};
 
 /// A name in the corpus that has at least one of a case's files. Nothing is read yet.
 #[derive(Debug, Clone)]
@@ -28,9 +28,6 @@ pub struct Case {
 }
 
 impl CaseFile {
-    /// In the error of a case whose play no longer belongs to its expectations.
-    pub const EDITED: &str = "the play or its save has changed since it was recorded";
-
     pub fn new(project: &Project, name: String) -> Self {
         let engine =
             name.split_once('/').and_then(|(engine, _)| project.engines.get(engine)).cloned();
@@ -143,20 +140,15 @@ impl CaseFile {
     fn read_whole(&self) -> Result<Case> {
         let engine = self.engine()?.clone();
         let play = self.parse_play()?;
-        let remedy = format!("`quiver add --replace {}`", self.play_name());
-        let bad_play = |problem| Err(Error::bad_file(&self.play_path(), None, problem));
+        let replace = Remedy::Replace { play: self.play_name() };
+        let bad_play = |problem| Error::bad_file(&self.play_path(), None, problem);
         if !self.expected_path().exists() {
-            return bad_play(format!(
-                "has no expected file. Restore it from git, or record one with {remedy}"
-            ));
+            return Err(bad_play("has no expected file. Restore it from git").remedy(replace));
         }
         let expected = Expected::read(&self.expected_path())?;
         if !expected.belongs_to(&play) {
-            return bad_play(format!(
-                "{}. If that was meant, `quiver repair {}` carries its expectations over, and {remedy} records new ones",
-                Self::EDITED,
-                crate::words::shell_word(&self.name)
-            ));
+            let edited = bad_play("the play or its save has changed since it was recorded");
+            return Err(edited.remedy(Remedy::Repair { case: self.name.clone() }).remedy(replace));
         }
         Ok(Case { file: self.clone(), engine, play, expected })
     }

@@ -9,7 +9,7 @@ mod shard;
 
 pub use crate::rewrite::Stored;
 pub use case::{Case, CaseFile};
-pub use changes::{Changes, Tally};
+pub use changes::Changes;
 pub use copies::{Originals, stem_of};
 pub use naming::phase_folders;
 pub use naming::safe_name;

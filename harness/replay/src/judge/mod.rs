@@ -13,11 +13,14 @@ use std::sync::Arc;
 pub use crate::bugs::RecordedFailure as KnownFailure;
 pub type KnownFailures = std::collections::HashMap<String, KnownFailure>;
 
+pub(crate) use slow::patient;
+
 use crate::audit::{Audited, Check};
+use crate::changes::Tally;
 use crate::corpus::Case;
 use crate::engine::{Pace, Session};
 use crate::expected::Expected;
-use crate::failure::{Failure, Place, Verdict};
+use crate::failure::{Failure, Place, Sequel, Verdict};
 use crate::replay::{Observer, Replay};
 use crate::words::shell_word;
 use crate::{Engine, Error, Play, Result};
@@ -105,7 +108,8 @@ impl<'a> Criteria<'a> {
     }
 
     /// Plays it again in fresh processes. If one of them disagrees with `first`, it is flaky. So
-    /// is a timeout that a much longer wait does not repeat.
+    /// is a timeout that a much longer wait does not repeat. They all get that wait, so that one
+    /// which is merely slow does not pass for a disagreement.
     pub fn confirm(
         self,
         engine: &Arc<Engine>,
@@ -116,11 +120,17 @@ impl<'a> Criteria<'a> {
             if first.verdict == Verdict::Flaky {
                 break;
             }
-            let is_timeout = first.verdict == Verdict::TimedOut;
-            let engine = if is_timeout { &slow::patient(engine) } else { engine };
-            first = first.joined_with(self.judge(&mut Session::new(engine), Pace::InTurn)?);
+            first = self.confirm_in(&mut Session::new(&patient(engine)), first)?;
         }
         Ok(first)
+    }
+
+    /// Plays it once more, in a process other than the one that gave `first`.
+    pub(crate) fn confirm_in(self, session: &mut Session, first: Judgement) -> Result<Judgement> {
+        match first.verdict {
+            Verdict::Flaky => Ok(first),
+            _ => Ok(first.joined_with(self.judge(session, Pace::InTurn)?)),
+        }
     }
 
     fn judge_replay<'r>(self, mut replay: Replay<'r>, session: &mut Session) -> Result<Judgement>
@@ -158,9 +168,11 @@ impl<'a> Criteria<'a> {
             (None, None) => (Verdict::Passed, None),
             (Some(failure), Some(known)) if known.describes(failure) => (Verdict::Known, None),
             (Some(failure), known) => {
-                if let Some((sequel, known)) = failure.sequel.as_mut().zip(known) {
-                    sequel.obstacle.take_if(|(step, it)| *step == known.step && known.is(*it));
-                }
+                failure
+                    .sequel
+                    .iter_mut()
+                    .zip(known)
+                    .for_each(|(sequel, known)| excuse(sequel, known));
                 (failure.verdict(), None)
             }
             (None, Some(known)) => {
@@ -191,6 +203,19 @@ fn demand(engine: &Arc<Engine>, check: Check, play: &Play) -> Result<Audited> {
         audited.failure = Some(Failure::new(Verdict::Refused, Place::start(None), &message));
     }
     Ok(audited)
+}
+
+/// Takes an open bug's own failure out of what follows a new one, so that it is not listed as new.
+fn excuse(sequel: &mut Sequel, known: &KnownFailure) {
+    sequel.obstacle.take_if(|it| it.step == known.step && known.is(it.verdict()));
+    let is_the_bugs = |tally: &Tally| {
+        let is_listed = tally.example.as_ref().is_some_and(|it| known.lists_path(&it.path));
+        known.is(Verdict::Diverged)
+            && (tally.step() > known.step || tally.step() == known.step && is_listed)
+    };
+    if !sequel.changes.kinds.iter().all(is_the_bugs) {
+        sequel.changes.kinds.retain(|tally| !is_the_bugs(tally));
+    }
 }
 
 impl Judgement {

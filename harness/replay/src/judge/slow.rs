@@ -8,7 +8,7 @@ use crate::{Engine, Failure, Verdict};
 const SLOW: &str = "slow, not hung";
 
 /// The same engine, with timeouts that only a hang would reach.
-pub(super) fn patient(engine: &Engine) -> Arc<Engine> {
+pub(crate) fn patient(engine: &Engine) -> Arc<Engine> {
     const TIMES: u32 = 6;
     const SHORTEST: Duration = Duration::from_secs(5);
     let longer = |timeout: Duration| (TIMES * timeout).max(SHORTEST);

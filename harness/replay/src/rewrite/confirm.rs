@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Basis, NewCase};
+use crate::changes::Kind;
 use crate::corpus::Changes;
 use crate::engine::Session;
 use crate::expected::Expected;
@@ -31,8 +32,14 @@ impl Witnesses {
             Basis::Observed(play, seen) => (play, seen),
         };
         let play = play.up_to(seen.steps().saturating_sub(1)).without_assertions();
-        let key = |pattern: &String| (engine.name.clone(), pattern.clone());
-        let kinds: Vec<_> = changes.symptoms.keys().map(|it| key(&it.pattern)).collect();
+        // What varies from process to process does so at a path, whatever the decision.
+        let key = |kind: &Kind| {
+            (
+                engine.name.clone(),
+                if kind.is_of_legal() { kind.to_string() } else { kind.path.clone() },
+            )
+        };
+        let kinds: Vec<_> = changes.kinds.rarest_first().iter().map(|it| key(&it.kind)).collect();
         let varies = |what| Ok(Some(Problem::new(what).remedy(Remedy::Doctor)));
         if let Some((_, path)) = kinds.iter().find(|it| self.agreed().get(it) == Some(&false)) {
             return varies(format!("a fresh process played {path} differently in another case"));
@@ -43,8 +50,9 @@ impl Witnesses {
             match confirm(&mut Session::new(engine), &play, seen)? {
                 Ok(same) => has_same_bytes &= same,
                 Err(failure) => {
-                    let varying = failure.signature.symptoms.iter();
-                    self.agreed().extend(varying.map(|it| (key(&it.pattern), false)));
+                    let varying = failure.sequel.iter().flat_map(|it| &it.changes.kinds);
+                    let first = varying.filter(|tally| tally.step() == failure.step);
+                    self.agreed().extend(first.map(|tally| (key(&tally.kind), false)));
                     return varies(failure.message);
                 }
             }

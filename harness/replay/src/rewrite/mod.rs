@@ -143,12 +143,10 @@ impl Rewrite {
             Ok(links) => new.relinked(links),
             Err(problem) => return Ok(Err(problem)),
         };
-        let changes = Changes::between(
-            &case.engine.rules,
-            (&case.play, old.as_ref()),
-            (&new.play, &new.expected),
-            &|step| new.steps.observations.get(step).copied().flatten(),
-        )?;
+        let changes =
+            Changes::between((case, old.as_ref()), (&new.play, &new.expected), &|step| {
+                new.steps.observations.get(step).copied().flatten()
+            })?;
         if let Some(doubt) = self.witnesses.doubt(&case.engine, &mut new, &changes)? {
             return Ok(Err(doubt));
         }

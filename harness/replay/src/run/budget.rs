@@ -1,18 +1,23 @@
 //! Bounds what a run keeps of each failure, so that thousands of them fit in memory and in a file.
 
+use crate::changes::truncate;
 use crate::compare::Change;
-use crate::words::clip;
+use crate::outcome::Outcome;
 use crate::{Failure, limits};
 
 /// For a whole run. Up to 1,200 cases, each may keep all of its [`limits::CHANGES`].
 const CHANGES: usize = 120_000;
+const KINDS: usize = 200_000;
 const VALUE_BYTES: usize = 48 << 20;
 const LOG_BYTES: usize = 12 << 20;
+/// What is kept of a value that does not fit.
+const QUOTED: usize = 100;
 
 /// What one case may keep. It depends on the number of cases alone, and so not on their order.
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
     changes: usize,
+    kinds: usize,
     value_bytes: usize,
     log_bytes: usize,
 }
@@ -22,38 +27,41 @@ impl Budget {
         let share = |whole: usize, least: usize| (whole / cases.max(1)).max(least);
         Self {
             changes: share(CHANGES, 5).min(limits::CHANGES),
+            kinds: share(KINDS, 30),
             value_bytes: share(VALUE_BYTES, 1024),
             log_bytes: share(LOG_BYTES, 256),
         }
     }
 
     /// `review --full` shows what is cut here, by replaying the case.
-    pub fn apply(self, failure: &mut Failure) {
-        self.trim(&mut failure.changes, &mut failure.more_changes);
-        if let Some(aligned) = &mut failure.aligned {
-            self.trim(&mut aligned.changes, &mut aligned.more_changes);
-        }
+    pub fn apply(self, outcome: &mut Outcome) {
+        let stop = outcome.kinds.pop_if(|tally| tally.kind.is_a_stop());
+        truncate(&mut outcome.kinds, self.kinds);
+        outcome.kinds.extend(stop);
+        self.shorten(outcome.kinds.iter_mut().filter_map(|tally| tally.example.as_mut()));
+        outcome.failure.iter_mut().for_each(|failure| self.trim(failure));
+    }
+
+    fn trim(self, failure: &mut Failure) {
+        failure.more_changes += failure.changes.len().saturating_sub(self.changes);
+        failure.changes.truncate(self.changes);
+        failure.changes.shrink_to_fit();
+        self.shorten(failure.changes.iter_mut());
         let start =
             failure.log.ceil_char_boundary(failure.log.len().saturating_sub(self.log_bytes));
         failure.log = failure.log[start..].to_owned();
+        if let Some(obstacle) = failure.sequel.as_mut().and_then(|it| it.obstacle.as_mut()) {
+            self.trim(obstacle);
+        }
     }
 
-    fn trim(self, changes: &mut Vec<Change>, more: &mut usize) {
-        const QUOTED: usize = 200;
-        *more += changes.len().saturating_sub(self.changes);
-        changes.truncate(self.changes);
-        changes.shrink_to_fit();
+    fn shorten<'a>(self, changes: impl Iterator<Item = &'a mut Change>) {
         let mut left = self.value_bytes;
-        let values = changes.iter_mut().flat_map(|it| [&mut it.expected, &mut it.actual]);
-        for value in values.flatten() {
-            let text = value.canonical();
-            match left.checked_sub(text.len()) {
+        for change in changes {
+            let values = change.expected.iter().chain(&change.actual);
+            match left.checked_sub(values.map(|value| value.canonical().len()).sum()) {
                 Some(rest) => left = rest,
-                None if text.len() <= QUOTED => {}
-                None => {
-                    *value =
-                        format!("({} bytes) {}", text.len(), clip(&text, QUOTED)).as_str().into()
-                }
+                None => change.shorten(QUOTED),
             }
         }
     }

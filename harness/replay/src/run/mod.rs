@@ -107,7 +107,7 @@ impl Runner<'_> {
                 );
                 criteria.judge(session, Pace::Ahead)
             })?;
-            outcome.failure.iter_mut().for_each(|failure| budget.apply(failure));
+            budget.apply(&mut outcome);
             if queue.stops_at_a_failure && outcome.verdict.fails_the_run() {
                 queue.clear();
             }

@@ -12,7 +12,7 @@ pub use checkout::Recipe;
 use quiver_replay::audit::Check;
 use quiver_replay::corpus::{Case, CaseFile};
 use quiver_replay::judge::KnownFailure;
-use quiver_replay::outcome::Group;
+use quiver_replay::outcome::Outcome;
 use quiver_replay::play::Start;
 use quiver_replay::{Engine, Failure, Project, Verdict};
 use repository::Repository;
@@ -87,7 +87,7 @@ impl<'a> Bisector<'a> {
             case.file.name
         );
         let mut sought = self.at_bad(trial::changes_at(case, step, &failure.changes, &engine)?)?;
-        sought.retain(|change| failure.changes.contains(change));
+        sought.retain(|change| failure.changes.iter().any(|it| it.is_example_of(change)));
         if sought.is_empty() {
             return Err(absent());
         }
@@ -202,13 +202,12 @@ const FAILS_ALIKE: &str = "it fails there as at the bad commit";
 
 /// The case by which to look for the cause of these groups: `named`, or else the one that fails
 /// soonest, and from a setup if there is one, since an old engine may not load today's saves.
-pub fn example_of<'a>(
+pub fn example_of(
     project: &Project,
-    groups: &[Group<'a>],
+    mut members: Vec<(&Outcome, Failure)>,
     named: Option<&str>,
-) -> Result<(Case, &'a Failure)> {
+) -> Result<(Case, Failure)> {
     let file = |name: &str| CaseFile::new(project, name.to_owned());
-    let mut members: Vec<_> = groups.iter().flat_map(|group| &group.cases).collect();
     if let Some(name) = named {
         members.retain(|(outcome, _)| outcome.name == name);
         ensure!(!members.is_empty(), "{name} is not a case of that cause. Leave the case out");
@@ -220,10 +219,10 @@ pub fn example_of<'a>(
     let from_setup = members.iter().find(|(outcome, _)| {
         file(&outcome.name).read_play().is_ok_and(|play| matches!(play.start, Start::Setup { .. }))
     });
-    let Some(&&(outcome, failure)) = from_setup.or(members.first()) else {
+    let Some((outcome, failure)) = from_setup.or(members.first()) else {
         bail!("these cases are flaky or invalid, or now pass, so no commit can be judged by them");
     };
-    Ok((file(&outcome.name).load()?, failure))
+    Ok((file(&outcome.name).load()?, failure.clone()))
 }
 
 /// The commit that best halves the rest. Broken commits come in runs, so after each skip it looks

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use quiver_replay::audit::Check;
-use quiver_replay::compare::Change;
+use quiver_replay::compare::{Change, Choice};
 use quiver_replay::corpus::Case;
 use quiver_replay::engine::Session;
 use quiver_replay::judge::Criteria;
+use quiver_replay::observation::is_within;
 use quiver_replay::replay::Seen;
 use quiver_replay::{Engine, Error, Failure, Verdict};
 
@@ -110,7 +111,10 @@ pub(super) fn changes_at(
         let mut note = |seen: Seen| {
             if seen.step == step {
                 let actual = &seen.observation.compared;
-                *changes = engine.rules.compare(&expected.compared, actual).changes;
+                engine.rules.merge_lined_up(&expected.compared, actual, |found| {
+                    changes.push(found.change());
+                    Choice::Keep
+                });
             }
             Ok(())
         };
@@ -121,7 +125,7 @@ pub(super) fn changes_at(
         }
     }
     let [first, second] = seen.map(|mut changes| {
-        changes.retain(|change| sought.iter().any(|it| it.path == change.path));
+        changes.retain(|change| sought.iter().any(|it| is_within(&change.path, &it.path)));
         changes
     });
     Ok(if first == second { Ok(first) } else { Err(format!("it is flaky at step {step}")) })

@@ -1,87 +1,86 @@
 //! The new expectations of one case, and every reason not to store them.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
-use super::renames::Renames;
-use super::{Acceptance, Extent, Request};
-use quiver_replay::compare::{Choice, Rules, Symptom, Trail};
+use quiver_replay::audit::Check;
+use quiver_replay::changes::{Kind, Tracker, ids_of};
+use quiver_replay::compare::{Choice, Trail};
 use quiver_replay::corpus::Case;
 use quiver_replay::engine::{Capability, Session};
-use quiver_replay::expected::{Cursor, Expected, Writer};
-use quiver_replay::failure::{Failure, Place, Verdict};
+use quiver_replay::expected::{Cursor, Writer};
+use quiver_replay::failure::{Failure, Place, Sequel, Verdict};
 use quiver_replay::judge::KnownFailure;
 use quiver_replay::observation::with_sorted_sets;
 use quiver_replay::replay::{Replay, Seen};
-use quiver_replay::words::shell_word;
-use quiver_replay::{Json, Play, Result};
+use quiver_replay::rewrite::{Basis, NewCase, Proposal};
+use quiver_replay::{Json, Observation, Play, Problem, Remedy, Result};
 
-pub(super) struct Draft {
-    pub case: Case,
-    pub play: Play,
-    pub expected: Expected,
-    /// All that the engine did up to any known failure, for other processes to confirm.
-    pub witnessed: (Play, Expected),
-}
+use super::renames::Renames;
+use super::{Afterwards, Request};
 
-impl Draft {
-    /// The error is how accepting this case ends instead.
-    pub fn of(
-        session: &mut Session,
-        case: Case,
-        request: &Request,
-    ) -> Result<Result<Self, Acceptance>> {
-        let declined = |reason: String| Ok(Err(Acceptance::Declined(reason)));
-        let last = request.last;
-        if last.verdict() != Verdict::Diverged {
-            return declined(format!(
-                "it {}, and only a divergence can be accepted",
-                last.verdict()
-            ));
-        }
-        let rules = &case.engine.rules;
-        let mut merge = Merge::new(&case, request, session.hello()?.can(Capability::Rolls));
-        let replay = Replay::of(&case.play);
-        let failure = replay.observed_by(&mut |seen| merge.step(seen)).run(session)?.failure;
-        let is_known = |failure: &Failure| request.known.is_some_and(|it| it.describes(failure));
-        if let Some(failure) = failure.filter(|failure| !is_known(failure)) {
-            return declined(cannot_end(&failure, &case.file.name, request.known));
-        }
-        if let Some(ending) = merge.ending(&case.file.name) {
-            return Ok(Err(ending));
-        }
-        let Merge { mut new, actual, play, merged, seen, .. } = merge;
-        new.copy(&case.expected, merged..case.expected.steps(), rules)?;
-        let unreached = if case.expected.is_pending() { case.expected.phases() } else { &[] };
-        let expected = new.finish(&play).also_visiting(unreached);
-        let shown = play.up_to(seen - 1).without_assertions();
-        let actual = actual.finish(&shown);
-        Ok(Ok(Self { case, play, expected, witnessed: (shown, actual) }))
-    }
-}
-
-fn cannot_end(failure: &Failure, name: &str, known: Option<&KnownFailure>) -> String {
-    let name = shell_word(name);
-    let remedy = match (failure.verdict(), known) {
-        (Verdict::Refused, _) if failure.step > 0 => {
-            format!("If the rule is meant, run `quiver repair {name}` first")
-        }
-        (_, Some(KnownFailure { bug, .. })) => format!(
-            "If that is how bug {bug} now fails, run `quiver bug edit {bug} --case {name}` first"
-        ),
-        _ => "Mend that first".to_owned(),
+pub(super) fn of(
+    session: &mut Session,
+    case: &Case,
+    request: &Request,
+    known: Option<&KnownFailure>,
+) -> Result<Proposal<Afterwards>> {
+    let (verdict, rules) = (request.last.verdict, &case.engine.rules);
+    let last = request.last.failure.as_ref().filter(|_| verdict == Verdict::Diverged);
+    let Some(last) = last.and_then(|last| Some((last.step, last.sequel.as_ref()?))) else {
+        let problem = format!("it {verdict}, and only a divergence can be accepted");
+        return Ok(Proposal::Declined(Problem::new(problem)));
     };
+    let mut merge = Merge::new(case, request, last, known)?;
+    merge.stores_rolls = session.hello()?.can(Capability::Rolls);
+    let replay = Replay::of(&case.play);
+    let failure = replay.observed_by(&mut |seen| merge.step(seen)).run(session)?.failure;
+    if let Some(failure) = failure.filter(|it| !known.is_some_and(|known| known.describes(it))) {
+        return Ok(Proposal::Declined(cannot_end(&failure, &case.file.name, known)));
+    }
+    if let Some(problem) = merge.problem() {
+        return Ok(Proposal::Declined(problem));
+    }
+    let Merge { mut new, actual, play, merged, seen, taken, still_differs, .. } = merge;
+    if taken.is_empty() {
+        return Ok(Proposal::Unchanged);
+    }
+    new.copy(&case.expected, merged..case.expected.steps(), rules)?;
+    let unreached = if case.expected.is_pending() { case.expected.phases() } else { &[] };
+    let expected = new.finish(&play).also_visiting(unreached);
+    let shown = play.up_to(seen - 1).without_assertions();
+    let actual = actual.finish(&shown);
+    let may_fail = still_differs || known.is_some() || Check::noted_in(&play)?.is_some();
+    let afterwards = if may_fail { Afterwards::MayFail } else { Afterwards::Passes };
+    Ok(NewCase::new(play, expected, Basis::Observed(shown, actual)).proposed(afterwards))
+}
+
+fn cannot_end(failure: &Failure, case: &str, known: Option<&KnownFailure>) -> Problem {
     let (verdict, Failure { step, message, .. }) = (failure.verdict(), failure);
-    format!("it cannot reach its end: {verdict} at step {step} ({message}). {remedy}")
+    let what = format!("it cannot reach its end: {verdict} at step {step} ({message})");
+    match (verdict, known) {
+        (Verdict::Refused, _) if *step > 0 => {
+            Problem::new(what).remedy(Remedy::Repair { case: case.into() })
+        }
+        (_, Some(known)) => {
+            Problem::new(what).remedy(Remedy::Link { bug: known.bug.clone(), case: case.into() })
+        }
+        _ => Problem::new(format!("{what}. Mend that first")),
+    }
 }
 
 /// Walks the old expectations beside what the engine does now.
 struct Merge<'a> {
-    rules: &'a Rules,
+    case: &'a Case,
     request: &'a Request<'a>,
+    /// The first wrong step of the last run, and how the play went on.
+    last: (usize, &'a Sequel),
+    known: Option<&'a KnownFailure>,
     stores_rolls: bool,
     old: Cursor<'a>,
     /// The first step whose expectation stays as it is.
     end: usize,
+    tracker: Tracker<'a>,
+    before: Option<Observation>,
     new: Writer,
     actual: Writer,
     play: Play,
@@ -89,72 +88,74 @@ struct Merge<'a> {
     merged: usize,
     seen: usize,
     trail: Trail<'a>,
-    numbers_hold: bool,
-    first_wrong: Option<(usize, BTreeSet<Symptom>)>,
-    taken: BTreeSet<Symptom>,
-    /// From an open bug's divergence on, what is no part of it.
-    beside_the_bug: Option<BTreeSet<Symptom>>,
+    is_as_last_run: bool,
+    taken: HashSet<Kind>,
+    still_differs: bool,
+    /// Whether a change was left because an open bug's failure consists of it.
+    spared_the_bug: bool,
     renames: Renames,
 }
 
 impl<'a> Merge<'a> {
-    fn new(case: &'a Case, request: &'a Request, stores_rolls: bool) -> Self {
+    fn new(
+        case: &'a Case,
+        request: &'a Request,
+        last: (usize, &'a Sequel),
+        known: Option<&'a KnownFailure>,
+    ) -> Result<Self> {
         let rules = &case.engine.rules;
-        let stop = request.known.filter(|known| !known.is(Verdict::Diverged));
-        Self {
-            rules,
+        let stop = known.filter(|known| !known.is(Verdict::Diverged));
+        Ok(Self {
+            case,
             request,
-            stores_rolls,
+            last,
+            known,
+            stores_rolls: false,
             old: case.expected.cursor(),
             end: case.expected.steps().min(stop.map_or(usize::MAX, |known| known.step)),
+            tracker: Tracker::new(rules, ids_of(rules, &case.expected)?),
+            before: None,
             new: Writer::new(rules),
             actual: Writer::new(rules),
             play: case.play.clone(),
             merged: 0,
             seen: 0,
             trail: Trail::new(rules),
-            numbers_hold: true,
-            first_wrong: None,
-            taken: BTreeSet::new(),
-            beside_the_bug: None,
+            is_as_last_run: true,
+            taken: HashSet::new(),
+            still_differs: false,
+            spared_the_bug: false,
             renames: Renames::default(),
-        }
+        })
     }
 
     fn step(&mut self, Seen { step, observation, hash }: Seen) -> Result<()> {
-        let (actual, request) = (&observation.compared, self.request);
+        let (actual, rules) = (&observation.compared, &self.case.engine.rules);
+        let place = Place::at(&self.case.play, step, self.before.as_ref(), observation);
+        self.before = Some(observation.clone());
         self.actual.push(actual, Some(hash));
         self.seen += 1;
-        if step >= request.last.step {
+        if step >= self.last.0 {
             self.trail.push(actual);
         }
         if step >= self.end {
             return Ok(());
         }
-        let old = self.old.seek(step)?.clone();
-        if let Some(known) = request.known.filter(|known| known.step == step) {
-            self.beside_the_bug = Some(self.beside(known, &old, actual));
-        }
-        let mut symptoms = BTreeSet::new();
-        let mut merged = self.rules.merge(&old, actual, |found| {
-            let symptom = found.symptom();
-            let numbers = request.last.sequel.as_ref().filter(|_| self.rules.has_tolerances());
-            self.numbers_hold &= numbers.is_none_or(|sequel| sequel.numbers.allow(step, found));
-            let takes = request.extent.covers(&symptom)
-                && self.beside_the_bug.as_ref().is_none_or(|beside| beside.contains(&symptom));
-            if takes {
-                self.renames.note(&symptom, found);
-                self.taken.insert(symptom.clone());
-            }
-            symptoms.insert(symptom);
-            if takes { Choice::Take } else { Choice::Keep }
+        let old = self.old.seek(step)?;
+        old.share_with(actual);
+        let old = old.clone();
+        self.check(step, &old, actual);
+        let mut merged = self.take(&place, &old, actual);
+        let mut differs = false;
+        rules.merge(&merged, actual, |_| {
+            differs = true;
+            Choice::Keep
         });
-        self.renames.end_step(step);
-        if matches!(request.extent, Extent::Everything) && self.beside_the_bug.is_none() {
+        self.still_differs |= differs;
+        // What the rules ignore is renewed too, so that the reply's hash can be kept. A number that
+        // has crept within its tolerance was never shown, and is not.
+        if !differs && !rules.has_tolerances() {
             merged = actual.clone();
-        }
-        if !symptoms.is_empty() {
-            self.first_wrong.get_or_insert((step, symptoms));
         }
         if self.stores_rolls && merged.get("rolls") != old.get("rolls") {
             self.play.set_rolls(step, observation.roll_values());
@@ -165,60 +166,48 @@ impl<'a> Merge<'a> {
         Ok(())
     }
 
-    /// The symptoms that can be taken at an open bug's step so that just its own failure is left.
-    fn beside(&self, known: &KnownFailure, old: &Json, actual: &Json) -> BTreeSet<Symptom> {
-        let (mut beside, mut own) = (self.taken.clone(), BTreeSet::new());
-        self.rules.merge(old, actual, |found| {
-            let symptom = found.symptom();
-            let may_be_unlisted = known.is_abridged() && !self.taken.contains(&symptom);
-            match known.lists_path(&found.pointer()) || may_be_unlisted {
-                true => own.insert(symptom),
-                false => beside.insert(symptom),
-            };
+    /// Sees to what the trail cannot: the steps before it, and numbers under a tolerance.
+    fn check(&mut self, step: usize, old: &Json, actual: &Json) {
+        let (rules, (first, sequel)) = (&self.case.engine.rules, self.last);
+        rules.merge(old, actual, |found| {
+            self.is_as_last_run &=
+                step >= first && (!rules.has_tolerances() || sequel.numbers.allow(step, found));
+            self.renames.note(found);
             Choice::Keep
         });
-        beside.retain(|symptom| !own.contains(symptom) && self.request.extent.covers(symptom));
-        let others_taken = self.rules.merge(old, actual, |found| {
-            if own.contains(&found.symptom()) { Choice::Keep } else { Choice::Take }
-        });
-        match self.leaves(known, &others_taken, actual).unwrap_or(!known.is_abridged()) {
-            true => beside,
-            false => BTreeSet::new(),
+        self.renames.end_step(step);
+    }
+
+    fn take(&mut self, place: &Place, old: &Json, actual: &Json) -> Json {
+        let bug = self.known.filter(|known| known.step <= place.step);
+        self.tracker.merge(place, old, actual, |kind, found| {
+            // From its failure on, only a kind that was there before it is surely no part of the bug.
+            let is_the_bugs = bug.is_some_and(|bug| {
+                bug.lists_path(&found.pointer())
+                    || (bug.is_abridged() || bug.step < place.step) && !self.taken.contains(kind)
+            });
+            let takes = self.request.takes(kind);
+            self.spared_the_bug |= takes && is_the_bugs;
+            if takes && !is_the_bugs {
+                self.taken.insert(kind.clone());
+            }
+            takes && !is_the_bugs
+        })
+    }
+
+    fn problem(&self) -> Option<Problem> {
+        let case = self.case.file.name.clone();
+        if !self.is_as_last_run || self.last.1.trail != self.trail.finish() {
+            let problem = Problem::new("its result differs from the last run's");
+            return Some(problem.remedy(Remedy::Run { case: None }));
         }
-    }
-
-    /// Whether these two differ just as a bug records. `None` if they do not differ.
-    fn leaves(&self, bug: &KnownFailure, expected: &Json, actual: &Json) -> Option<bool> {
-        let difference = self.rules.compare(expected, actual);
-        let place = Place { step: bug.step, ..Place::start(None) };
-        (!difference.is_empty())
-            .then(|| bug.describes(&Failure::differing(Verdict::Diverged, place, difference)))
-    }
-
-    /// How accepting ends, unless it is by storing what was merged.
-    fn ending(&self, name: &str) -> Option<Acceptance> {
-        let Request { last, known, .. } = self.request;
-        let name = shell_word(name);
-        let is_as_last_run = last.sequel.as_ref().is_some_and(|it| it.trail == self.trail.finish());
-        let first_wrong = self.first_wrong.as_ref();
-        let fails_as_last_run = first_wrong.is_some_and(|(step, symptoms)| {
-            *step == last.step && *symptoms == last.signature.symptoms
-        });
-        let bug = |bug: &Option<&KnownFailure>| bug.map(|it| it.bug.clone()).unwrap_or_default();
-        let reason = if is_as_last_run && self.taken.is_empty() && !fails_as_last_run {
-            return Some(Acceptance::Needless);
-        } else if !(is_as_last_run && fails_as_last_run && self.numbers_hold) {
-            "its result differs from the last run's. Run `quiver run` and read it again".to_owned()
-        } else if self.taken.is_empty() && known.is_some() {
-            let bug = bug(known);
-            format!(
-                "that would record over the failure of the open bug {bug}. If this is how it now fails, run `quiver bug edit {bug} --case {name}`; if these values are right, `quiver bug edit {bug} --unlink {name}`"
-            )
-        } else if self.taken.is_empty() {
-            return Some(Acceptance::Needless);
-        } else {
-            self.renames.hidden_change()?
-        };
-        Some(Acceptance::Declined(reason))
+        match self.known.filter(|_| self.spared_the_bug && self.taken.is_empty()) {
+            Some(KnownFailure { bug, .. }) => Some(
+                Problem::new(format!("that would record over the failure of the open bug {bug}"))
+                    .remedy(Remedy::Link { bug: bug.clone(), case: case.clone() })
+                    .remedy(Remedy::Unlink { bug: bug.clone(), case }),
+            ),
+            None => self.renames.hidden_change(&self.taken),
+        }
     }
 }

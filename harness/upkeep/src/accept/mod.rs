@@ -1,81 +1,64 @@
-//! Turning intended changes into expectations.
+//! Turning intended changes into expectations. Nothing is recorded that the last run did not list.
 
 mod draft;
 mod preview;
 mod renames;
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
-use draft::Draft;
 pub use preview::{StepChanges, survey};
-
-use quiver_replay::compare::Symptom;
-use quiver_replay::corpus::{CaseFile, Changes};
-use quiver_replay::failure::Failure;
+use quiver_replay::Result;
+use quiver_replay::changes::{Kind, Manner};
+use quiver_replay::corpus::Case;
+use quiver_replay::engine::Session;
 use quiver_replay::judge::KnownFailure;
-use quiver_replay::pool::Jobs;
-use quiver_replay::rewrite::{Basis, NewCase, Rewrite};
-use quiver_replay::{Problem, Result};
+use quiver_replay::outcome::Outcome;
+use quiver_replay::rewrite::Proposal;
 
-/// Which changes to take.
-#[derive(Debug, Clone, Copy)]
-pub enum Extent<'a> {
-    /// Those of one group, wherever they occur from its first wrong step on.
-    Symptoms(&'a BTreeSet<Symptom>),
-    Everything,
-}
+use crate::causes::Member;
 
-impl Extent<'_> {
-    fn covers(self, symptom: &Symptom) -> bool {
-        match self {
-            Self::Symptoms(symptoms) => symptoms.contains(symptom),
-            Self::Everything => true,
-        }
-    }
-}
-
-/// A case to accept.
+/// The kinds to take in one case.
+#[derive(Debug, Clone)]
 pub struct Request<'a> {
-    pub file: CaseFile,
     /// How it failed in the last run.
-    pub last: &'a Failure,
-    pub extent: Extent<'a>,
-    /// The failure that an open bug records for it, which stays a failure.
-    pub known: Option<&'a KnownFailure>,
+    pub last: &'a Outcome,
+    keys: HashSet<&'a str>,
+    takes_the_unlisted: bool,
 }
 
-#[derive(Debug)]
-pub enum Acceptance {
-    Accepted(Changes),
-    /// The expectations already say what the engine does, as after an interrupted command.
-    Needless,
-    /// Nothing was written, for this reason.
-    Declined(String),
-    Refused(Problem),
+/// What is known of a case once it has its new expectations.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Afterwards {
+    /// The engine was just seen to do all that it is held to.
+    Passes,
+    MayFail,
 }
 
-/// Stages the divergences that the last run found, in each case that still does just that.
-/// `on_case` hears of each case as it is begun.
-pub fn accept(
-    rewrite: &Rewrite,
-    jobs: Jobs,
-    requests: &[Request],
-    on_case: &(dyn Fn() + Sync),
-) -> Result<Vec<Acceptance>> {
-    jobs.map(requests, |sessions, request| {
-        on_case();
-        let draft = match request.file.load() {
-            Ok(case) => Draft::of(sessions.get(&case.engine), case, request)?,
-            Err(error) => Err(Acceptance::Declined(error.to_string())),
-        };
-        let Draft { case, play, expected, witnessed } = match draft {
-            Ok(draft) => draft,
-            Err(ending) => return Ok(ending),
-        };
-        let new = NewCase::new(play, expected, Basis::Observed(witnessed.0, witnessed.1));
-        Ok(match rewrite.replace(&case, new)? {
-            Ok(changed) => Acceptance::Accepted(changed.changes),
-            Err(problem) => Acceptance::Refused(problem),
-        })
-    })
+impl<'a> Request<'a> {
+    pub fn new(last: &'a Outcome) -> Self {
+        Self { last, keys: HashSet::new(), takes_the_unlisted: false }
+    }
+
+    pub fn add(&mut self, member: &Member<'a>) {
+        self.keys.extend(member.tallies.iter().map(|tally| tally.key.as_str()));
+        self.takes_the_unlisted |=
+            member.tallies.iter().any(|it| it.kind.manner == Manner::Unlisted);
+    }
+
+    /// The case with those changes taken, if the engine still plays it as it did. `known` is the
+    /// failure that an open bug records for it, which stays a failure.
+    pub fn propose(
+        &self,
+        session: &mut Session,
+        case: &Case,
+        known: Option<&KnownFailure>,
+    ) -> Result<Proposal<Afterwards>> {
+        draft::of(session, case, self, known)
+    }
+
+    fn takes(&self, kind: &Kind) -> bool {
+        let key = kind.id();
+        self.keys.contains(key.as_str())
+            || self.takes_the_unlisted && self.last.kinds.iter().all(|tally| tally.key != key)
+    }
 }

@@ -1,45 +1,51 @@
-//! What accepting would change at each step of a case, for `review`.
+//! Every change of a case, step by step, for `review`.
 
-use super::Extent;
-use quiver_replay::Result;
-use quiver_replay::compare::{Change, Choice};
+use quiver_replay::changes::{Tracker, ids_of};
+use quiver_replay::compare::Change;
 use quiver_replay::corpus::Case;
 use quiver_replay::engine::Session;
-use quiver_replay::failure::Failure;
+use quiver_replay::failure::{Failure, Place};
 use quiver_replay::replay::{Replay, Seen};
+use quiver_replay::{Observation, Result};
+use serde::Serialize;
 
-/// Every change at one step of a case.
-#[derive(Debug)]
+use super::Request;
+
+/// The changes that are born at one step.
+#[derive(Debug, Default, Serialize)]
 pub struct StepChanges {
     pub step: usize,
-    /// Each with whether the extent covers it.
-    pub changes: Vec<(Change, Choice)>,
+    /// Those that accepting would take.
+    pub changes: Vec<Change>,
+    pub other_changes: Vec<Change>,
 }
 
-/// Shows `visit` what differs at each step, to the end of the case or the failure that stops it.
+/// Also gives the failure that keeps the case from its end, if one does.
 pub fn survey(
     session: &mut Session,
     case: &Case,
-    extent: Extent,
-    mut visit: impl FnMut(StepChanges),
-) -> Result<Option<Failure>> {
-    let mut cursor = case.expected.cursor();
+    request: &Request,
+) -> Result<(Vec<StepChanges>, Option<Failure>)> {
+    let rules = &case.engine.rules;
+    let mut tracker = Tracker::new(rules, ids_of(rules, &case.expected)?);
+    let (mut cursor, mut before, mut steps) =
+        (case.expected.cursor(), None::<Observation>, Vec::new());
     let mut observer = |Seen { step, observation, .. }: Seen| {
         if step >= case.expected.steps() {
             return Ok(());
         }
-        let mut changes = Vec::new();
-        case.engine.rules.merge(cursor.seek(step)?, &observation.compared, |found| {
-            changes.push((
-                found.change(),
-                if extent.covers(&found.symptom()) { Choice::Take } else { Choice::Keep },
-            ));
-            Choice::Keep
+        let place = Place::at(&case.play, step, before.as_ref(), observation);
+        let mut born = StepChanges { step, ..StepChanges::default() };
+        tracker.merge(&place, cursor.seek(step)?, &observation.compared, |kind, found| {
+            let list =
+                if request.takes(kind) { &mut born.changes } else { &mut born.other_changes };
+            list.push(found.change());
+            false
         });
-        if !changes.is_empty() {
-            visit(StepChanges { step, changes });
-        }
+        steps.extend((born.changes.len() + born.other_changes.len() > 0).then_some(born));
+        before = Some(observation.clone());
         Ok(())
     };
-    Ok(Replay::of(&case.play).observed_by(&mut observer).run(session)?.failure)
+    let failure = Replay::of(&case.play).observed_by(&mut observer).run(session)?.failure;
+    Ok((steps, failure))
 }

@@ -1,11 +1,11 @@
 //! Notices a member that was renamed and also changed. Accepting that would record a wrong value
 //! as if it were only a new name.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use quiver_replay::Json;
-use quiver_replay::compare::{Found, Kind, Symptom};
-use quiver_replay::words::shell_word;
+use quiver_replay::changes::{Kind, Manner};
+use quiver_replay::compare::{self, Found};
+use quiver_replay::{Json, Problem, Remedy};
 
 #[derive(Default)]
 pub(super) struct Renames {
@@ -30,19 +30,20 @@ struct Pair {
 }
 
 impl Renames {
-    pub fn note(&mut self, symptom: &Symptom, found: &Found) {
+    pub fn note(&mut self, found: &Found) {
+        if found.expected.is_some() && found.actual.is_some() {
+            return;
+        }
+        let symptom = found.symptom();
         let (side, value) = match (symptom.kind, found.expected, found.actual) {
-            (Kind::FieldRemoved, Some(old), _) => (0, old),
-            (Kind::FieldAdded, _, Some(new)) => (1, new),
+            (compare::Kind::FieldRemoved, Some(old), _) => (0, old),
+            (compare::Kind::FieldAdded, _, Some(new)) => (1, new),
             _ => return,
         };
         let pointer = found.pointer();
         let Some((object, name)) = pointer.rsplit_once('/') else { return };
-        let member = Member {
-            pattern: symptom.pattern.clone(),
-            name: name.to_owned(),
-            value: value.clone(),
-        };
+        let member =
+            Member { pattern: symptom.pattern, name: name.to_owned(), value: value.clone() };
         self.members.entry(object.to_owned()).or_default()[side].push(member);
     }
 
@@ -68,17 +69,24 @@ impl Renames {
     }
 
     /// Why not to accept, if a member has a likely new name under which its value is not the same.
-    pub fn hidden_change(&self) -> Option<String> {
+    pub fn hidden_change(&self, taken: &HashSet<Kind>) -> Option<Problem> {
+        let is_taken = |new: &str| {
+            taken.iter().any(|kind| {
+                kind.manner == Manner::Added && kind.path.rsplit('/').next() == Some(new)
+            })
+        };
         let has_twin = |old: &str| {
             self.pairs.iter().any(|((other, _), pair)| other == old && pair.unlike == 0)
         };
-        let suspects =
-            self.pairs.iter().filter(|((old, _), pair)| pair.alike > 0 && !has_twin(old));
+        let suspects = self
+            .pairs
+            .iter()
+            .filter(|((old, new), pair)| pair.alike > 0 && !has_twin(old) && is_taken(new));
         let ((old, new), pair) = suspects.max_by_key(|(_, pair)| pair.alike)?;
-        Some(format!(
-            "{old} seems to be renamed {new}, but {} has another value than before. Run `quiver migrate --rename {}` first, so that `quiver run` can show the change",
-            pair.example,
-            shell_word(&format!("{old}={new}"))
-        ))
+        let problem = Problem::new(format!(
+            "{old} seems to be renamed {new}, but {} has another value than before",
+            pair.example
+        ));
+        Some(problem.remedy(Remedy::Rename { old: old.clone(), new: new.clone() }))
     }
 }

@@ -1,139 +1,73 @@
-//! A group, or a cause, in one line.
+//! A cause in one short line.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::clues::{Clue, Evidence, Sort};
-use super::sample::Sample;
-use quiver_replay::compare::{Change, Symptom, telling_order};
-use quiver_replay::corpus::CaseFile;
-use quiver_replay::outcome::Group;
+use quiver_replay::Verdict;
+use quiver_replay::changes::{Kind, Manner, Tally};
 use quiver_replay::words::{clip, reveal};
-use quiver_replay::{Failure, Json, Verdict, shapes::stored};
 
-const MOST_PARTS: usize = 3;
+use super::births::Births;
+use super::{Cause, Migration, Movements};
 
-/// What the cases of a group have in common.
-pub fn headline(group: &Group) -> String {
-    let (outcome, failure) = group.cases[0];
-    if outcome.verdict == Verdict::Invalid && failure.message.contains(CaseFile::EDITED) {
-        return CaseFile::EDITED.to_owned();
-    }
-    let mut symptoms: Vec<_> = failure.signature.symptoms.iter().collect();
-    symptoms.sort_by_key(|symptom| telling_order(&symptom.pattern));
-    if symptoms.is_empty() {
-        return failure.message.lines().next().unwrap_or_default().to_owned();
-    }
-    in_brief(symptoms.into_iter().map(|symptom| with_example(symptom, failure)).collect())
-}
+const LONGEST: usize = 100;
 
-fn in_brief(mut parts: Vec<String>) -> String {
-    if parts.len() > MOST_PARTS {
-        let more = parts.split_off(MOST_PARTS).len();
-        parts.push(format!("and {more} more"));
-    }
-    parts.join(", ")
-}
-
-/// A decision that is plain text may be all ids, and generalised it would say nothing.
-fn with_example(symptom: &Symptom, failure: &Failure) -> String {
-    let is_example = |change: &&Change| {
-        let Some(item @ Json::String(_)) = item_of_legal(change) else { return false };
-        let pattern =
-            format!("/legal/{}", quiver_replay::json::escape_segment(&stored::value(item)));
-        pattern == symptom.pattern && symptom.to_string().ends_with(verb(change))
+/// The most telling kind, of those that nearly as many steps have as any.
+pub(super) fn lead<'a>(births: &Births<'a>, leaders: &[usize]) -> &'a Kind {
+    let mut by_subject: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    leaders
+        .iter()
+        .for_each(|&at| by_subject.entry(subject(births[at].kind())).or_default().push(at));
+    let most = by_subject.values().map(Vec::len).max().unwrap_or_default();
+    let rank = |born: &&Vec<usize>| {
+        let tally = births[born[0]].tally;
+        (births.is_busy(&tally.kind), tally.telling_rank(), std::cmp::Reverse(born.len()))
     };
-    let example = failure.changes.iter().find(is_example).filter(|_| symptom.pattern.contains('*'));
-    example.map_or_else(|| reveal(&symptom.to_string()), legal_change)
-}
-
-pub(super) fn item_of_legal(change: &Change) -> Option<&Json> {
-    change
-        .actual
-        .as_ref()
-        .or(change.expected.as_ref())
-        .filter(|_| change.path.starts_with("/legal/"))
-}
-
-fn legal_change(change: &Change) -> String {
-    const LONGEST: usize = 100;
-    let item = item_of_legal(change).map(Json::canonical).unwrap_or_default();
-    format!("/legal {} decisions such as {}", verb(change), reveal(&clip(&item, LONGEST)))
-}
-
-pub(super) fn verb(change: &Change) -> &'static str {
-    match (&change.expected, &change.actual) {
-        (None, _) => "added",
-        (_, None) => "removed",
-        _ => "changed",
+    let usual = by_subject.values().filter(|born| 4 * born.len() >= 3 * most);
+    let mut kinds: BTreeMap<_, usize> = BTreeMap::new();
+    for &at in usual.min_by_key(rank).into_iter().flatten() {
+        *kinds.entry(births[at].kind()).or_default() += 1;
     }
+    let commonest = kinds.into_iter().rev().max_by_key(|&(_, count)| count);
+    commonest.map_or(births[leaders[0]].kind(), |(kind, _)| kind)
 }
 
-/// What joined groups share, and their positions with the most typical first.
-pub(super) fn shared(
-    mut members: Vec<usize>,
-    groups: &[Group],
-    evidence: &[Evidence],
-    sample: &Sample,
-) -> (String, Vec<usize>) {
-    members.sort_unstable();
-    let mut cases: BTreeMap<&Clue, usize> = BTreeMap::new();
-    for group in members.iter().map(|&at| &evidence[at]) {
-        group.clues.iter().for_each(|clue| *cases.entry(clue).or_default() += group.cases);
-    }
-    let all: usize = members.iter().map(|&at| evidence[at].cases).sum();
-    // What went wrong says more than where, if nearly all the cases have it.
-    let is_fault = |clue: &Clue| !clue.is_setting() && clue.sort != Sort::Under;
-    let rank = |&(clue, count): &(&Clue, usize)| {
-        (is_fault(clue) && 10 * count >= 9 * all, (count * count) as f64 * clue.weight(sample))
-    };
-    let clues = cases.iter().rev().map(|(clue, count)| (*clue, *count));
-    let best = clues.max_by(|a, b| rank(a).partial_cmp(&rank(b)).expect("weights are finite"));
-    let Some((clue, count)) = best.filter(|_| members.len() > 1) else {
-        return (headline(&groups[members[0]]), members);
-    };
-    // Of the groups that have the clue, the one with the least else shows it best.
-    members.sort_by_key(|&at| {
-        let has_clue = evidence[at].clues.contains(clue);
-        (!has_clue, groups[at].cases[0].1.signature.symptoms.len(), Reverse(evidence[at].cases))
+/// A kind, but for the decision at which a value differs.
+pub(super) fn subject(kind: &Kind) -> (&str, &Manner, Option<&str>) {
+    let is_about_it = kind.is_of_legal() || kind.manner == Manner::Refused;
+    (&kind.path, &kind.manner, kind.decision.as_deref().filter(|_| is_about_it))
+}
+
+pub(super) fn headline(cause: &Cause, lead: &Kind) -> String {
+    let renamed = cause.attribution.migrations.iter().map(|migration| match migration {
+        Migration::Rename { old, new } => format!("{old} is renamed {new}"),
+        Migration::Phase { old, new } => format!("the phase {old} is renamed {new}"),
+        Migration::Decision(_) => "decisions are spelt otherwise".to_owned(),
     });
-    let text = describe(clue, &groups[members[0]], sample);
-    (if 10 * count >= 9 * all { text } else { format!("mostly, {text}") }, members)
+    let text = match &renamed.collect::<Vec<_>>()[..] {
+        _ if cause.attribution.another_game => "the game has become another game".to_owned(),
+        [] if lead.is_a_stop() => {
+            let (outcome, failure) = cause.example();
+            let message = failure.message.lines().next().unwrap_or_default();
+            // The name of one damaged file says nothing of the others.
+            let of_any =
+                message.split_once(&outcome.name).and_then(|(_, rest)| rest.split_once(": "));
+            of_any
+                .filter(|_| outcome.verdict == Verdict::Invalid)
+                .map_or(message, |it| it.1)
+                .to_owned()
+        }
+        [] => of_values(cause, lead),
+        [one] => one.clone(),
+        [first, rest @ ..] => format!("{first}, and {} more", rest.len()),
+    };
+    clip(&reveal(&text), LONGEST)
 }
 
-fn describe(Clue { sort, text }: &Clue, example: &Group, sample: &Sample) -> String {
-    let (outcome, failure) = example.cases[0];
-    let (changes, ids) = (failure.shown().0, &sample.ids);
-    let is_legal = |change: &&Change| {
-        item_of_legal(change).is_some_and(|item| ids.kind(item) == *text)
-            && change.actual.is_some() == (*sort == Sort::Gained)
-    };
-    match sort {
-        Sort::Faces => format!("{text} changed"),
-        Sort::Start | Sort::Path => {
-            let change = changes.iter().find(|change| ids.pattern(&change.path) == *text);
-            format!("{} {}", reveal(text), change.map_or("changed", verb))
-        }
-        Sort::Gained | Sort::Lost => {
-            changes.iter().find(is_legal).map_or_else(|| headline(example), legal_change)
-        }
-        Sort::Message if outcome.verdict == Verdict::Invalid => {
-            headline(example).replace(&outcome.name, "*")
-        }
-        Sort::Message | Sort::Busy => headline(example),
-        Sort::Under => format!("values under {text} changed"),
-        Sort::Reached => format!("play reaches {text} instead"),
-        Sort::Roll | Sort::Rerolled if text.is_empty() => {
-            "play differs where dice are rolled".into()
-        }
-        Sort::Roll | Sort::Rerolled => format!("play differs at the rolls for {text}"),
-        Sort::From => format!("play differs in {text}"),
-        Sort::To => format!("play differs on the way to {text}"),
-        Sort::Decision => {
-            let decision = failure.decision.as_ref().map(Json::canonical).unwrap_or_default();
-            format!("play differs after decisions such as {decision}")
-        }
-        Sort::Touches => format!("play differs at steps that change {text}"),
-        Sort::Offers => format!("play differs where {text:?} should be legal"),
-    }
+fn of_values(cause: &Cause, lead: &Kind) -> String {
+    let alike = |(_, tally): &(_, &Tally)| subject(&tally.kind) == subject(lead);
+    let alike: Vec<_> = cause.tallies().filter(alike).collect();
+    let decisions: BTreeSet<_> = alike.iter().map(|(_, tally)| &tally.kind.decision).collect();
+    // At several kinds of decision, it is at none in particular.
+    let decision = if decisions.len() > 1 { Some(String::new()) } else { lead.decision.clone() };
+    Movements::of(&alike).after(&Kind { decision, ..lead.clone() })
 }

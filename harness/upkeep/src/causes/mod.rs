@@ -1,177 +1,151 @@
-//! Causes: the groups that one change to the game most likely produced.
+//! Causes: the kinds of change that one edit of the game most likely produced.
 //!
-//! Each group has [clues](clues), each worth more the rarer it is in the [corpus](sample). Groups
-//! are [joined](join) on them. It is a judgement that decides no verdict, so its recipe may change.
+//! A [survey](survey) of the corpus says what is usual and what goes right, and on that the kinds
+//! are [joined](join). It is a judgement that decides no verdict, so its recipe may change.
 
+mod births;
+mod cause;
 mod clues;
 mod headline;
 mod join;
+mod keys;
+mod likeness;
 mod migration;
 mod movements;
-mod names;
-mod sample;
+mod respelling;
+mod survey;
 #[cfg(test)]
 mod tests;
+mod threads;
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use quiver_replay::changes::{Kind, Manner};
+use quiver_replay::outcome::Outcome;
+use quiver_replay::{Project, Verdict};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use clues::Evidence;
-pub use headline::headline;
+use births::Births;
+pub use cause::{Cause, Member, Stopped, causes};
 pub use migration::Migration;
-pub use movements::{Moved, Movement};
-use names::Ids;
-use sample::Sample;
+pub use movements::{Movements, Rare};
+use survey::Survey;
 
-use quiver_replay::corpus::CaseFile;
-use quiver_replay::outcome::{Group, Outcome, groups};
-use quiver_replay::{Failure, Project, Verdict};
-
-#[derive(Debug)]
-pub struct Cause<'a> {
-    pub id: String,
-    /// What its cases have in common, in one line.
-    pub shared: String,
-    /// The first is the most typical, and its example is the cause's.
-    pub groups: Vec<Group<'a>>,
-    ids: Ids,
-}
-
-/// Which groups make a cause. Results keep this, so that a cause stays what the user was shown.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+/// What the corpus had to say of a cause. Results keep it, so that a cause stays what was shown.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Attribution {
     pub id: String,
-    #[serde(default)]
-    pub cases: usize,
-    pub groups: Vec<String>,
-    pub shared: String,
-    #[serde(default, skip_serializing_if = "Ids::is_empty")]
-    ids: Ids,
+    /// Its most telling kind.
+    pub lead: Kind,
+    /// Whether it stands for so many unexplained changes that the game has become another.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub another_game: bool,
+    /// The new names that would explain it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub migrations: Vec<Migration>,
+    /// The `keys` rules that would fit its shifted lists.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub suggested_keys: BTreeMap<String, String>,
 }
 
-/// Attributes the failures that `known` leaves out. Without the project, there is no corpus to tell
-/// ids and rare clues by, and fewer groups may join.
+/// Gives each kind of each failing case its cause. One that is of a cause in `kept` stays so.
+///
+/// Without the project there is no corpus to consult, so there may be more causes.
 pub fn attribute(
     project: Option<&Project>,
-    outcomes: &[Outcome],
-    known: &[Attribution],
+    outcomes: &mut [Outcome],
+    kept: &[Attribution],
 ) -> Vec<Attribution> {
-    let known: HashSet<_> = known.iter().flat_map(|cause| &cause.groups).collect();
-    let mut kinds: BTreeMap<_, Vec<Group>> = BTreeMap::new();
-    for group in groups(outcomes).into_iter().filter(|group| !known.contains(&group.id)) {
-        let (outcome, failure) = group.cases[0];
-        // These verdicts have remedies of their own, and tell nothing of a change to the rules.
-        let apart =
-            matches!(outcome.verdict, Verdict::Flaky | Verdict::Invalid).then_some(outcome.verdict);
-        let bug = outcome.bug.as_ref().filter(|_| outcome.verdict == Verdict::UnexpectedPass);
-        let engine = Some(outcome.engine()).filter(|_| outcome.verdict != Verdict::Invalid);
-        kinds.entry((engine, apart, bug, &failure.signature.check)).or_default().push(group);
+    let kept: HashMap<_, _> =
+        kept.iter().filter(|it| !it.another_game).map(|it| (it.id.as_str(), it)).collect();
+    // These verdicts have remedies of their own, and tell nothing of a change to the rules.
+    let mut apart: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (at, outcome) in outcomes.iter().enumerate() {
+        let Some(failure) = outcome.new_failure() else { continue };
+        let verdict = Some(outcome.verdict)
+            .filter(|it| matches!(it, Verdict::Flaky | Verdict::Invalid | Verdict::UnexpectedPass));
+        let engine =
+            Some(outcome.engine().to_owned()).filter(|_| verdict != Some(Verdict::Invalid));
+        apart.entry((engine, verdict, failure.signature.check.clone())).or_default().push(at);
     }
-    let mut found = Vec::new();
-    for ((engine, ..), groups) in kinds {
-        let sample = Sample::take(project, engine, &groups);
-        let evidence: Vec<_> = groups.iter().map(|group| Evidence::of(group, &sample)).collect();
-        for members in join::join(&evidence, &sample) {
-            let (shared, members) = headline::shared(members, &groups, &evidence, &sample);
-            let members: Vec<_> = members.into_iter().map(|at| &groups[at]).collect();
-            let mut ids: Vec<_> = members.iter().map(|group| group.id.as_str()).collect();
-            ids.sort_unstable();
-            let failures = members.iter().flat_map(|group| &group.cases).map(|case| case.1);
-            found.push(Attribution {
-                id: format!("{:08x}", xxh3_64(ids.join(" ").as_bytes()) >> 32),
-                cases: failures.clone().count(),
-                groups: members.iter().map(|group| group.id.clone()).collect(),
-                shared,
-                ids: sample.ids.used_by(failures),
+    let mut found: BTreeMap<String, Attribution> = BTreeMap::new();
+    for ((engine, verdict, check), failing) in apart {
+        let corpus =
+            project.zip(engine.as_deref()).filter(|_| verdict.is_none() && check.is_none());
+        let ids = survey::ids(corpus, failing.iter().map(|&at| &outcomes[at]));
+        for tally in outcomes_at(outcomes, &failing).flat_map(|outcome| &mut outcome.kinds) {
+            tally.kind.path = ids.pattern(&tally.kind.path);
+            if tally.kind.manner == Manner::Refused {
+                tally.kind.decision = tally.decision.as_ref().map(|decision| ids.kind(decision));
+            }
+        }
+        let survey = Survey::take(corpus, ids, outcomes);
+        let births = Births::new(outcomes, &failing, &survey);
+        let causes = name_causes(&births, &kept, engine.as_deref(), &mut found);
+        let tallies = outcomes_at(outcomes, &failing).flat_map(|outcome| &mut outcome.kinds);
+        tallies.zip(causes).for_each(|(tally, cause)| tally.cause = cause);
+        let Some((project, engine)) = corpus else { continue };
+        let own = |cause: &Cause| {
+            let (outcome, failure) = cause.example();
+            outcome.engine() == engine && failure.verdict() == Verdict::Diverged
+        };
+        let so_far: Vec<_> = found.values().cloned().collect();
+        for cause in cause::causes(outcomes, &so_far).into_iter().filter(own) {
+            found.entry(cause.id.clone()).and_modify(|it| {
+                it.migrations = migration::of(project, &cause, outcomes, &survey);
+                it.suggested_keys = keys::borne_out(project, &cause);
             });
         }
     }
-    found
+    found.into_values().collect()
 }
 
-/// The causes of the failures that fail the run, the largest first.
-pub fn causes<'a>(outcomes: &'a [Outcome], known: &[Attribution]) -> Vec<Cause<'a>> {
-    let mut groups: HashMap<_, _> =
-        groups(outcomes).into_iter().map(|group| (group.id.clone(), group)).collect();
-    let others = attribute(None, outcomes, known);
-    let cause = |Attribution { id, groups: members, shared, ids, .. }| {
-        let groups: Vec<_> = members.iter().filter_map(|id| groups.remove(id)).collect();
-        (!groups.is_empty()).then_some(Cause { id, shared, groups, ids })
-    };
-    let mut causes: Vec<_> = known.iter().cloned().chain(others).filter_map(cause).collect();
-    causes.sort_by_cached_key(|cause| (Reverse(cause.cases().count()), cause.id.clone()));
-    causes
+/// `places` must rise.
+fn outcomes_at<'a>(
+    all: &'a mut [Outcome],
+    places: &[usize],
+) -> impl Iterator<Item = &'a mut Outcome> {
+    all.iter_mut().enumerate().filter(|(at, _)| places.binary_search(at).is_ok()).map(|(_, it)| it)
 }
 
-/// One group, to be told of as a cause is.
-impl<'a> From<Group<'a>> for Cause<'a> {
-    fn from(group: Group<'a>) -> Self {
-        let ids = Sample::take(None, None, std::slice::from_ref(&group)).ids;
-        Self { id: group.id.clone(), shared: headline(&group), groups: vec![group], ids }
-    }
-}
-
-/// The cases of a cause that the engine no longer follows to their ends.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct Stopped {
-    pub cases: usize,
-    pub decisions: usize,
-    /// The refused decisions, and all after them.
-    pub unreached: usize,
-}
-
-impl<'a> Cause<'a> {
-    pub fn cases(&self) -> impl Iterator<Item = (&'a Outcome, &'a Failure)> + Clone + '_ {
-        self.groups.iter().flat_map(|group| group.cases.iter().copied())
-    }
-
-    pub fn example(&self) -> (&'a Outcome, &'a Failure) {
-        self.groups[0].cases[0]
-    }
-
-    /// Whether it was made [from](From) a group, and has that group's id.
-    pub fn is_one_group(&self) -> bool {
-        self.id == self.groups[0].id
-    }
-
-    /// Whether its plays no longer belong to their expectations.
-    pub fn is_edited_plays(&self) -> bool {
-        let (outcome, failure) = self.example();
-        outcome.verdict == Verdict::Invalid && failure.message.contains(CaseFile::EDITED)
-    }
-
-    pub fn stopped(&self) -> Stopped {
-        let mut stopped = Stopped::default();
-        for (outcome, failure) in self.cases() {
-            if let (step @ 1.., Verdict::Refused) = failure.end() {
-                stopped.cases += 1;
-                stopped.decisions += outcome.decisions;
-                stopped.unreached += (outcome.decisions + 1).saturating_sub(step);
+/// The id of each birth's cause, which is added to `found`.
+fn name_causes(
+    births: &Births,
+    kept: &HashMap<&str, &Attribution>,
+    engine: Option<&str>,
+    found: &mut BTreeMap<String, Attribution>,
+) -> Vec<String> {
+    let kept_for = |at: usize| kept.get(births[at].tally.cause.as_str()).copied();
+    let by_kind: HashMap<_, _> =
+        (0..births.len()).filter_map(|at| Some((births[at].kind(), kept_for(at)?))).collect();
+    let mut ids = vec![String::new(); births.len()];
+    let mut taken: HashSet<String> =
+        found.keys().cloned().chain(kept.keys().map(|id| id.to_string())).collect();
+    for joined in join::join(births) {
+        let mut new = Vec::new();
+        for &at in &joined.members {
+            match kept_for(at).or_else(|| by_kind.get(births[at].kind()).copied()) {
+                Some(old) => ids[at]
+                    .clone_from(&found.entry(old.id.clone()).or_insert_with(|| old.clone()).id),
+                None => new.push(at),
             }
         }
-        stopped
-    }
-
-    /// How the values moved at each path, the commonest path first.
-    pub fn movements(&self) -> Vec<Moved<'a>> {
-        movements::of(self)
-    }
-
-    /// The renamings that would explain it.
-    pub fn migrations(&self) -> Vec<Migration> {
-        migration::of(self)
-    }
-
-    pub fn attribution(&self) -> Attribution {
-        Attribution {
-            id: self.id.clone(),
-            cases: self.cases().count(),
-            groups: self.groups.iter().map(|group| group.id.clone()).collect(),
-            shared: self.shared.clone(),
-            ids: self.ids.clone(),
+        if new.is_empty() {
+            continue;
         }
+        let leaders: Vec<_> = joined.leaders.into_iter().filter(|&at| ids[at].is_empty()).collect();
+        let lead = headline::lead(births, if leaders.is_empty() { &new } else { &leaders }).clone();
+        // Two causes may have one lead, as when each is about another phase.
+        let id = |number| format!("{engine:?} {} {number}", lead.id());
+        let mut free =
+            (0..).map(|number: u32| format!("{:08x}", xxh3_64(id(number).as_bytes()) >> 32));
+        let id = free.find(|id| taken.insert(id.clone())).unwrap_or_default();
+        new.iter().for_each(|&at| ids[at].clone_from(&id));
+        let (migrations, suggested_keys) = Default::default();
+        let another_game = joined.is_another_game;
+        found
+            .insert(id.clone(), Attribution { id, lead, another_game, migrations, suggested_keys });
     }
+    ids
 }

@@ -1,135 +1,68 @@
 //! Causes told from failures alone. The end-to-end tests have those that need a corpus.
 
-use super::*;
+use quiver_replay::Failure;
+use quiver_replay::changes::Tracker;
 use quiver_replay::compare::Rules;
-use quiver_replay::failure::Place;
+use quiver_replay::failure::{Place, Sequel};
 use quiver_replay::json::strategies::json;
 
-/// A case that red's decision in `phase` took to `actual`, in place of `expected`.
-fn diverged(phase: &str, expected: &str, actual: &str) -> Outcome {
-    let place = Place { step: 1, phase: phase.into(), decision: None, decider: vec!["red".into()] };
-    let difference = Rules::default().compare(&json(expected), &json(actual));
-    Outcome::new(&format!("game/{phase}")).failing(Failure::differing(
-        Verdict::Diverged,
-        place,
-        difference,
-    ))
+use super::*;
+
+/// A case in which one decision gave the state `actual`, in place of `expected`.
+fn diverged(name: usize, decision: &str, expected: &str, actual: &str) -> Outcome {
+    let [expected, actual] =
+        [expected, actual].map(|state| json(&format!(r#"{{"state":{state}}}"#)));
+    let (rules, place) = (
+        Rules::default(),
+        Place { step: 1, decision: Some(decision.into()), ..Place::start(None) },
+    );
+    let mut tracker = Tracker::new(&rules, Default::default());
+    tracker.step(&place, &expected, &actual);
+    let sequel = Some(Sequel { changes: tracker.finish(), ..Sequel::default() });
+    let failure = Failure::differing(Verdict::Diverged, place, rules.compare(&expected, &actual));
+    Outcome { decisions: 9, ..Outcome::new(&format!("game/{name}")) }
+        .failing(Failure { sequel, ..failure })
 }
 
-fn migrations(expected: &str, actual: &str) -> Vec<Migration> {
-    causes(&[diverged("move", expected, actual)], &[])[0].migrations()
+fn titles(cases: &[(&str, &str, &str)]) -> Vec<String> {
+    let each = cases.iter().enumerate();
+    let mut outcomes: Vec<_> =
+        each.map(|(n, (decision, old, new))| diverged(n, decision, old, new)).collect();
+    let attributions = attribute(None, &mut outcomes, &[]);
+    let mut titles: Vec<_> =
+        causes(&outcomes, &attributions).into_iter().map(|it| it.shared).collect();
+    titles.sort();
+    titles
 }
 
-fn movements(pairs: impl IntoIterator<Item = (i32, i32)>) -> Vec<(String, usize, bool)> {
-    let state = |hp| format!(r#"{{"state":{{"hp":{hp}}}}}"#);
-    let outcomes: Vec<_> =
-        pairs.into_iter().map(|(old, new)| diverged("move", &state(old), &state(new))).collect();
-    let moved = causes(&outcomes, &[])[0].movements().remove(0);
-    moved.movements.into_iter().map(|it| (it.text, it.cases, it.is_rare)).collect()
+fn movements(pairs: impl IntoIterator<Item = (i32, i32)>) -> Vec<String> {
+    let case =
+        |(n, (old, new)): (_, (i32, i32))| diverged(n, "go", &old.to_string(), &new.to_string());
+    let outcomes: Vec<_> = pairs.into_iter().enumerate().map(case).collect();
+    let moved = Movements::of(&outcomes.iter().map(|it| (it, &it.kinds[0])).collect::<Vec<_>>());
+    [moved.usual].into_iter().chain(moved.rare.into_iter().map(|rare| rare.text)).collect()
 }
 
 #[test]
-fn movements_are_told_as_exactly_as_they_agree() {
-    assert_eq!(movements([(6, 7); 3]), [("6 → 7".into(), 3, false)]);
-    assert_eq!(movements([(6, 0), (4, 0), (9, 0)]), [("became 0".into(), 3, false)]);
-    let one_less = || (10..20).map(|hp| (hp, hp - 1));
+fn a_rare_amount_is_set_apart() {
     assert_eq!(
-        movements(one_less().chain([(12, 9)])),
-        [("fell by 1".into(), 10, false), ("fell by 3".into(), 1, true)]
+        movements((10..20).map(|hp| (hp, hp - 1)).chain([(12, 9)])),
+        ["fell by 1", "fell by 3"]
     );
-    let halved = || (5..15).map(|hp| (2 * hp, hp));
-    assert_eq!(
-        movements(halved().chain([(3, 4), (900, 2)])),
-        [
-            ("fell by 5 to 14".into(), 10, false),
-            ("fell by 898".into(), 1, true),
-            ("rose by 1".into(), 1, true)
-        ]
-    );
+    let halved = (5..15).map(|hp| (2 * hp, hp));
+    assert_eq!(movements(halved.chain([(900, 2)])), ["fell by 5 to 14", "fell by 898"]);
 }
 
 #[test]
-fn a_renamed_member_is_told_from_a_new_one() {
-    let units = |members: &str| format!(r#"{{"state":{{"units":{{"u1":{{{members}}}}}}}}}"#);
-    let rename = |text: &str| Migration::Rename(format!("/state/units/*/{text}"));
-    let old = units(r#""hp":3,"xp":3"#);
-    assert_eq!(
-        migrations(&old, &units(r#""hp_left":3,"xp_won":3"#)),
-        [rename("hp=hp_left"), rename("xp=xp_won")]
-    );
-    assert_eq!(migrations(&old, &units(r#""hp":3,"name":"Ann""#)), []);
-    assert_eq!(migrations(r#"{"state":{"u1":{"hp":3}}}"#, r#"{"state":{"u2":{"hp":3}}}"#), []);
+fn one_path_joins_only_where_it_moves_in_the_same_way() {
+    let titles = titles(&[("buy", "9", "8"), ("rent", "5", "4"), ("tax", "9", "2")]);
+    assert_eq!(titles, ["/state changed at tax: fell by 7", "/state changed: fell by 1"]);
 }
 
 #[test]
-fn what_looks_like_a_new_name_in_one_case_of_many_is_not_offered() {
-    let old = r#"{"state":{"hp":3,"won":1}}"#;
-    let mut outcomes = vec![diverged("a", old, r#"{"state":{"hp":2,"won":1}}"#); 5];
-    outcomes.push(diverged("b", old, r#"{"state":{"hp":2,"lost":1}}"#));
-    let causes = causes(&outcomes, &[]);
-    assert_eq!((causes.len(), causes[0].migrations()), (1, vec![]));
-}
-
-#[test]
-fn a_renamed_phase_is_told_from_another_phase() {
-    let renamed = migrations(r#"{"phase":"naval/search"}"#, r#"{"phase":"sea/search"}"#);
-    assert_eq!(renamed, [Migration::Phase("naval=sea".into())]);
-    let other =
-        migrations(r#"{"phase":"move","legal":["go"]}"#, r#"{"phase":"trade","legal":["buy"]}"#);
-    assert_eq!(other, []);
-}
-
-#[test]
-fn a_respelling_is_told_from_a_change_of_rules() {
-    let respelt = |old: &str, new: &str| match migrations(
-        &format!(r#"{{"legal":{old}}}"#),
-        &format!(r#"{{"legal":{new}}}"#),
-    )
-    .pop()
-    {
-        Some(Migration::Decision(expression)) => expression,
-        other => format!("{other:?}"),
-    };
-    assert!(
-        respelt(
-            r#"[{"do":"go","to":1},{"do":"go","to":2}]"#,
-            r#"[{"do":"walk","to":1},{"do":"walk","to":2}]"#
-        )
-        .contains(r#".do == "go" then .do = "walk""#)
-    );
-    assert!(
-        respelt(r#"[{"go":1},{"go":2}]"#, r#"[{"walk":1},{"walk":2}]"#)
-            .contains(".walk = .go | del(.go)")
-    );
-    assert!(
-        respelt(r#"["e2-e4","d2-d4"]"#, r#"["e2:e4","d2:d4"]"#)
-            .contains(r#"split("-") | join(":")"#)
-    );
-    assert_eq!(respelt(r#"["a1","a2"]"#, r#"["b7","c8"]"#), "None");
-    assert_eq!(respelt(r#"["a1","a2"]"#, r#"["a1"]"#), "None");
-}
-
-#[test]
-fn a_decision_that_is_plain_text_is_shown_as_it_is() {
-    let outcome = diverged("move", r#"{"legal":[]}"#, r#"{"legal":["a1 - b2 - c3 x d4"]}"#);
-    assert_eq!(
-        causes(&[outcome], &[])[0].shared,
-        r#"/legal added decisions such as "a1 - b2 - c3 x d4""#
-    );
-}
-
-#[test]
-fn a_cause_keeps_its_id_and_its_groups_while_others_come_and_go() {
-    let value = |phase, name: &str| {
-        diverged(
-            phase,
-            &format!(r#"{{"state":{{"{name}":1}}}}"#),
-            &format!(r#"{{"state":{{"{name}":2}}}}"#),
-        )
-    };
-    let known = attribute(None, &[value("a", "hp"), value("b", "hp"), value("c", "gold")], &[]);
-    assert_eq!(known.iter().map(|cause| cause.cases).collect::<Vec<_>>(), [2, 1]);
-    let later = [value("a", "hp"), value("b", "hp"), value("d", "hp")];
-    let later = causes(&later, &known);
-    assert_eq!((&later[0].id, later[0].groups.len(), later.len()), (&known[0].id, 2, 2));
+fn values_join_if_they_are_born_at_the_same_steps_and_a_new_member_never_does() {
+    let (old, both, one) = (r#"{"a":1,"b":1}"#, r#"{"a":2,"b":2}"#, r#"{"a":1,"b":2}"#);
+    assert_eq!(titles(&[("go", old, both), ("go", old, both)]).len(), 1);
+    assert_eq!(titles(&[("go", old, both), ("go", old, one)]).len(), 2);
+    assert_eq!(titles(&[("go", old, r#"{"a":2,"b":1,"c":1}"#)]).len(), 2);
 }

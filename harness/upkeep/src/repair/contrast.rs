@@ -8,19 +8,17 @@ use super::carry::Carrier;
 use super::layout::{Edit, Layout};
 use super::original::Original;
 use super::search::REACH;
+use quiver_replay::changes::Changes;
 use quiver_replay::compare::Rules;
-use quiver_replay::corpus::Changes;
 use quiver_replay::expected::{Expected, Writer};
-use quiver_replay::failure::Place;
+use quiver_replay::failure::{Place, Sequel};
 use quiver_replay::{Failure, Json, Observation, Play, Result, Verdict};
 
 /// What was done to a case.
 #[derive(Debug)]
 pub struct Contrast {
     pub edits: Vec<Edit>,
-    /// How its expectations changed, beyond what the edits bring.
-    pub changes: Changes,
-    /// The first of those changes, as a run would have reported it.
+    /// How its expectations changed beyond what the edits bring, as a run would have reported it.
     pub first: Option<Failure>,
 }
 
@@ -41,7 +39,7 @@ pub fn contrast(
         seen.truncate((play.steps.len() + 1).saturating_sub(beyond));
     }
     if original.seen.is_empty() || seen.is_empty() {
-        return Ok(Contrast { edits: Vec::new(), changes: Changes::default(), first: None });
+        return Ok(Contrast { edits: Vec::new(), first: None });
     }
     let (was, play) = (was.up_to(original.last_step()), play.up_to(seen.len() - 1));
     let sources = sources(&keys(&was, &original.seen), &keys(&play, &seen));
@@ -52,11 +50,10 @@ pub fn contrast(
     }
 
     let carried = Carrier { original: &original, layout: &layout, seen: &seen }.expectations();
-    let (mut writers, mut first) = ([Writer::new(rules), Writer::new(rules)], None);
+    let (mut writer, mut first) = (Writer::new(rules), None);
     for (step, (carried, now)) in carried.iter().zip(&seen).enumerate() {
         let expected = if layout.stands_for[step].is_some() { carried } else { &now.compared };
-        writers[0].push(expected, None);
-        writers[1].push(&now.compared, None);
+        writer.push(&now.compared, None);
         let difference = first
             .is_none()
             .then(|| rules.compare(expected, &now.compared))
@@ -68,9 +65,10 @@ pub fn contrast(
             first = Some(Failure::differing(Verdict::Diverged, place, difference));
         }
     }
-    let [old, new] = writers.map(|writer| writer.finish(&play));
-    let changes = Changes::between(rules, (&play, Some(&old)), (&play, &new), &Some)?;
-    Ok(Contrast { edits: layout.edits, changes, first })
+    let old = |step: usize| layout.stands_for[step].map(|_| carried[step].clone());
+    let changes = Changes::between(rules, old, (&play, &writer.finish(&play)))?;
+    let sequel = Some(Sequel { changes, ..Sequel::default() });
+    Ok(Contrast { edits: layout.edits, first: first.map(|first| Failure { sequel, ..first }) })
 }
 
 fn observations(expected: &Expected) -> Result<Vec<Observation>> {

@@ -29,13 +29,20 @@ enum Line {
     },
 }
 
+/// The changelog has the upgrade step for each: groups have given way to causes, and a rewrite's
+/// summary counts changes where they are born.
+fn is_withdrawn(path: &str, name: &str) -> bool {
+    matches!(name, "group" | "groups")
+        || path.contains("/changes/") && matches!(name, "cause" | "values")
+}
+
 #[track_caller]
 fn assert_keeps(released: &Value, now: &Value, path: &str) {
     match (released, now) {
         (Value::String(any), Value::String(_)) if any == ANY_TEXT => {}
         (Value::String(any), Value::Number(_)) if any == ANY_NUMBER => {}
         (Value::Object(released), Value::Object(now)) => {
-            for (name, value) in released {
+            for (name, value) in released.iter().filter(|(name, _)| !is_withdrawn(path, name)) {
                 let kept = now.get(name).unwrap_or_else(|| panic!("{path}/{name} is gone"));
                 assert_keeps(value, kept, &format!("{path}/{name}"));
             }

@@ -51,6 +51,7 @@ impl Template {
     pub fn demo() -> Self {
         Self::of(vec![
             ("brisk-play.toml", text!("demo/brisk-play.toml")),
+            ("first-try.toml", text!("demo/first-try.toml")),
             ("house-rule.toml", text!("demo/house-rule.toml")),
             ("from-a-tester.jsonl", text!("demo/from-a-tester.jsonl")),
             (CONFIG_FILE, text!("demo/quiver.toml")),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use quiver_replay::Verdict;
-use quiver_replay::outcome::{Group, Outcome};
+use quiver_replay::outcome::Outcome;
 use quiver_upkeep::causes::Cause;
 use serde::Serialize;
 
@@ -41,13 +41,9 @@ pub struct Table {
 impl Table {
     /// The failures come first, so they are the last to be left out for want of room.
     pub fn of(run: &Run, causes: &[Cause], bytes: usize) -> Result<Self> {
-        let groups = causes
-            .iter()
-            .flat_map(|cause| cause.groups.iter().map(move |it| (&it.id, (cause, it))));
-        let groups: HashMap<_, _> = groups.collect();
+        let causes: HashMap<_, _> = causes.iter().map(|it| (it.id.as_str(), it)).collect();
         let row = |outcome: &Outcome| {
-            let group = outcome.new_failure().and_then(|it| groups.get(&it.signature.id()));
-            Row::of(run, outcome, group.copied())
+            Row::of(run, outcome, outcome.causes().first().and_then(|id| causes.get(id)).copied())
         };
         let outcomes = &run.results.outcomes;
         let mut rows: Vec<_> = outcomes.iter().map(row).collect();
@@ -63,7 +59,7 @@ impl Table {
 }
 
 impl Row {
-    fn of(run: &Run, outcome: &Outcome, group: Option<(&Cause, &Group)>) -> Self {
+    fn of(run: &Run, outcome: &Outcome, cause: Option<&Cause>) -> Self {
         let is_case =
             outcome.verdict != Verdict::Invalid && !run.findings.contains_key(&outcome.name);
         let command = || format!("quiver show {} --html replay.html", shell_word(&outcome.name));
@@ -76,9 +72,9 @@ impl Row {
             phase: label(outcome.phase()),
             decisions: outcome.decisions,
             step: failure.map(|failure| failure.step),
-            cause: group.map(|(cause, _)| label(&cause.id)),
-            group: group.map(|(_, group)| group.id.clone()),
-            is_example: group.is_some_and(|(_, group)| std::ptr::eq(group.cases[0].0, outcome)),
+            cause: cause.map(|cause| label(&cause.id)),
+            group: cause.map(|cause| cause.id.clone()),
+            is_example: cause.is_some_and(|cause| std::ptr::eq(cause.example().0, outcome)),
             command: is_case.then(|| inert(&command())),
             bug: outcome.bug.as_deref().map(label),
             message: failure.and_then(|failure| failure.message.lines().next()).map(label),

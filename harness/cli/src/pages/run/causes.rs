@@ -4,15 +4,14 @@ use anyhow::Result;
 use askama::Template;
 use quiver_replay::outcome::Outcome;
 use quiver_replay::{Failure, Verdict};
-use quiver_upkeep::causes::{Cause, headline};
+use quiver_upkeep::causes::Cause;
 
 use crate::pages::failure::FailureView;
 use crate::pages::label;
 use crate::results::{Fact, Next, Run, facts, title};
-use crate::terminal::{clip, inert, plural, thousands};
+use crate::terminal::{clip, inert};
 
 const MOST_LINES: usize = 6;
-const MOST_GROUPS: usize = 60;
 const LONGEST_FACT: usize = 500;
 
 #[derive(Template)]
@@ -24,7 +23,7 @@ struct View<'a> {
     example: &'a Outcome,
     failure: &'a Failure,
     next: Vec<Next>,
-    /// The groups whose examples can be stepped through on this page.
+    /// The causes whose examples can be stepped through on this page.
     replayed: &'a [&'a str],
 }
 
@@ -58,8 +57,8 @@ impl View<'_> {
         self.next.chunk_by(|one, other| one.heading == other.heading)
     }
 
-    fn has_replay(&self, group: &str) -> bool {
-        self.replayed.contains(&group)
+    fn has_replay(&self, cause: &str) -> bool {
+        self.replayed.contains(&cause)
     }
 }
 

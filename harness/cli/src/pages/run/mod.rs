@@ -8,7 +8,6 @@ mod phases;
 
 use anyhow::Result;
 use askama::Template;
-use quiver_replay::outcome::Group;
 use quiver_replay::pool::Sessions;
 use quiver_upkeep::causes::Cause;
 
@@ -26,8 +25,6 @@ const CAUSES_BY_TITLE: usize = 200;
 const KNOWN_IN_FULL: usize = 200;
 const CAUSE_BYTES: usize = 1_000_000;
 const CASE_BYTES: usize = 2_000_000;
-/// Each cause's example has a replay. Other groups' have one until there are this many in all.
-const USUAL_REPLAYS: usize = 12;
 /// Steps on either side of the first wrong one.
 const REPLAY_REACH: usize = 200;
 
@@ -73,21 +70,18 @@ pub fn run_page(run: &Run) -> Result<String> {
     page.render()
 }
 
-/// By group, the replays of the examples whose plays are at hand.
+/// By cause, the replays of the examples whose plays are at hand.
 fn replays<'a>(run: &Run, causes: &'a [Cause], bytes: usize) -> Result<Vec<(&'a str, String)>> {
-    let groups =
-        |rank| causes.iter().filter_map(move |cause| Some((cause, cause.groups.get(rank)?)));
-    let wanted = (0..USUAL_REPLAYS).flat_map(groups).take(USUAL_REPLAYS.max(causes.len()));
-    let wanted: Vec<(&Cause, &Group)> = wanted.collect();
-    let share = bytes / wanted.len().max(1);
+    let share = bytes / causes.len().max(1);
     let (mut sessions, mut replays) = (Sessions::default(), Vec::new());
-    for (cause, group) in wanted {
-        let outcome = group.cases[0].0;
+    for cause in causes {
+        let (outcome, failure) = cause.example();
         let Some(subject) = &run.subject(outcome) else { continue };
-        let (name, ids) = (&outcome.name, Some(Ids { cause: &cause.id, group: &group.id }));
-        let replay = Replay { name, subject, outcome: Some(outcome), focus: None, ids };
+        let (name, ids) = (&outcome.name, Some(Ids { cause: &cause.id, group: &cause.id }));
+        let replay =
+            Replay { name, subject, outcome: Some(outcome), focus: Some(failure.step), ids };
         let html = replay.render(sessions.get(&subject.engine), run.source, REPLAY_REACH, share)?;
-        replays.extend(html.map(|html| (group.id.as_str(), html)));
+        replays.extend(html.map(|html| (cause.id.as_str(), html)));
     }
     Ok(replays)
 }

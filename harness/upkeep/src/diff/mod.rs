@@ -1,14 +1,20 @@
 //! How one version of a corpus differs from another.
 
+mod assertions;
+mod revision;
+mod settings;
+
 use std::collections::BTreeMap;
 
+pub use assertions::{Assertions, MovedAssertion};
+pub use revision::Revision;
 use serde::Serialize;
+pub use settings::{Setting, settings_between};
 
 use crate::repair::{Contrast, contrast};
 use quiver_replay::corpus::{Case, CaseFile};
-use quiver_replay::play::Assertion;
 use quiver_replay::pool::Jobs;
-use quiver_replay::{Json, Play, Result};
+use quiver_replay::{Play, Result};
 
 #[derive(Debug, Default)]
 pub struct Diff {
@@ -31,8 +37,7 @@ pub struct CaseDiff {
     pub name: String,
     pub decisions: usize,
     pub has_new_start: bool,
-    pub assertions_added: Vec<Json>,
-    pub assertions_removed: Vec<Json>,
+    pub assertions: Assertions,
     pub contrast: Contrast,
 }
 
@@ -103,23 +108,8 @@ impl CaseDiff {
             name: new.file.name.clone(),
             decisions: new.play.steps.len(),
             has_new_start: old.play.start != new.play.start,
-            assertions_added: assertions_only_in(&new.play, &old.play),
-            assertions_removed: assertions_only_in(&old.play, &new.play),
+            assertions: Assertions::between(&old.play, &new.play, &contrast.edits),
             contrast,
         }))
     }
-}
-
-fn assertions_only_in(play: &Play, other: &Play) -> Vec<Json> {
-    let lines = |play: &Play| {
-        (0..=play.steps.len())
-            .flat_map(|step| play.assertions_at(step))
-            .map(Assertion::to_line)
-            .collect::<Vec<_>>()
-    };
-    let (mut lines, mut others) = (lines(play), lines(other));
-    lines.retain(|line| {
-        others.iter().position(|other| other == line).map(|at| others.remove(at)).is_none()
-    });
-    lines
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use quiver_replay::compare::Change;
 use quiver_replay::corpus::{Changes, Stored};
 use quiver_replay::recording::Recording;
-use quiver_replay::{Failure, Verdict};
+use quiver_replay::{Engine, Error, Failure, Play, Project, Verdict};
 use serde::Serialize;
 
 use crate::output::{Exit, Report};
@@ -21,6 +21,15 @@ impl Attempt {
     pub fn stored(case: Stored, recording: &Recording) -> Self {
         Self::Stored { case, steps: recording.expected.steps(), changes: None }
     }
+
+    /// A game that a bot made fail is no case yet, but it is worth more than one that passes.
+    pub fn kept(project: &Project, engine: &Engine, mut play: Play, failure: Box<Failure>) -> quiver_replay::Result<Self> {
+        play.notes.edit([("engine", Some(engine.name.as_str().into()))]);
+        let name = format!("{}-{}.jsonl", engine.name, &play.digest()[..8]);
+        let path = project.scratch_folder("failures")?.join(name);
+        std::fs::write(&path, play.to_text()).map_err(Error::io("write", &path))?;
+        Ok(Self::Failed { file: project.relative(&path), failure })
+    }
 }
 
 #[derive(Serialize, Default)]
@@ -28,6 +37,9 @@ pub struct Additions {
     added: Vec<String>,
     /// Cases that were there already, with the very same play.
     existing: Vec<String>,
+    /// The new cases that have no decision.
+    #[serde(skip)]
+    pub only_loaded: Vec<String>,
     steps: usize,
     /// What was overwritten in cases that were recorded again.
     #[serde(serialize_with = "as_kinds")]
@@ -57,6 +69,7 @@ impl Additions {
                 Attempt::Stored { case, steps, changes } if case.is_new => {
                     additions.changes.add(changes.unwrap_or_default());
                     additions.steps += steps;
+                    additions.only_loaded.extend((steps == 1).then(|| case.name.clone()));
                     additions.added.push(case.name);
                 }
                 Attempt::Stored { case, .. } => additions.existing.push(case.name),
@@ -102,6 +115,13 @@ impl Report for Additions {
             self.failures.iter().filter(|game| signatures.insert(&game.failure.signature))
         {
             show_failure(screen, file, failure);
+            let alike = self.failures.iter().filter(|it| it.failure.signature == failure.signature);
+            let others: Vec<_> = alike.skip(1).map(|it| it.file.as_str()).collect();
+            if !others.is_empty() {
+                let more = if others.len() > MOST_NAMED { ", …" } else { "" };
+                let named = others[..others.len().min(MOST_NAMED)].join(", ");
+                screen.line(format_args!("  The same goes for {named}{more}"));
+            }
             let advice = match failure.verdict() {
                 Verdict::Flaky => continue,
                 Verdict::Refused => "If the rules are right, mend the file. If not, file the bug",

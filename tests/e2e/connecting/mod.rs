@@ -1,5 +1,6 @@
 //! From a game to its first cases.
 
+pub mod add;
 pub mod batch;
 pub mod doctor;
 pub mod git;

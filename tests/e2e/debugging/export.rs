@@ -27,7 +27,7 @@ fn a_save_and_the_requests_both_give_the_position_expected_at_the_step() {
     assert!(project.read("out.jsonl").contains(r#""rolls":["#));
 
     project.set_engine("skirmish files", "");
-    project.quiver("export out.sav --requests loaded.jsonl").exits(0).says("loaded.jsonl.save");
+    project.quiver("export out.sav --requests loaded.jsonl").exits(0).says("loaded.jsonl.sav");
     assert_eq!(&last_reply(&project, &["skirmish", "files"], "loaded.jsonl")["state"], expected);
 }
 

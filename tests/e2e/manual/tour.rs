@@ -15,16 +15,34 @@ fn the_readme_is_true() {
     follow(include_str!("../../../README.md"));
 }
 
+#[cfg(unix)]
+#[test]
+fn the_page_on_batch_games_is_true() {
+    use crate::connecting::batch::SAVE;
+
+    let page = include_str!("../../../docs/batch-games.md");
+    let project = Project::with_config(page.split("```").nth(1).unwrap().trim_start_matches("toml"));
+    let game = format!("#!/bin/sh\nexec '{}' realm none 0 \"$2\" \"$4\"", crate::support::FAULTY);
+    project.write("game.sh", game);
+    project.write("Makefile", "game: game.sh\n\tinstall game.sh game\n");
+    project.write("saves/first.sav", SAVE);
+    project.write("saves/rich.sav", SAVE.replace("gold=1", "gold=9"));
+    follow_in(&project, page);
+}
+
 fn follow(page: &str) {
+    follow_in(&Project::empty(), page);
+}
+
+fn follow_in(project: &Project, page: &str) {
     let page = page.replace("\r\n", "\n");
     let blocks = page.split("```console").skip(1).filter_map(|rest| rest.split("\n```").next());
     let examples: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
     assert!(!examples.is_empty(), "the page has no commands");
 
-    let project = Project::empty();
     for example in examples {
         let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-        let printed = run(&project, command);
+        let printed = run(project, command);
         assert!(matches(shown, printed.trim_end()), "`{command}` printed:\n{printed}");
     }
 }

@@ -54,7 +54,9 @@ impl Args {
             files.push((Written::new(Kind::Save, step, path), bytes));
         }
         if let Some(path) = &self.requests {
-            let start = std::path::absolute(path.with_added_extension("save"))?;
+            let ending = named.engine.blank_save(&named.play.start).ending;
+            let ending = ending.as_deref().map_or("save", |ending| &ending[1..]);
+            let start = std::path::absolute(path.with_added_extension(ending))?;
             let requests = session.requests_to(&named.play, step, &start)?;
             files.push((Written::new(Kind::Requests, step, path), requests.text.into_bytes()));
             files

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use quiver_replay::bot::{Random, play_on};
-use quiver_replay::corpus::Case;
+use quiver_replay::corpus::{Case, FROM};
 use quiver_replay::engine::{Capability, Session};
 use quiver_replay::failure::Place;
 use quiver_replay::play::Start;
@@ -17,7 +17,7 @@ use serde::Serialize;
 
 use crate::additions::{Additions, Attempt};
 use crate::context::{Context, JobsArg};
-use crate::output::{Exit, Report, write_file};
+use crate::output::{Exit, Report};
 use crate::terminal::{Progress, Screen, plural, shell_word, warn};
 
 /// Let bots play, and make a case of each game
@@ -79,19 +79,13 @@ impl Args {
                     let case = recording.create_unnamed(&project, "game")?;
                     let endless = quiver_search::audit::endlessness(engine, &recording)?
                         .map(|why| (case.name.clone(), why));
-                    Ok((Attempt::stored(case, &recording), endless))
+                    (Attempt::stored(case, &recording), endless)
                 }
-                Err(failure) => Err((engine, play, failure)),
+                Err(failure) => (Attempt::kept(&project, engine, play, failure)?, None),
             })
         })?;
         drop(progress);
-        let attempts = attempts.into_iter().map(|attempt| match attempt {
-            Ok(stored) => Ok(stored),
-            Err((engine, play, failure)) => {
-                Ok((keep_failure(&project, engine, play, failure)?, None))
-            }
-        });
-        let (attempts, endless): (Vec<_>, Vec<_>) = attempts.collect::<Result<_>>()?;
+        let (attempts, endless): (Vec<_>, Vec<_>) = attempts.into_iter().unzip();
         let endless: Vec<_> = endless.into_iter().flatten().collect();
         warn_of(&endless);
         let endless = endless.into_iter().map(|(name, _)| name).collect();
@@ -129,7 +123,10 @@ impl Args {
         let mut play = match opening {
             Opening::Setup(setup) => Play::new(Start::setup(setup.clone(), random.engine_seed())),
             Opening::EndOf(case) => match continuation(session, case)? {
-                Ok(play) => play,
+                Ok(mut play) => {
+                    play.notes.edit([(FROM, Some(case.file.name.as_str().into()))]);
+                    play
+                }
                 Err(failure) => return Ok((case.play.clone(), Err(failure))),
             },
         };
@@ -187,21 +184,4 @@ fn continuation(session: &mut Session, case: &Case) -> quiver_replay::Result<Che
         )?
         .into()),
     })
-}
-
-/// A game that fails is no case yet, but it is worth more than one that passes.
-fn keep_failure(
-    project: &Project,
-    engine: &Engine,
-    mut play: Play,
-    failure: Box<Failure>,
-) -> Result<Attempt> {
-    play.notes.edit([("engine", Some(engine.name.as_str().into()))]);
-    let path = project.scratch_folder("failures")?.join(format!(
-        "{}-{}.jsonl",
-        engine.name,
-        &play.digest()[..8]
-    ));
-    write_file(&path, play.to_text())?;
-    Ok(Attempt::Failed { file: project.relative(&path), failure })
 }

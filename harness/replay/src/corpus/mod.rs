@@ -4,15 +4,17 @@ mod case;
 mod changes;
 mod copies;
 mod naming;
+mod outside;
 mod select;
 mod shard;
 
 pub use crate::rewrite::Stored;
 pub use case::{Case, CaseFile};
 pub use changes::Changes;
-pub use copies::{Originals, stem_of};
+pub use copies::Originals;
 pub use naming::phase_folders;
 pub use naming::safe_name;
+pub use outside::{FROM, OutsideFile};
 pub use select::{Selection, case_at, find, list, name_of};
 pub use shard::Shard;
 

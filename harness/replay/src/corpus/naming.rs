@@ -1,7 +1,7 @@
 //! Names for new cases that are safe on every system.
 
 /// Keeps whole paths well within what Windows allows.
-const LONGEST_NAME: usize = 48;
+pub(super) const LONGEST_NAME: usize = 48;
 const DEEPEST_PHASE: usize = 5;
 
 /// A file or folder name made from any text: lower case, so that no two differ only by case, and

@@ -52,7 +52,7 @@ impl Session {
 
 impl Engine {
     /// The ending and the seed of the saves of a game that began so.
-    pub(in crate::engine) fn blank_save(&self, start: &Start) -> Save {
+    pub fn blank_save(&self, start: &Start) -> Save {
         let (ending, seed) = match start {
             Start::Save(save) => (save.ending.clone(), save.seed),
             Start::Setup { .. } => (None, None),

@@ -57,8 +57,8 @@ pub fn run() -> io::Result<()> {
     let [save, out, seed @ ..] = ARGUMENTS.get(3..).unwrap_or_default() else { return serve() };
     let seed = seed.first().map_or(0, |seed| seed.parse().unwrap());
     let mut realm = Realm::load(&std::fs::read_to_string(save)?, seed).expect("a save");
-    for order in io::stdin().lines() {
-        if let Err(why) = realm.obey(&order?) {
+    for order in io::read_to_string(io::stdin())?.split_terminator('\n') {
+        if let Err(why) = realm.obey(order) {
             println!("{why}");
             if has("abort") {
                 std::process::abort();

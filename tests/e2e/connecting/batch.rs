@@ -170,6 +170,14 @@ fn a_crash_of_a_batch_game_is_found_and_reproduced() {
 }
 
 #[test]
+fn a_script_is_the_same_whatever_the_line_ends_of_its_file() {
+    let project = realm(Way::Batch);
+    connect(&project, Way::Batch, "none", "script = '''\n{decision}\n'''");
+    project.write("quiver.toml", project.read("quiver.toml").replace('\n', "\r\n"));
+    project.quiver("run").exits(0);
+}
+
+#[test]
 fn a_value_with_a_line_break_is_refused() {
     let project = realm(Way::Batch);
     let play = "{\"quiver\":1,\"save_file\":\"first.realm\"}\n{\"decision\":\"tax\\ntax\"}";

@@ -55,7 +55,8 @@ impl Engine {
         // Two engines, or two tests under nextest, may well build the same files.
         let path = scratch_folder(&self.folder, "")?.join("build.lock");
         let lock = File::create(&path).map_err(Error::io("write", &path))?;
-        lock.lock().map_err(Error::io("lock", &path))?;
+        // Some network drives have no locks.
+        let _ = lock.lock();
         let spawn = |mut command: Command| {
             command.args(arguments).stdin(Stdio::null());
             command.stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -105,6 +105,8 @@ impl Project {
         let bytes = files::plain_text(&files::read(&root.join(CONFIG_FILE), limits::FILE_BYTES)?);
         let text = String::from_utf8(bytes)
             .map_err(|_| bad(None, "is not UTF-8. Save it as UTF-8".into()))?;
+        // A script of several lines must be the same wherever git checked the file out.
+        let text = text.replace("\r\n", "\n");
         let file: ConfigFile = toml::from_str(&text).map_err(|error| {
             let line = error.span().map(|span| text[..span.start].matches('\n').count() + 1);
             let source = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();

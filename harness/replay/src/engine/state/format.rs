@@ -225,10 +225,16 @@ fn parse_lines(text: &str) -> Result<Json, Flaw> {
 }
 
 fn parse_toml(text: &str) -> Result<Json, Flaw> {
-    let table = text.parse::<toml::Table>();
+    let table = with_line_feeds(text);
     let table = table.map_err(|it| Flaw::at(it.span().map_or(0, |at| at.start), it.message()))?;
     let spell = |number: f64| Ok(number.to_string().as_str().into());
     convert(&table.into(), &spell, &mut Size::default(), 0).map_err(|it| Flaw::at(text.len(), it))
+}
+
+/// The library keeps carriage returns in long strings, which would then differ between systems.
+fn with_line_feeds(text: &str) -> Result<toml::Table, toml::de::Error> {
+    // An error's position must be one in the text as written.
+    text.replace("\r\n", "\n").parse().or_else(|_| text.parse())
 }
 
 /// A value from `quiver.toml`.

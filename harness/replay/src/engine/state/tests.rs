@@ -19,8 +19,8 @@ const SAMPLES: [(&str, &str, &str); 6] = [
     ("json", "{\n\"gold\": 5, \"name\": \"Zoë\"\n}\n", r#"{"gold":5,"name":"Zoë"}"#),
     (
         "toml",
-        "gold = 5\nodds = inf\n[[units]]\nat = 1.5\n",
-        r#"{"gold":5,"odds":"inf","units":[{"at":1.5}]}"#,
+        "log = '''a\nb'''\ngold = 5\nodds = inf\n[[units]]\nat = 1.5\n",
+        r#"{"log":"a\nb","gold":5,"odds":"inf","units":[{"at":1.5}]}"#,
     ),
     ("text", "gold 5\n\n  Zoë \n", r#"["gold 5","","  Zoë "]"#),
     (

@@ -23,7 +23,12 @@ impl Attempt {
     }
 
     /// A game that a bot made fail is no case yet, but it is worth more than one that passes.
-    pub fn kept(project: &Project, engine: &Engine, mut play: Play, failure: Box<Failure>) -> quiver_replay::Result<Self> {
+    pub fn kept(
+        project: &Project,
+        engine: &Engine,
+        mut play: Play,
+        failure: Box<Failure>,
+    ) -> quiver_replay::Result<Self> {
         play.notes.edit([("engine", Some(engine.name.as_str().into()))]);
         let name = format!("{}-{}.jsonl", engine.name, &play.digest()[..8]);
         let path = project.scratch_folder("failures")?.join(name);

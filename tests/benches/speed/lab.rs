@@ -44,8 +44,16 @@ pub fn measure(command: &mut Command, code: i32) -> Cost {
 }
 
 fn children_cpu() -> f64 {
+    cpu_from_field(13)
+}
+
+pub fn own_cpu() -> f64 {
+    cpu_from_field(11)
+}
+
+fn cpu_from_field(field: usize) -> f64 {
     let stat = fs::read_to_string("/proc/self/stat").unwrap();
-    let user_and_system = stat.rsplit(')').next().unwrap().split_whitespace().skip(13).take(2);
+    let user_and_system = stat.rsplit(')').next().unwrap().split_whitespace().skip(field).take(2);
     user_and_system.map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / TICKS_A_SECOND
 }
 

@@ -8,6 +8,7 @@
 mod horde;
 mod lab;
 mod peer;
+mod saves;
 
 use std::fs;
 use std::process::ExitCode;
@@ -15,7 +16,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use lab::{Cost, FAULTY, Lab, bytes_under, measure, quiver_in, repository, side_by_side};
 
-const PARTS: [(&str, fn()); 9] = [
+const PARTS: [(&str, fn()); 10] = [
     ("corpus", corpus),
     ("floor", floor),
     ("peer", against_the_peer),
@@ -23,6 +24,7 @@ const PARTS: [(&str, fn()); 9] = [
     ("failing", failing),
     ("scale", scale),
     ("adding", adding),
+    ("saves", reading_saves),
     ("shards", shards),
     ("latency", latency),
 ];
@@ -191,6 +193,29 @@ fn adding() {
         times_at_most(12.0),
         side_by_side([&|| add(10_000), &|| add(1_000)]),
     );
+}
+
+fn reading_saves() {
+    for format in saves::FORMATS {
+        let lab = saves::lab(format);
+        let [ours, floor] =
+            side_by_side([&|| lab.quiver("run -j 1", 0), &|| saves::floor(&lab, format)]);
+        let [ours, floor] = [ours, floor].map(|cost| cost.cpu / saves::STEPS as f64 * 1e3);
+        let work = format!("CPU for a step with a 1 MB save, against parsing it: {format}");
+        row(&work, times_at_most(2.0), ours / floor, &format!("{ours:.1} ms / {floor:.1} ms"));
+    }
+    let peak = |count: usize| {
+        let lab = Lab::new(&[FAULTY, "realm"], "state = 'ini'\ndecisions = ['tax']");
+        fs::create_dir(lab.root().join("saves")).unwrap();
+        for gold in 0..count {
+            let save = format!("turn=0\ngold={gold}\nforts=0\n{}", saves::save("ini"));
+            fs::write(lab.root().join(format!("saves/{gold}.sav")), save).unwrap();
+        }
+        lab.peak_memory("add saves --play 2 -j 2")
+    };
+    let (few, many) = (peak(20), peak(200));
+    let from = format!("{many:.0} MB / {few:.0} MB");
+    row("Memory to add 200 saves of 1 MB, against 20", times_at_most(1.5), many / few, &from);
 }
 
 /// Eight cases are a hundred times as long as the other two hundred.

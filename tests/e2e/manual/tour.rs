@@ -21,7 +21,8 @@ fn the_page_on_batch_games_is_true() {
     use crate::connecting::batch::SAVE;
 
     let page = include_str!("../../../docs/batch-games.md");
-    let project = Project::with_config(page.split("```").nth(1).unwrap().trim_start_matches("toml"));
+    let project =
+        Project::with_config(page.split("```").nth(1).unwrap().trim_start_matches("toml"));
     let game = format!("#!/bin/sh\nexec '{}' realm none 0 \"$2\" \"$4\"", crate::support::FAULTY);
     project.write("game.sh", game);
     project.write("Makefile", "game: game.sh\n\tinstall game.sh game\n");

@@ -24,12 +24,19 @@ impl Originals {
     }
 
     /// The sound case that was made of this very save, and that plays on from it if it must.
-    pub fn with_save(&self, engine: &Engine, file: &OutsideFile, save: &Play, plays_on: bool) -> Option<String> {
+    pub fn with_save(
+        &self,
+        engine: &Engine,
+        file: &OutsideFile,
+        save: &Play,
+        plays_on: bool,
+    ) -> Option<String> {
         let is_it = |play: Play| {
             matches!((&play.start, &save.start), (Start::Save(a), Start::Save(b)) if a.bytes == b.bytes)
                 && !(plays_on && play.steps.is_empty())
         };
-        let mut cases = self.made_from(engine, file).into_iter().chain(self.named_after(engine, file));
+        let mut cases =
+            self.made_from(engine, file).into_iter().chain(self.named_after(engine, file));
         Some(cases.find(|case| case.load().is_ok_and(|case| is_it(case.play)))?.name.clone())
     }
 
@@ -40,7 +47,9 @@ impl Originals {
             cases = self.named_after(engine, file);
             // Files of one name were numbered, and only the start tells which of them this is.
             if cases.len() > 1 || cases.iter().any(|case| last_name(case) != file.stem) {
-                cases.retain(|case| case.read_play().is_ok_and(|play| play.start.is_same_game(&copy.start)));
+                cases.retain(|case| {
+                    case.read_play().is_ok_and(|play| play.start.is_same_game(&copy.start))
+                });
             }
         }
         let path = file.path.display();
@@ -70,7 +79,11 @@ impl Originals {
         cases.filter(|case| case.engine_name() == engine.name).collect()
     }
 
-    fn named_after(&self, engine: &Engine, OutsideFile { stem, .. }: &OutsideFile) -> Vec<&CaseFile> {
+    fn named_after(
+        &self,
+        engine: &Engine,
+        OutsideFile { stem, .. }: &OutsideFile,
+    ) -> Vec<&CaseFile> {
         let first = self.cases.partition_point(|case| last_name(case) < stem.as_str());
         let named = self.cases[first..].iter().take_while(|case| last_name(case).starts_with(stem));
         named

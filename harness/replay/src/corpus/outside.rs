@@ -35,7 +35,8 @@ impl OutsideFile {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let (given, root) = (real(path), real(&project.root));
         let from = |beneath: &Path| {
-            let above = if given.starts_with(&root) { &root } else { given.parent().unwrap_or(&given) };
+            let above =
+                if given.starts_with(&root) { &root } else { given.parent().unwrap_or(&given) };
             let parts = given.strip_prefix(above).unwrap_or(&given).iter().chain(beneath);
             parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
         };
@@ -54,7 +55,12 @@ impl OutsideFile {
             entry.depth() == 0 || !(is_ours || name.starts_with('.') || LITTER.contains(&&*name))
         };
         let mut files = Vec::new();
-        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted) {
+        for entry in WalkDir::new(path)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_wanted)
+        {
             let entry = entry.map_err(|error| {
                 let at = error.path().unwrap_or(path).to_owned();
                 Error::io("read", &at)(error.into())

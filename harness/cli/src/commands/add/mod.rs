@@ -60,7 +60,8 @@ impl Args {
         for sources in sources.chunks(round) {
             let made = self.jobs.jobs().map(sources, |sessions, source| {
                 let mut kinds = kinds.get(&source.engine.name).cloned().unwrap_or_default();
-                let attempt = source.add(&reader, sessions.get(&source.engine), &mut kinds, &rewrite)?;
+                let attempt =
+                    source.add(&reader, sessions.get(&source.engine), &mut kinds, &rewrite)?;
                 progress.advance();
                 Ok((attempt, kinds))
             })?;
@@ -97,7 +98,9 @@ impl Args {
 /// By the names of the engines that are to be played.
 fn kinds_in_corpus(project: &Project, sources: &[Source]) -> Result<BTreeMap<String, StepKinds>> {
     let mut kinds = BTreeMap::new();
-    for Source { engine, .. } in sources.iter().filter(|it| it.decisions > 0 && it.existing.is_none()) {
+    for Source { engine, .. } in
+        sources.iter().filter(|it| it.decisions > 0 && it.existing.is_none())
+    {
         if !kinds.contains_key(&engine.name) {
             let cases = corpus::list(project)?;
             let own = cases.iter().filter(|case| case.engine_name() == engine.name);

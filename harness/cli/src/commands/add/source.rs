@@ -50,10 +50,13 @@ impl Reader<'_> {
         let Self { context, project, originals, args } = self;
         let case = match file.path.exists() {
             true => corpus::case_at(project, &file.path),
-            false if args.replace => Some(corpus::find(project, None, &file.path.to_string_lossy())?),
+            false if args.replace => {
+                Some(corpus::find(project, None, &file.path.to_string_lossy())?)
+            }
             false => None,
         };
-        if let Some(case) = case.as_ref().filter(|it| it.expected_path().exists() && !args.replace) {
+        if let Some(case) = case.as_ref().filter(|it| it.expected_path().exists() && !args.replace)
+        {
             bail!("{} is a case already. To record it again, add --replace", case.play_name());
         }
         let (play, engine, save_file, is_save) = match &case {
@@ -122,7 +125,9 @@ impl Source {
             Err(failure) if play.steps.len() > given => {
                 Attempt::kept(project, &self.engine, play, failure)
             }
-            Err(failure) => Ok(Attempt::Failed { file: project.relative(&self.file.path), failure }),
+            Err(failure) => {
+                Ok(Attempt::Failed { file: project.relative(&self.file.path), failure })
+            }
         }
     }
 

@@ -102,7 +102,7 @@ def make_archive() -> dict[str, str]:
 
 def rehearse(install: str, jobs: list[Job], project: Path) -> None:
     project.mkdir()
-    (project / "quiver.toml").write_text('[engines.draughts]\nbuiltin = "draughts"\n')
+    subprocess.check_output([QUIVER, "init", "--language", "python"], cwd=project)
     archive = make_archive()
     shell(install, project, {}, "Name an archive")
     shell(install, project, archive | {"QUIVER_SHA256": "0" * 64}, "did NOT match")

@@ -6,5 +6,6 @@ pub mod file;
 pub mod git;
 pub mod interrupt;
 pub mod lock;
+pub mod private;
 pub mod process;
 pub mod text;

@@ -23,7 +23,7 @@ pub use dates::{Date, Month};
 pub use error::Error;
 pub use event::{Change, Closing, Details, Event, Origin, PinnedFailure, Source};
 pub use id::BugId;
-pub use ledger::{LEDGER_FOLDER, Ledger, Writer};
+pub use ledger::{LEDGER_FOLDER, Ledger, Redacted, Writer, redact};
 pub use release::{Release, Releases};
 pub use remedy::Remedy;
 pub use vocabulary::{Kind, Resolution, Severity};

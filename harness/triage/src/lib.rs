@@ -10,6 +10,7 @@ mod keep;
 mod known;
 mod links;
 mod older;
+pub mod redaction;
 pub mod repro;
 mod transaction;
 

@@ -7,6 +7,7 @@ use quiver_replay::bugs::{Needs, RecordedFailure};
 use quiver_replay::compare::Change;
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::{Json, Verdict};
+use quiver_system::private::without_homes;
 use quiver_tracker::{Bug, CaseLink, Change as Event, PinnedFailure, Resolution};
 
 use crate::filing::FILED_AS;
@@ -23,7 +24,7 @@ pub fn to_ledger(failure: &RecordedFailure) -> PinnedFailure {
         verdict: failure.verdict.name().to_owned(),
         phase: failure.phase.clone(),
         signature: failure.signature.clone(),
-        detail: failure.detail(),
+        detail: without_homes(&failure.detail()),
         check: failure.check.clone(),
         values: failure.rest.clone(),
         needs: needs.filter(|_| decisions.is_some()).collect(),

@@ -4,6 +4,7 @@ pub mod bisect;
 pub mod import;
 pub mod known;
 pub mod ledger;
+pub mod privacy;
 pub mod report;
 pub mod report_lists;
 pub mod repro;

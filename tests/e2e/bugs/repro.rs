@@ -38,7 +38,7 @@ fn a_crash_becomes_a_bug_with_its_facts_and_two_known_cases() {
     let project = crashing();
     project.write("crash.jsonl", duel().replace("\"seed\"", r#""version":"8.00.02","seed""#));
     let filed =
-        project.json("repro crash.jsonl --reporter Ana --date 2011-03-04 --severity high", 0);
+        project.json("repro crash.jsonl --reporter Ana --reported 2011-03-04 --severity high", 0);
     assert_eq!((&filed["reproduced"], &filed["duplicate"]), (&json!(true), &json!(false)));
     let [whole, late] = [0, 1].map(|at| text(&filed["cases"][at]));
     assert!(whole.starts_with("game/combat/roll/") && late == format!("{whole}-late"), "{filed}");
@@ -57,9 +57,9 @@ fn a_crash_becomes_a_bug_with_its_facts_and_two_known_cases() {
 #[test]
 fn the_same_signature_joins_the_bug_and_the_earliest_date_wins() {
     let project = crashing();
-    let first = project.json("repro crash.jsonl --date 2011-03-04", 0);
+    let first = project.json("repro crash.jsonl --reported 2011-03-04", 0);
     project.write("other.jsonl", duel().replace("u1", "u3"));
-    let second = project.json("repro other.jsonl --date 2011-02-01 --description Twice", 0);
+    let second = project.json("repro other.jsonl --reported 2011-02-01 --description Twice", 0);
     assert_eq!((&second["bug"], &second["duplicate"]), (&first["bug"], &json!(true)));
     assert!(
         project.read(&format!("saved-games/{}.jsonl", text(&second["cases"][0]))).contains("Twice")
@@ -81,7 +81,7 @@ fn another_failure_of_the_same_journal_is_another_bug() {
 #[test]
 fn a_crash_that_comes_back_reopens_its_bug() {
     let project = crashing();
-    let first = project.json("repro crash.jsonl --date 2011-03-04", 0);
+    let first = project.json("repro crash.jsonl --reported 2011-03-04", 0);
     project.set_engine("skirmish", "");
     project.json(&format!("bug close {}", text(&first["bug"])), 0);
     let again = project.json("repro crash.jsonl", 1);
@@ -132,7 +132,7 @@ fn a_file_that_is_no_save_is_filed_only_on_purpose() {
     let project = Project::faulty("skirmish");
     project.write("holiday.dat", "not a save");
     project.write("empty.sav", "");
-    project.quiver("repro holiday.dat").exits(2).says("give it a --title");
+    project.quiver("repro holiday.dat").exits(2).says("give it a title");
     project.quiver("repro empty.sav").exits(2).says("is empty");
     project.quiver("repro absent.sav").exits(2).says("cannot read absent.sav");
     assert!(project.files("reports").is_empty() && project.files("saved-games").is_empty());

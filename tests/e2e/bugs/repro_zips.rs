@@ -59,7 +59,7 @@ fn the_journals_are_found_among_whatever_else_was_packed() {
 fn saves_in_which_nothing_fails_make_one_bug() {
     let project = Project::faulty("skirmish");
     let later = zstd::encode_all(SAVE.replace(":1,", ":2,").as_bytes(), 0).unwrap();
-    project.write("saves.zip", zip(&[("before.txt", SAVE.as_bytes()), ("after.sav.zst", &later)]));
+    project.write("saves.zip", zip(&[("before.txt", SAVE.as_bytes()), ("after.save.zst", &later)]));
     for is_duplicate in [false, true] {
         assert_eq!(project.json("repro saves.zip --title Weak", 1)["duplicate"], is_duplicate);
     }
@@ -89,7 +89,7 @@ fn a_zip_past_a_limit_or_cut_short_is_refused_and_nothing_is_written() {
     let whole = zip(&[("game.jsonl", duel().as_bytes())]);
     for (bytes, complaint) in [
         (zip(&many), "over the limit of 1000"),
-        (zip(&[("huge.sav.zst", &bomb)]), "limit of 45 MiB"),
+        (zip(&[("huge.save.zst", &bomb)]), "limit of 45 MiB"),
         (whole[..whole.len() / 2].to_vec(), "cut short"),
         (zip(&[("shot.png", b"x")]), "holds no journal"),
     ] {
@@ -97,6 +97,39 @@ fn a_zip_past_a_limit_or_cut_short_is_refused_and_nothing_is_written() {
         project.quiver("repro report.zip").exits(2).says(complaint);
     }
     assert!(project.files("reports").is_empty() && project.files("saved-games").is_empty());
+}
+
+#[test]
+fn a_file_past_the_limit_does_not_block_the_one_beside_it() {
+    let (project, log) = (crashing(), vec![b'x'; 46 << 20]);
+    let mut packed = ZipWriter::new(Cursor::new(Vec::new()));
+    let as_is = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for (name, content) in [("client.log", &log[..]), ("game.jsonl", duel().as_bytes())] {
+        packed.start_file(name, as_is).unwrap();
+        packed.write_all(content).unwrap();
+    }
+    project.write("t.zip", packed.finish().unwrap().into_inner());
+    project.quiver("repro t.zip").exits(0).says("client.log: holds more than the limit of 45 MiB");
+}
+
+#[test]
+fn an_archive_that_is_no_zip_is_no_crash() {
+    let project = Project::faulty("skirmish fragile-load");
+    let tar = [&[b'a'; 257][..], b"ustar"].concat();
+    let archives: [(&str, &[u8]); 4] = [
+        ("report.7z", b"7z\xbc\xaf\x27\x1c\0\x04"),
+        ("report.dat", b"Rar!\x1a\x07\0"),
+        ("report.tar", &tar),
+        ("report.tar.gz", b"\x1f\x8b\x08"),
+    ];
+    for (name, bytes) in archives {
+        project.write(name, bytes);
+        project.write("t.zip", zip(&[(name, bytes)]));
+        for file in [name, "t.zip"] {
+            project.quiver(&format!("repro {file} --title Odd")).exits(2).says("Unpack it");
+        }
+    }
+    assert!(project.files("reports").is_empty());
 }
 
 #[test]
@@ -122,7 +155,7 @@ fn notes_are_kept_whatever_their_length_and_encoding() {
     let files: [(&str, &[u8]); 4] = [
         ("game.jsonl", &duel().into_bytes()),
         ("notiz.txt", b"Die Gr\xf6\xdfe der Flotte"),
-        ("output.txt", &[b'x'; 70_000]),
+        ("report.txt", &[b'x'; 70_000]),
         ("steps.txt", long.as_bytes()),
     ];
     project.write("t.zip", zip(&files));

@@ -1,5 +1,6 @@
 //! A failure as a bug's case records it, and what it takes to show that it has gone.
 
+use quiver_system::private::{may_have_been, without_homes};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -30,7 +31,7 @@ pub struct RecordedFailure {
     /// How many more there were.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub more_changes: Option<usize>,
-    /// The [`Failure::detail`] of one that has no wrong values.
+    /// The [`Failure::detail`] of one that has no wrong values, less any home folder or removed text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     /// A digest of what `changes` or `message` leaves out.
@@ -68,7 +69,7 @@ impl RecordedFailure {
             check: failure.signature.check.clone(),
             changes: failure.changes.clone(),
             more_changes: Some(failure.more_changes).filter(|&count| count > 0),
-            message: failure.changes.is_empty().then(|| failure.detail()),
+            message: failure.changes.is_empty().then(|| public_detail(failure)),
             rest: failure.values(),
             needs: Needs::default(),
         };
@@ -93,7 +94,10 @@ impl RecordedFailure {
             texts
         };
         let is_alike = match &self.message {
-            Some(message) => *message == failure.detail(),
+            Some(message) => [failure.detail(), public_detail(failure)].iter().any(|detail| {
+                message == detail
+                    || may_have_been(message, detail) && self.signature == failure.signature.id()
+            }),
             None => {
                 texts(&self.changes) == texts(&failure.changes)
                     && self.more_changes.unwrap_or(0) == failure.more_changes
@@ -189,6 +193,13 @@ impl RecordedFailure {
             ..self.needs.clone()
         }
     }
+}
+
+/// An engine's message may quote a path from a tester's save.
+fn public_detail(failure: &Failure) -> String {
+    let mut public = failure.clone();
+    public.message = without_homes(&failure.message);
+    public.detail()
 }
 
 fn without_notes(assertion: &Assertion) -> Json {

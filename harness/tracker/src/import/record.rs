@@ -2,6 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use quiver_system::private::without_homes;
+
 use super::classify::{Classifier, unscoped};
 use super::columns::Columns;
 use super::days::Days;
@@ -223,9 +225,10 @@ impl RecordReader<'_> {
         self.columns.value(row, field).map(|cell| self.restored(cell))
     }
 
-    /// A text as it was before the export altered it.
+    /// A text as it was before the export altered it, but for anyone's home folder.
     fn restored(&self, cell: &str) -> String {
         let text = spreadsheet::unguarded(cell).replace("\r\n", "\n").replace('\r', "\n");
-        if self.tool == Tool::Bugzilla { text.replace(WIDE_BACKSLASH, "\\") } else { text }
+        let is_widened = self.tool == Tool::Bugzilla;
+        without_homes(&if is_widened { text.replace(WIDE_BACKSLASH, "\\") } else { text })
     }
 }

@@ -1,11 +1,12 @@
 //! The ledger: every bug and release of a project.
 //!
 //! A command that changes the ledger adds exactly one file of events, named after its contents,
-//! and no file is ever rewritten. So a change is whole or absent whenever the process dies, and
+//! and only a redaction rewrites one. So a change is whole or absent whenever the process dies, and
 //! git has nothing to merge but lists of files.
 
 mod format;
 mod lookup;
+mod redaction;
 mod releasing;
 mod store;
 mod writer;
@@ -14,6 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 pub(crate) use format::{Entries, FORMAT_VERSION};
+pub use redaction::{Redacted, redact};
 pub use store::LEDGER_FOLDER;
 pub use writer::Writer;
 

@@ -22,12 +22,16 @@ const UNFINISHED: &str = ".unfinished";
 const FILES_WORTH_A_THREAD: usize = 256;
 const DIGEST_BITS: u32 = 40;
 
-pub(super) fn read(project: &Path) -> Result<Entries, Error> {
+pub(super) fn files(project: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut files = Vec::new();
     list(&project.join(LEDGER_FOLDER), &mut files)?;
     // Ties between branches are settled by this order, so it must be the same on every machine.
     files.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
+    Ok(files)
+}
 
+pub(super) fn read(project: &Path) -> Result<Entries, Error> {
+    let files = files(project)?;
     let threads = thread::available_parallelism().map_or(1, NonZero::get);
     let share = files.len().div_ceil(threads).max(FILES_WORTH_A_THREAD);
     thread::scope(|scope| {

@@ -12,6 +12,7 @@ use quiver_replay::observation::is_within;
 use quiver_replay::words::clip;
 use quiver_replay::{Engine, Error, Failure, Play, Project, Remedy, Verdict};
 use quiver_search::shrink::{Budget, Ending, Failing, Shrunk, shrink};
+use quiver_system::private::without_homes;
 use quiver_tracker::{Bug, Change, Details, Kind, Ledger};
 
 use super::case_writer::{CaseWriter, FailingCase};
@@ -197,7 +198,8 @@ impl Filing<'_> {
     /// What was said, with the gaps filled from the failure.
     pub(super) fn details_of(&self, failure: &Failure) -> Details {
         const LONGEST_TITLE: usize = 100;
-        let message = clip(failure.message.lines().next().unwrap_or_default(), LONGEST_TITLE);
+        let message = without_homes(failure.message.lines().next().unwrap_or_default());
+        let message = clip(&message, LONGEST_TITLE);
         let kind = match failure.verdict() {
             Verdict::Crashed | Verdict::TimedOut => Some(Kind::Crash),
             Verdict::Flaky => None,

@@ -1,7 +1,8 @@
 //! The names of bugs' cases, and what their headers say.
 
 use quiver_replay::corpus::{CaseFile, Selection};
-use quiver_replay::{Engine, Play, Project};
+use quiver_replay::{Engine, Json, Play, Project};
+use quiver_system::private::without_homes;
 use quiver_tracker::Details;
 
 /// The member of a play's header that holds the name it was first given, which outlasts renaming.
@@ -9,6 +10,9 @@ pub const FILED_AS: &str = "filed_as";
 
 /// The member of a play's header that says which failure it was filed for.
 pub const SIGNATURE: &str = "signature";
+
+/// The members of a header that Quiver acts on.
+const ACTED_ON: [&str; 7] = ["engine", "check", "tries", "bot", "refused", FILED_AS, SIGNATURE];
 
 const LATE_ENDING: &str = "-late";
 
@@ -26,7 +30,7 @@ pub fn is_late(play: &Play) -> bool {
     play.note(FILED_AS).is_some_and(|stem| stem.ends_with(LATE_ENDING))
 }
 
-/// The play with its name, and with its reporter's words.
+/// The play with its name, and with its reporter's words less their home folder.
 pub(super) fn labelled(play: &Play, stem: &str, details: &Details) -> Play {
     let words = [
         ("title", &details.title),
@@ -36,7 +40,31 @@ pub(super) fn labelled(play: &Play, stem: &str, details: &Details) -> Play {
     let words = words.into_iter().filter_map(|(name, text)| Some((name, text.as_deref()?)));
     let mut play = play.clone();
     play.notes.edit(words.chain([(FILED_AS, stem)]).map(|(name, text)| (name, Some(text.into()))));
+    reworded(&play, &without_homes)
+}
+
+pub fn is_for_people(member: &str) -> bool {
+    !ACTED_ON.contains(&member)
+}
+
+/// The same game, with every text that is only there for people to read passed through `reword`.
+pub fn reworded(play: &Play, reword: &dyn Fn(&str) -> String) -> Play {
+    let mut play = play.clone();
+    for notes in play.steps.iter_mut().map(|step| &mut step.notes).chain([&mut play.notes]) {
+        let old = notes.clone();
+        let words = old.iter().filter(|(name, _)| is_for_people(name));
+        notes.edit(words.map(|(name, value)| (name, Some(each_text(value, reword)))));
+    }
     play
+}
+
+fn each_text(value: &Json, reword: &dyn Fn(&str) -> String) -> Json {
+    match value {
+        Json::String(text) => reword(text).as_str().into(),
+        Json::Array(items) => Json::array(items.iter().map(|item| each_text(item, reword))),
+        Json::Object(members) => Json::object(members.iter().map(|(k, v)| (k, each_text(v, reword)))),
+        other => other.clone(),
+    }
 }
 
 /// An engine's cases that were filed from reports, each with the name that it was first given.

@@ -17,7 +17,7 @@ use crate::known::Known;
 use crate::transaction::Draft;
 
 /// Where a play is kept that gives other observations each time, and so can be no case.
-const ATTACHMENTS: &str = "reports/attachments";
+pub const ATTACHMENTS: &str = "reports/attachments";
 
 /// One play of such a report.
 pub struct Unreproduced<'a> {
@@ -54,7 +54,9 @@ impl Filing<'_> {
             Some(failure) => self.details_of(failure),
             None => Details { phase: kept.phase.clone(), ..self.details.clone() },
         };
-        details.title.get_or_insert_with(|| format!("Reported with {}", plays[0].name));
+        // The folders in a zip may be those of the tester's home.
+        let name = plays[0].name.rsplit('/').next().unwrap_or_default();
+        details.title.get_or_insert_with(|| format!("Reported with {name}"));
         let paths: Vec<_> = kept.attachments.iter().map(|(path, _)| path.clone()).collect();
         details.labels = Some(paths).filter(|paths| !paths.is_empty());
 

@@ -1,10 +1,11 @@
 //! Reads a tester's zip into memory. Its names are only ever labels: nothing goes to disk by them.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
 use quiver_replay::{files, limits};
 use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
@@ -21,12 +22,14 @@ const MEDIA: [&str; 16] = [
 
 #[derive(Default)]
 pub struct Archive {
-    /// By their names in the zip, with `/` between folders. A `.zst` is unpacked.
+    /// By their names in the zip, with `/` between folders. What Quiver packed is unpacked.
     pub files: BTreeMap<String, Arc<[u8]>>,
     /// The names that are in some code page. The zip does not say which, so they may read wrongly.
     garbled: Vec<String>,
     /// Names, each with the reason why it was not read.
     pub skipped: Vec<(String, String)>,
+    /// The bytes unpacked so far, whether they were kept or not.
+    unpacked: Cell<usize>,
 }
 
 impl Archive {
@@ -42,7 +45,7 @@ impl Archive {
             !zip.has_duplicate_names(),
             "it has two files of one name. Unpack it, and give each"
         );
-        let (mut archive, mut total) = (Self::default(), 0);
+        let (mut archive, mut wanted) = (Self::default(), Vec::new());
         for index in 0..zip.len() {
             let written = zip.name_for_index(index).transpose()?.unwrap_or_default();
             let is_garbled = zip.index_for_name_raw(written.as_bytes()) != Some(index);
@@ -58,27 +61,62 @@ impl Archive {
                 archive.skipped.push((name, "is a picture, a film or a document".into()));
                 continue;
             }
-            let unreadable =
-                || format!("cannot unpack {name}. Unpack it yourself, and give the files");
-            let entry = zip.by_index(index).with_context(unreadable)?;
-            if entry.is_symlink() {
-                archive.skipped.push((name, "is a link".into()));
-                continue;
+            let entry = zip.by_index_raw(index)?;
+            match entry.is_symlink() {
+                true => archive.skipped.push((name, "is a link".into())),
+                false => wanted.push((entry.size(), index, name, is_garbled)),
             }
-            let content = unpack(&name, entry).with_context(unreadable)?;
-            total += content.len();
-            ensure!(
-                total <= MOST_BYTES,
-                "it unpacks to more than the limit of {}. Unpack it, and give the files that matter",
-                limits::in_mib(MOST_BYTES)
-            );
+        }
+        // The small ones first, so that a log which ran away takes no room from the save.
+        wanted.sort_unstable();
+        for (size, index, name, is_garbled) in wanted {
+            let entry = zip
+                .by_index(index)
+                .with_context(|| format!("cannot unpack {name}. Unpack it yourself, and give the files"))?;
+            let content = match archive.unpack(entry, size, is_packed_by_quiver(&name)) {
+                Ok(content) => content,
+                Err(reason) => {
+                    archive.skipped.push((name, reason));
+                    continue;
+                }
+            };
             archive.garbled.extend(is_garbled.then(|| name.clone()));
             ensure!(
-                archive.files.insert(name, content.into()).is_none(),
+                archive.files.insert(name, content).is_none(),
                 "it has two files of one name. Unpack it, and give each"
             );
         }
         Ok(archive)
+    }
+
+    /// The save that a journal starts from, which its helper may have packed.
+    pub fn start_of_journal(&self, name: &str) -> Result<Arc<[u8]>, String> {
+        match ending(name) == "zst" && !is_packed_by_quiver(name) {
+            true => self.unpack(&self.files[name][..], 0, true),
+            false => Ok(self.files[name].clone()),
+        }
+    }
+
+    /// Counts the bytes as they come, since a zip can understate its sizes.
+    fn unpack(&self, file: impl Read, stated: u64, is_zstd: bool) -> Result<Arc<[u8]>, String> {
+        let too_large = || format!("holds more than the limit of {}", limits::in_mib(limits::FILE_BYTES));
+        if stated > limits::FILE_BYTES as u64 {
+            return Err(too_large());
+        } else if self.unpacked.get() + stated as usize > MOST_BYTES {
+            return Err(format!("is past the limit of {} for a whole zip", limits::in_mib(MOST_BYTES)));
+        }
+        let content = if is_zstd {
+            files::unpack(file, limits::FILE_BYTES)
+        } else {
+            let mut content = Vec::new();
+            match file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut content) {
+                Ok(size) if size > limits::FILE_BYTES => Err(too_large()),
+                Ok(_) => Ok(content),
+                Err(error) => Err(format!("cannot be unpacked: {error}")),
+            }
+        };
+        self.unpacked.set(self.unpacked.get() + content.as_ref().map_or(limits::FILE_BYTES, Vec::len));
+        content.map(Arc::from)
     }
 
     /// The whole name of the file that a journal calls `bare`, or why there is none. Testers'
@@ -127,17 +165,22 @@ fn is_clutter(name: &str) -> bool {
         || matches!(bare.as_str(), ".ds_store" | "thumbs.db" | "desktop.ini")
 }
 
-/// Counts the bytes as they come, since a zip can understate its sizes.
-fn unpack(name: &str, entry: impl Read) -> Result<Vec<u8>> {
-    if ending(name) == "zst" {
-        return files::unpack(entry, limits::FILE_BYTES).or_else(|problem| bail!("it {problem}"));
-    }
-    let mut content = Vec::new();
-    entry.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut content)?;
-    ensure!(
-        content.len() <= limits::FILE_BYTES,
-        "it holds more than the limit of {}",
-        limits::in_mib(limits::FILE_BYTES)
-    );
-    Ok(content)
+pub fn may_be_journal(name: &str) -> bool {
+    !is_clutter(name) && name.trim_end_matches(".zst").ends_with(".jsonl")
+}
+
+/// Any other `.zst` is a save as its game wrote it.
+pub fn is_packed_by_quiver(name: &str) -> bool {
+    name.ends_with(".save.zst") || name.ends_with(".jsonl.zst")
+}
+
+/// Whether a file is an archive of a kind that only its tester can have made, by its first bytes.
+/// Games pack their own saves with gzip and the like, so there it takes a name such as `.tar.gz`.
+pub fn is_other_archive(name: &str, bytes: &[u8]) -> bool {
+    const TAR_MARK_AT: usize = 257;
+    bytes.starts_with(b"7z\xbc\xaf\x27\x1c")
+        || bytes.starts_with(b"Rar!\x1a\x07")
+        || bytes.get(TAR_MARK_AT..).is_some_and(|rest| rest.starts_with(b"ustar"))
+        || name.to_lowercase().contains(".tar.")
+        || ["tgz", "txz", "tbz2"].contains(&&*ending(name))
 }

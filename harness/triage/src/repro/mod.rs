@@ -1,6 +1,7 @@
 //! Turns what a tester sent, or a case of the corpus, into a bug with a case.
 
 mod archive;
+mod fair_play;
 mod reproduction;
 mod searching;
 mod sorting;
@@ -14,7 +15,9 @@ use quiver_replay::corpus::{self, CaseFile};
 use quiver_replay::judge::Criteria;
 use quiver_replay::{Engine, Error, Project, Remedy, Verdict};
 use quiver_search::shrink::Budget;
+use quiver_system::private::without_homes;
 use quiver_tracker::{Details, Ledger};
+pub use fair_play::FairPlay;
 pub use reproduction::{Entry, Reproduction, Skipped};
 pub use searching::{Aim, Search, Searched};
 use sorting::{Judged, Use};
@@ -50,11 +53,15 @@ impl Repro<'_> {
         let (project, ledger) = (self.project, Ledger::read(&self.project.root)?);
         ensure!(
             self.details.title.as_deref().is_none_or(|title| !title.trim().is_empty()),
-            "the title is empty. Give one, or leave out --title"
+            "the title is empty. Give one, or leave it out"
         );
         let bug = self.bug.map(|id| ledger.find(id)).transpose()?;
         let bug = bug.map(|bug| ledger.original_of(bug).id);
-        let filing = Filing { project, details: self.details.clone(), bug };
+        let mut details = self.details.clone();
+        for text in [&mut details.title, &mut details.description].into_iter().flatten() {
+            *text = without_homes(text);
+        }
+        let filing = Filing { project, details, bug };
         match corpus::case_at(project, self.file) {
             Some(file) if self.search.is_some() => self.search_from_case(filing, &file),
             Some(file) => self.reproduce_case(&filing, &ledger, &file),
@@ -121,10 +128,12 @@ impl Repro<'_> {
         let (notes, words): (Vec<_>, Vec<_>) = notes.into_iter().unzip();
         if !words.is_empty() {
             filing.details.description = Some(words.join("\n\n"));
+            reproduction.stored.insert(("description".into(), words.join("\n\n")));
         }
         self.search_on(&mut plays, &mut reproduction)?;
         self.file(filing, &plays, &mut reproduction)?;
         reproduction.account_for(plays.iter().map(|play| &play.item), &notes);
+        reproduction.note_headers(plays.iter().map(|play| &play.item));
         Ok(reproduction)
     }
 
@@ -142,6 +151,9 @@ impl Repro<'_> {
             (self.on_work)(&format!("replaying {}", item.name));
             let engine = (self.engine_for)(item.play.note("engine").or(first_engine.as_deref()))?;
             let judgement = Criteria::of_play(&item.play)?.judge_afresh(&engine)?;
+            if let Some(failure) = judgement.failure.as_ref().filter(|it| it.verdict() == Verdict::Invalid) {
+                bail!("nothing was filed, as {} cannot be judged: {}", item.name, failure.message);
+            }
             judged.push(Judged { item, engine, judgement });
         }
         let is_blamed = self.details.title.is_some() || self.bug.is_some();
@@ -151,7 +163,7 @@ impl Repro<'_> {
                 Use::Play => plays.push(file),
                 Use::Note { .. } if self.details.description.is_some() => {
                     reproduction
-                        .skip(&file.item.name, "is a note, and --description takes its place");
+                        .skip(&file.item.name, "is a note, and your description takes its place");
                 }
                 Use::Note { words, warning } => {
                     reproduction.warnings.extend(warning);

@@ -1,12 +1,15 @@
 //! What came of a tester's files.
 
+use std::collections::BTreeSet;
+
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::{Failure, Project, Verdict};
+use quiver_system::private::without_homes;
 use serde::{Serialize, Serializer};
 
 use super::Searched;
 use super::tester_files::Item;
-use crate::filing::{Filed, Tie, Unreproduced};
+use crate::filing::{Filed, Tie, Unreproduced, is_for_people};
 
 #[derive(Default)]
 pub struct Reproduction {
@@ -15,6 +18,8 @@ pub struct Reproduction {
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
     pub search: Option<Searched>,
+    /// The tester's words that are now in the ledger or in a header, each under its name.
+    pub stored: BTreeSet<(String, String)>,
 }
 
 #[derive(Serialize)]
@@ -106,6 +111,13 @@ impl Reproduction {
         }
     }
 
+    pub(super) fn note_headers<'a>(&mut self, plays: impl Iterator<Item = &'a Item>) {
+        let is_filed = |item: &&Item| self.entries.iter().any(|it| it.files.contains(&item.name));
+        let notes = plays.filter(is_filed).flat_map(|item| item.play.notes.iter());
+        let words = notes.filter(|(name, _)| is_for_people(name));
+        self.stored.extend(words.map(|(name, value)| (name.into(), without_homes(&value.label()))));
+    }
+
     /// A line for each file, to end an error with.
     pub(super) fn reasons_for_skipping(&self) -> String {
         self.skipped.iter().map(|Skipped { file, reason }| format!("\n{file}: {reason}")).collect()
@@ -143,11 +155,14 @@ impl Serialize for Reproduction {
             first: Option<&'a Entry>,
             reports: &'a [Entry],
             skipped: &'a [Skipped],
+            stored: Vec<serde_json::Value>,
             #[serde(skip_serializing_if = "Option::is_none")]
             search: Option<&'a Searched>,
         }
         let (reports, skipped) = (&self.entries, &self.skipped);
-        Output { first: reports.first(), reports, skipped, search: self.search.as_ref() }
+        let named = |(name, text): &(String, String)| serde_json::json!({ "name": name, "text": text });
+        let stored = self.stored.iter().map(named).collect();
+        Output { first: reports.first(), reports, skipped, stored, search: self.search.as_ref() }
             .serialize(serializer)
     }
 }

@@ -11,14 +11,14 @@ use quiver_replay::engine::Session;
 use quiver_replay::expression::Expression;
 use quiver_replay::judge::Criteria;
 use quiver_replay::play::{Assertion, Demand, Origin};
-use quiver_replay::{Engine, Error, Play};
+use quiver_replay::{Engine, Error, Play, Verdict};
 use quiver_search::explore::{Departure, Destination, Explorer, Sought, Way};
 use quiver_search::shrink::Ending;
 use quiver_tracker::Ledger;
 use serde::Serialize;
 
 use super::tester_files::{Item, Sort};
-use super::{Judged, Repro, Reproduction};
+use super::{FairPlay, Judged, Repro, Reproduction, fair_play};
 use crate::filing::Filing;
 use crate::known::Known;
 
@@ -48,6 +48,8 @@ pub struct Searched {
     pub differences: Vec<Change>,
     /// Failures that were met, and were not what was asked for.
     pub other_failures: Vec<String>,
+    /// Where the corpus shows the same thing happening by the rules.
+    pub fair_play: Option<FairPlay>,
     pub warnings: Vec<String>,
 }
 
@@ -83,7 +85,21 @@ impl Repro<'_> {
         plays: &mut Vec<Judged>,
         reproduction: &mut Reproduction,
     ) -> Result<()> {
-        let Some((at, found)) = self.search_among(plays, reproduction)? else { return Ok(()) };
+        let found = self.search_among(plays, reproduction)?;
+        // Another failure would take the report's title, and its fix would close the report.
+        let is_missed = |it: &Searched| !it.reached || it.fair_play.is_some();
+        let failing = plays.iter().filter(|play| play.is_reproduced());
+        if reproduction.search.as_ref().is_some_and(is_missed)
+            && let Some((name, failure)) =
+                failing.filter_map(|it| Some((&it.item.name, it.judgement.failure.as_ref()?))).next()
+        {
+            bail!(
+                "nothing was filed. What you describe was not found, and {name} fails in another way at step {}: {}\nFile that by itself, with no search, and search again once it is fixed",
+                failure.step,
+                failure.message
+            );
+        }
+        let Some((at, found)) = found else { return Ok(()) };
         let source = &plays[at];
         let is_news = match &found.judgement.failure {
             Some(failure) => !source.fails_as(failure),
@@ -114,7 +130,7 @@ impl Repro<'_> {
             return Ok(None);
         }
         let mut best: Option<(usize, Found)> = None;
-        // Nothing can follow from a save that does not load, and that is filed as it is.
+        // Nothing can follow from a save that does not load.
         for (at, source) in plays.iter().enumerate().filter(|it| it.1.failure_to_load().is_none()) {
             let Some(found) = search.continue_from(source, searched)? else { continue };
             let is_enough = found.arrives && !found.play.steps.is_empty();
@@ -125,7 +141,7 @@ impl Repro<'_> {
                 break;
             }
         }
-        let Some((at, Found { play, arrives, differences })) = best else { return Ok(None) };
+        let Some((at, Found { mut play, arrives, differences })) = best else { return Ok(None) };
         let Judged { item, engine, .. } = &plays[at];
         (searched.reached, searched.differences) = (arrives, differences);
         if matches!(search.aim, Aim::Until(..)) && play.steps.is_empty() {
@@ -134,7 +150,21 @@ impl Repro<'_> {
                 item.name
             ));
         }
-        let judgement = Criteria::of_play(&play)?.judge_afresh(engine)?;
+        let mut judgement = Criteria::of_play(&play)?.judge_afresh(engine)?;
+        match (search.aim, &judgement.failure) {
+            (_, Some(failure)) if failure.verdict() == Verdict::Invalid => {
+                bail!("nothing was filed, as the condition cannot be judged: {}", failure.message)
+            }
+            // Naming the bug says that the person has read the decisions.
+            (Aim::Until(condition, _), Some(failure)) if self.bug.is_none() => {
+                searched.fair_play = fair_play::like(self.project, engine, condition, failure)?;
+            }
+            _ => {}
+        }
+        if searched.fair_play.is_some() {
+            play.assertions_at_mut(play.steps.len()).pop();
+            judgement = Criteria::of_play(&play)?.judge_afresh(engine)?;
+        }
         let (name, save_file) = (item.name.clone(), item.save_file.clone());
         let item = Item { name, play, sort: item.sort, save_file };
         Ok(Some((at, Judged { item, engine: engine.clone(), judgement })))

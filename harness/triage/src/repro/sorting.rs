@@ -6,9 +6,10 @@ use std::sync::Arc;
 use quiver_replay::judge::Judgement;
 use quiver_replay::play::Start;
 use quiver_replay::{Engine, Failure, Verdict};
+use quiver_system::private::without_homes;
 use quiver_system::text;
 
-use super::archive::ending;
+use super::archive::{ending, is_other_archive};
 use super::tester_files::{Item, Sort};
 
 /// Endings that say nothing of what a file is for.
@@ -38,10 +39,14 @@ impl Judged {
         };
         let reason = format!("the engine does not load it: {}", failure.message);
         let is_refused = failure.verdict() == Verdict::Refused;
+        let is_packed = ["gz", "bz2", "xz"].contains(&&*ending(&self.item.name));
         match self.item.sort {
             Sort::Journal => Use::Play,
-            Sort::Save if is_refused && !is_blamed => {
-                Use::Skip(reason + "\nIf that is the bug, give it a --title")
+            _ if self.is_archive() => {
+                Use::Skip("is an archive, but no zip. Unpack it, and give the files in it".into())
+            }
+            Sort::Save if (is_refused || is_packed) && !is_blamed => {
+                Use::Skip(reason + "\nIf that is the bug, give it a title")
             }
             Sort::Save => Use::Play,
             Sort::LikelySave if is_refused => Use::Skip(reason),
@@ -50,6 +55,7 @@ impl Judged {
             )),
             Sort::LikelySave => Use::Play,
             Sort::LikelyNote => self.as_note().unwrap_or(Use::Skip(reason)),
+            Sort::OtherText => Use::Skip("is no save, and is not named like a note".into()),
             Sort::LikelyClutter => Use::Skip(reason),
         }
     }
@@ -65,6 +71,10 @@ impl Judged {
 
     pub fn failure_to_load(&self) -> Option<&Failure> {
         self.judgement.failure.as_ref().filter(|failure| failure.step == 0)
+    }
+
+    fn is_archive(&self) -> bool {
+        matches!(&self.item.play.start, Start::Save(bytes) if is_other_archive(&self.item.name, bytes))
     }
 
     /// Whether it is surely the game's.
@@ -106,6 +116,6 @@ impl Judged {
             warning =
                 Some(format!("{name} is long, so the bug has only its first 64 KiB. Keep the zip"));
         }
-        Some(Use::Note { words, warning })
+        Some(Use::Note { words: without_homes(&words), warning })
     }
 }

@@ -1,7 +1,7 @@
 //! What a tester sent: a journal, a bare save, or a zip of them.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read as _;
 use std::path::Path;
@@ -10,8 +10,16 @@ use anyhow::{Context as _, Result, ensure};
 use quiver_replay::audit::Check;
 use quiver_replay::play::{Origin, Read, Save, Start};
 use quiver_replay::{Error, Json, Play, files};
+use quiver_system::private::without_homes;
 
 use super::archive::{self, Archive, ending};
+
+/// A text is the tester's note only if its name is made of these. Any other may be a report on
+/// their machine, a log or their passwords.
+const NOTE_WORDS: &str = "note notes readme read me first my the to of a how what happened bug \
+    report bugreport description steps repro reproduce comment comments feedback issue problem \
+    notiz notizen beschreibung liesmich nota notas leeme léeme descripción descrição remarques \
+    lisezmoi заметки описание メモ 説明 说明";
 
 #[derive(Default)]
 pub struct TesterFiles {
@@ -41,6 +49,8 @@ pub enum Sort {
     LikelySave,
     /// Named like a tester's words. It counts as a save only if it loads.
     LikelyNote,
+    /// Any other text. It counts as a save only if it loads.
+    OtherText,
     /// Named like a log or settings. It counts as a save only if it loads.
     LikelyClutter,
 }
@@ -81,7 +91,10 @@ impl TesterFiles {
 
     fn of(archive: Archive) -> Self {
         let mut sent = Self { skipped: archive.skipped.clone(), ..Self::default() };
-        let mut starts_of_journals = BTreeSet::new();
+        for (name, _) in archive.skipped.iter().filter(|(name, _)| archive::may_be_journal(name)) {
+            sent.warn_of_journal(name);
+        }
+        let mut starts_of_journals = BTreeMap::new();
         let (journals, others): (Vec<_>, Vec<_>) =
             archive.files.iter().partition(|(name, bytes)| Play::is_play(Path::new(name), bytes));
         for (name, bytes) in journals {
@@ -95,11 +108,16 @@ impl TesterFiles {
             let read = Play::parse(Path::new(name), bytes, Origin::Tester, &find_save);
             match read.and_then(|read| Check::noted_in(&read.play).map(|_| read)) {
                 Ok(Read { mut play, warning }) => {
-                    if let Some(save) = save_file.get() {
-                        if let Start::Save(start) = &mut play.start {
-                            start.bytes = archive.files[save].clone();
+                    if let (Some(save), Start::Save(start)) = (save_file.get(), &mut play.start) {
+                        let bytes = starts_of_journals.entry(save);
+                        match bytes.or_insert_with(|| archive.start_of_journal(save)) {
+                            Ok(bytes) => start.bytes = bytes.clone(),
+                            Err(problem) => {
+                                let problem = format!("starts from {save}, which {problem}");
+                                sent.leave_out_journal(name, Error::Usage(problem));
+                                continue;
+                            }
                         }
-                        starts_of_journals.insert(save);
                     }
                     sent.warnings.extend(warning);
                     let (name, save_file) = (name.clone(), save_file.get().cloned());
@@ -108,12 +126,13 @@ impl TesterFiles {
                 Err(error) => sent.leave_out_journal(name, error),
             }
         }
-        for (name, bytes) in others.into_iter().filter(|it| !starts_of_journals.contains(it.0)) {
+        for (name, bytes) in others.into_iter().filter(|it| !starts_of_journals.contains_key(it.0)) {
             if bytes.is_empty() {
                 sent.skipped.push((name.clone(), "is empty".into()));
             } else {
-                let (play, sort) =
-                    (Play::new(Start::Save(Save::named(bytes.clone(), name))), sort_by_name(name));
+                let as_written = if archive::is_packed_by_quiver(name) { "" } else { name };
+                let play = Play::new(Start::Save(Save::named(bytes.clone(), as_written)));
+                let sort = sort_by_name(name);
                 sent.items.push(Item { name: name.clone(), play, sort, save_file: None });
             }
         }
@@ -126,14 +145,18 @@ impl TesterFiles {
             Error::BadFile { problem, .. } => problem,
             error => error.to_string(),
         };
-        self.warnings.push(format!("the journal {name} was not replayed, and may show the bug"));
+        self.warn_of_journal(name);
         self.skipped.push((name.to_owned(), reason));
+    }
+
+    fn warn_of_journal(&mut self, name: &str) {
+        self.warnings.push(format!("the journal {name} was not replayed, and may show the bug"));
     }
 
     /// A member of the first journal's header that has it.
     pub fn header(&self, member: &str) -> Option<String> {
         let values = self.items.iter().filter_map(|item| item.play.notes.get(member));
-        values.filter(|value| **value != Json::Null).map(Json::label).find(|text| !text.is_empty())
+        values.filter(|value| **value != Json::Null).map(Json::label).find(|text| !text.is_empty()).as_deref().map(without_homes)
     }
 }
 
@@ -148,9 +171,12 @@ fn sort_by_name(name: &str) -> Sort {
     const SETTINGS: [&str; 6] = ["options", "settings", "config", "prefs", "preferences", "keys"];
     let bare = name.rsplit('/').next().unwrap_or(name).to_lowercase();
     let is_settings = bare.split('.').next().is_some_and(|stem| SETTINGS.contains(&stem));
+    let stem = bare.rsplit_once('.').map_or(&*bare, |(stem, _)| stem);
+    let mut words = stem.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()).peekable();
+    let is_note = words.peek().is_some() && words.all(|word| NOTE_WORDS.split(' ').any(|it| it == word));
     match ending(name).as_str() {
-        "txt" | "md" => Sort::LikelyNote,
-        _ if bare == "readme" => Sort::LikelyNote,
+        "txt" | "md" | "" if is_note => Sort::LikelyNote,
+        "txt" | "md" => Sort::OtherText,
         _ if is_settings => Sort::LikelyClutter,
         "log" | "ini" | "cfg" | "toml" | "csv" | "html" | "rtf" | "doc" | "svg" | "zip" | "exe"
         | "dll" | "sh" | "bat" | "url" | "lnk" => Sort::LikelyClutter,

@@ -5,6 +5,7 @@ mod edit;
 mod export;
 mod import;
 mod list;
+mod redact;
 mod reopen;
 mod show;
 
@@ -42,6 +43,7 @@ enum Command {
     Duplicate(reopen::DuplicateArgs),
     Import(import::Args),
     Export(export::Args),
+    Redact(redact::Args),
 }
 
 impl Args {
@@ -56,6 +58,7 @@ impl Args {
             Command::Duplicate(args) => args.run(context),
             Command::Import(args) => args.run(context),
             Command::Export(args) => args.run(context),
+            Command::Redact(args) => args.run(context),
         }
     }
 }

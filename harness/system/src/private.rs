@@ -10,7 +10,8 @@ pub const REMOVED: &str = "[removed]";
 /// A name may hold spaces where a separator shows its end. `/state/home/x` is no folder, so a
 /// path with no drive must start a word.
 static HOME: LazyLock<Regex> = LazyLock::new(|| {
-    let windows = r"(?i:(?:\b[a-z]:|/mnt/[a-z]|\B/[a-z])[\\/]+(?:users|documents and settings|home))";
+    let windows =
+        r"(?i:(?:\b[a-z]:|/mnt/[a-z]|\B/[a-z])[\\/]+(?:users|documents and settings|home))";
     let unix = r"(?:\B|file://)(?:/var|/usr)?/(?:home|Users)";
     let name = r#"(?:[^\\/:*?"<>|,;\r\n]{1,40}(?<end>[\\/])|[^\\/:*?"'<>|,;()\s]+)"#;
     Regex::new(&format!(r"(?:{windows}|{unix})[\\/]+{name}")).expect("the pattern is valid")
@@ -43,7 +44,10 @@ mod tests {
     #[test]
     fn homes_go_and_other_paths_stay() {
         for (text, public) in [
-            (r"cannot open C:\Users\Jo Ann Doe\Documents\mod.txt", r"cannot open ~\Documents\mod.txt"),
+            (
+                r"cannot open C:\Users\Jo Ann Doe\Documents\mod.txt",
+                r"cannot open ~\Documents\mod.txt",
+            ),
             (r#"{"mod":"d:\\users\\jo\\a.txt"}"#, r#"{"mod":"~\\a.txt"}"#),
             ("C:/Users/José/a and /home/jo/b", "~/a and ~/b"),
             ("no access to '/Users/jo.doe', sorry", "no access to '~', sorry"),
@@ -52,7 +56,9 @@ mod tests {
         ] {
             assert_eq!(without_homes(text), public);
         }
-        for text in ["/state/home/red/units is 3", r"C:\Games\Users.txt", "https://a.example/home/b"] {
+        for text in
+            ["/state/home/red/units is 3", r"C:\Games\Users.txt", "https://a.example/home/b"]
+        {
             assert_eq!(without_homes(text), text);
         }
     }

@@ -67,7 +67,10 @@ fn a_text_is_removed_from_the_history_and_the_headers() {
     assert_eq!(committed(&project), before);
 
     project.quiver("bug redact opensesame quill").exits(0);
-    assert_eq!(committed(&project), before.replace("opensesame", "[removed]").replace("quill", "[removed]"));
+    assert_eq!(
+        committed(&project),
+        before.replace("opensesame", "[removed]").replace("quill", "[removed]")
+    );
     assert_eq!(verdicts(&project, 0), ["known", "known"]);
     project.quiver("bug redact opensesame").exits(3);
     project.quiver_with(&["bug", "redact", " "], "").exits(2).says("empty");

@@ -44,7 +44,8 @@ pub fn redact(project: &Path, secrets: &[String]) -> Result<Vec<Redacted>, Error
 fn words_of(change: &mut Change) -> Vec<&mut String> {
     match change {
         Change::Opened(said) | Change::Edited(said) | Change::Reported(said) => {
-            let texts = [&mut said.title, &mut said.description, &mut said.reporter, &mut said.found_in];
+            let texts =
+                [&mut said.title, &mut said.description, &mut said.reporter, &mut said.found_in];
             texts.into_iter().flatten().chain(said.labels.iter_mut().flatten()).collect()
         }
         Change::Closed(closing) | Change::Corrected(closing) => closing.note.iter_mut().collect(),

@@ -67,6 +67,7 @@ fn tables_beside_legends_and_totals() {
     let file = "# Bugs\n| Status | Description |\n|--|--|\n| Open | Not yet looked at |\n| Fixed | It is mended |\n\n\
                 ## Land\n| Bug | By |\n|--|--|\n| ~~Cargo~~ | Ana |\n| `a\\|b` | Bo |\n\n## Totals\n| Area | Count |\n|--|--|\n| Land | 2 |\n";
     check(file, "+Cargo | a|b");
+    asks("| Bug | Notes |\n|--|--|\n| Cargo | oil | done |\n", "more cells than headings");
 }
 
 #[test]

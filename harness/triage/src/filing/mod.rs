@@ -15,8 +15,8 @@ use quiver_tracker::{Bug, BugId, Change, Details, Writer};
 use serde::Serialize;
 
 pub use failures::{bug_with_signature, file_finding};
-pub(crate) use naming::{FILED_AS, is_for_people, reworded};
 pub use naming::is_late;
+pub(crate) use naming::{FILED_AS, is_for_people, reworded};
 pub(crate) use unreproduced::{ATTACHMENTS, Unreproduced};
 
 use crate::inspection::Inspection;

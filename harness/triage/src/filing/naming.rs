@@ -62,7 +62,9 @@ fn each_text(value: &Json, reword: &dyn Fn(&str) -> String) -> Json {
     match value {
         Json::String(text) => reword(text).as_str().into(),
         Json::Array(items) => Json::array(items.iter().map(|item| each_text(item, reword))),
-        Json::Object(members) => Json::object(members.iter().map(|(k, v)| (k, each_text(v, reword)))),
+        Json::Object(members) => {
+            Json::object(members.iter().map(|(k, v)| (k, each_text(v, reword))))
+        }
         other => other.clone(),
     }
 }

@@ -70,9 +70,9 @@ impl Archive {
         // The small ones first, so that a log which ran away takes no room from the save.
         wanted.sort_unstable();
         for (size, index, name, is_garbled) in wanted {
-            let entry = zip
-                .by_index(index)
-                .with_context(|| format!("cannot unpack {name}. Unpack it yourself, and give the files"))?;
+            let entry = zip.by_index(index).with_context(|| {
+                format!("cannot unpack {name}. Unpack it yourself, and give the files")
+            })?;
             let content = match archive.unpack(entry, size, is_packed_by_quiver(&name)) {
                 Ok(content) => content,
                 Err(reason) => {
@@ -99,11 +99,15 @@ impl Archive {
 
     /// Counts the bytes as they come, since a zip can understate its sizes.
     fn unpack(&self, file: impl Read, stated: u64, is_zstd: bool) -> Result<Arc<[u8]>, String> {
-        let too_large = || format!("holds more than the limit of {}", limits::in_mib(limits::FILE_BYTES));
+        let too_large =
+            || format!("holds more than the limit of {}", limits::in_mib(limits::FILE_BYTES));
         if stated > limits::FILE_BYTES as u64 {
             return Err(too_large());
         } else if self.unpacked.get() + stated as usize > MOST_BYTES {
-            return Err(format!("is past the limit of {} for a whole zip", limits::in_mib(MOST_BYTES)));
+            return Err(format!(
+                "is past the limit of {} for a whole zip",
+                limits::in_mib(MOST_BYTES)
+            ));
         }
         let content = if is_zstd {
             files::unpack(file, limits::FILE_BYTES)
@@ -115,7 +119,8 @@ impl Archive {
                 Err(error) => Err(format!("cannot be unpacked: {error}")),
             }
         };
-        self.unpacked.set(self.unpacked.get() + content.as_ref().map_or(limits::FILE_BYTES, Vec::len));
+        self.unpacked
+            .set(self.unpacked.get() + content.as_ref().map_or(limits::FILE_BYTES, Vec::len));
         content.map(Arc::from)
     }
 

@@ -36,7 +36,12 @@ pub fn like(
     Ok(None)
 }
 
-fn first_step(case: &Case, condition: &Condition, phase: &str, kind: &str) -> Result<Option<usize>> {
+fn first_step(
+    case: &Case,
+    condition: &Condition,
+    phase: &str,
+    kind: &str,
+) -> Result<Option<usize>> {
     let mut cursor = case.expected.cursor();
     let mut last: Option<(Moment, String, Option<bool>)> = None;
     for step in 0..case.expected.steps() {

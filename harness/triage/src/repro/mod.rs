@@ -11,13 +11,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+pub use fair_play::FairPlay;
 use quiver_replay::corpus::{self, CaseFile};
 use quiver_replay::judge::Criteria;
 use quiver_replay::{Engine, Error, Project, Remedy, Verdict};
 use quiver_search::shrink::Budget;
 use quiver_system::private::without_homes;
 use quiver_tracker::{Details, Ledger};
-pub use fair_play::FairPlay;
 pub use reproduction::{Entry, Reproduction, Skipped};
 pub use searching::{Aim, Search, Searched};
 use sorting::{Judged, Use};
@@ -151,7 +151,9 @@ impl Repro<'_> {
             (self.on_work)(&format!("replaying {}", item.name));
             let engine = (self.engine_for)(item.play.note("engine").or(first_engine.as_deref()))?;
             let judgement = Criteria::of_play(&item.play)?.judge_afresh(&engine)?;
-            if let Some(failure) = judgement.failure.as_ref().filter(|it| it.verdict() == Verdict::Invalid) {
+            if let Some(failure) =
+                judgement.failure.as_ref().filter(|it| it.verdict() == Verdict::Invalid)
+            {
                 bail!("nothing was filed, as {} cannot be judged: {}", item.name, failure.message);
             }
             judged.push(Judged { item, engine, judgement });

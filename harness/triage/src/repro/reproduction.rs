@@ -160,7 +160,8 @@ impl Serialize for Reproduction {
             search: Option<&'a Searched>,
         }
         let (reports, skipped) = (&self.entries, &self.skipped);
-        let named = |(name, text): &(String, String)| serde_json::json!({ "name": name, "text": text });
+        let named =
+            |(name, text): &(String, String)| serde_json::json!({ "name": name, "text": text });
         let stored = self.stored.iter().map(named).collect();
         Output { first: reports.first(), reports, skipped, stored, search: self.search.as_ref() }
             .serialize(serializer)

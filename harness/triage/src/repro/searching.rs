@@ -90,8 +90,9 @@ impl Repro<'_> {
         let is_missed = |it: &Searched| !it.reached || it.fair_play.is_some();
         let failing = plays.iter().filter(|play| play.is_reproduced());
         if reproduction.search.as_ref().is_some_and(is_missed)
-            && let Some((name, failure)) =
-                failing.filter_map(|it| Some((&it.item.name, it.judgement.failure.as_ref()?))).next()
+            && let Some((name, failure)) = failing
+                .filter_map(|it| Some((&it.item.name, it.judgement.failure.as_ref()?)))
+                .next()
         {
             bail!(
                 "nothing was filed. What you describe was not found, and {name} fails in another way at step {}: {}\nFile that by itself, with no search, and search again once it is fixed",

@@ -126,7 +126,8 @@ impl TesterFiles {
                 Err(error) => sent.leave_out_journal(name, error),
             }
         }
-        for (name, bytes) in others.into_iter().filter(|it| !starts_of_journals.contains_key(it.0)) {
+        for (name, bytes) in others.into_iter().filter(|it| !starts_of_journals.contains_key(it.0))
+        {
             if bytes.is_empty() {
                 sent.skipped.push((name.clone(), "is empty".into()));
             } else {
@@ -156,7 +157,12 @@ impl TesterFiles {
     /// A member of the first journal's header that has it.
     pub fn header(&self, member: &str) -> Option<String> {
         let values = self.items.iter().filter_map(|item| item.play.notes.get(member));
-        values.filter(|value| **value != Json::Null).map(Json::label).find(|text| !text.is_empty()).as_deref().map(without_homes)
+        values
+            .filter(|value| **value != Json::Null)
+            .map(Json::label)
+            .find(|text| !text.is_empty())
+            .as_deref()
+            .map(without_homes)
     }
 }
 
@@ -173,7 +179,8 @@ fn sort_by_name(name: &str) -> Sort {
     let is_settings = bare.split('.').next().is_some_and(|stem| SETTINGS.contains(&stem));
     let stem = bare.rsplit_once('.').map_or(&*bare, |(stem, _)| stem);
     let mut words = stem.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()).peekable();
-    let is_note = words.peek().is_some() && words.all(|word| NOTE_WORDS.split(' ').any(|it| it == word));
+    let is_note =
+        words.peek().is_some() && words.all(|word| NOTE_WORDS.split(' ').any(|it| it == word));
     match ending(name).as_str() {
         "txt" | "md" | "" if is_note => Sort::LikelyNote,
         "txt" | "md" => Sort::OtherText,

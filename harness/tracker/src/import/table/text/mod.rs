@@ -24,6 +24,7 @@ const AROUND: &str = "Text around the list was left out";
 const HEADING: &str = "a heading may be a bug, or the name of a group of bugs";
 const FREE_TEXT: &str = "this is free text, in which nothing marks where a bug begins";
 const PART: &str = "a bullet may be a bug, or a part of the report above it";
+const WIDE_ROW: &str = "a row has more cells than headings; write \\| for a bar within a cell";
 const PARENT: &str = "a bullet may be a bug, or the name of the bugs under it";
 
 pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Vec<Table>, ImportError> {
@@ -199,7 +200,12 @@ impl Reader<'_> {
                         ..inline::table_row(line.number, line.text)
                     };
                     self.has_list = true;
-                    self.grids.push(own.iter().map(row).collect());
+                    let rows: Vec<Row> = own.iter().map(row).collect();
+                    let width = rows[0].cells.len();
+                    for row in rows.iter().filter(|row| !row.cell(width).is_empty()) {
+                        self.notes.ask(&row.place, WIDE_ROW);
+                    }
+                    self.grids.push(rows);
                 }
                 _ if sections.is_aside() || own.len() == 1 && says_none(first) => {
                     self.leave_out(block)

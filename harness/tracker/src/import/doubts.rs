@@ -91,6 +91,13 @@ pub fn about_statuses(list: &List, options: &Options, notes: &mut Notes) {
     let mut is_asked = false;
     for at in columns.unread(table).chain(remarks).filter(|_| !is_any_closed || !has_status) {
         if !columns.positions(Field::Ignored).contains(&at) {
+            // Where some rows are marked as closed, a "Solution" beside the others is only a plan.
+            if is_any_closed
+                && words::means("perhaps-fix", &table.headings[at])
+                && !Contents::of(table, at).are_ticks()
+            {
+                continue;
+            }
             is_asked |= about_column(list, at, !unsaid.is_empty() && !has_status, notes).is_some();
         }
     }

@@ -47,6 +47,7 @@ fn values_say_what_is_closed_whatever_their_column_is_called() {
         "Temat,Stan\nCargo,Zamknięty\nAbort,Nowy\n",
         "Title,Status\nCargo,✅ Fixed in v1.2\nAbort,Incomplete\n",
         "Title\n[FIXED] Cargo\nAbort\n",
+        "Title,Solution\n[FIXED] Cargo,Unload\nAbort,Land\n",
         "Title\nCargo - fixed in 1.2\nAbort\n",
     ] {
         check(list, "+Cargo | Abort");

@@ -12,7 +12,7 @@ use crate::output::Exit;
 use crate::phases::{self, Wait};
 use crate::terminal::warn;
 
-/// Import a tracker's export or a hand-kept list. Importing again updates, and never duplicates
+/// Import a tracker's export or a hand-kept list
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
@@ -23,6 +23,7 @@ Example:
 
 It recognises GitHub, GitLab, Jira, Bugzilla, MantisBT, Redmine and Trac, as CSV, xlsx or JSON.
 Export closed bugs too, and the columns of both dates. An older gh has no issueType; leave it out.
+Importing again updates the same bugs.
 A list of your own is a table or bullets, also in ods, Markdown or plain text. Where it would have
 to guess, it imports nothing, asks all its questions, and writes NAME.draft.csv for you to correct.")]
 pub struct Args {

@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::output::{Exit, Report};
 use crate::terminal::{Screen, Tone, plural};
 
-/// Remove a text for good from the ledger's files and the cases' headers
+/// Remove a text for good from the ledger and case headers
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:

@@ -49,7 +49,7 @@ use lists::List;
 use notes::Notes;
 
 /// What an import did, or would do.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Summary {
     pub tool: Tool,
     /// Which heading gave each field.
@@ -154,7 +154,8 @@ impl Summary {
         let mut seen = BTreeSet::new();
         let columns = lists.iter().flat_map(|list| list.columns.headings(&list.table));
         let columns = columns.filter(|column| seen.insert(column.clone())).collect();
-        let tool = lists.first().map(|list| list.tool).unwrap_or_default();
-        Summary { tool, columns, ..Summary::default() }
+        let tool = lists.first().map_or(Tool::List, |list| list.tool);
+        let (open, closed, unchanged, releases_added, added, updated, notes) = Default::default();
+        Summary { tool, columns, open, closed, added, updated, unchanged, releases_added, notes }
     }
 }

@@ -62,12 +62,6 @@ struct Sign {
     id_digits: Option<usize>,
 }
 
-impl Default for Tool {
-    fn default() -> Tool {
-        Tool::List
-    }
-}
-
 impl Tool {
     pub(super) fn recognise(table: &Table, columns: &Columns) -> Tool {
         let fits = |profile: &&Profile| {

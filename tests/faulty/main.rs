@@ -20,6 +20,7 @@ mod shop;
 mod skirmish;
 mod stamped;
 mod tamper;
+mod town;
 mod tricks;
 mod unruly;
 
@@ -65,6 +66,7 @@ fn main() -> std::io::Result<()> {
         "fickle" => fickle::serve(),
         "realm" => realm::run(),
         "scripted" => scripted::serve(),
+        "town" => town::serve(),
         "unruly" => unruly::serve(),
         other => panic!("there is no game {other:?}"),
     }

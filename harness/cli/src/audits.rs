@@ -17,7 +17,7 @@ const ALL: &str = "all";
 
 /// Reads the name of one audit.
 pub fn check_parser() -> impl TypedValueParser<Value = Check> {
-    PossibleValuesParser::new(Check::audits().map(Check::name))
+    PossibleValuesParser::new(Check::AUDITS.map(Check::name))
         .try_map(|name| name.parse::<Check>())
 }
 
@@ -27,21 +27,21 @@ pub struct CheckChoice(Option<Check>);
 
 impl CheckChoice {
     pub fn parser() -> impl TypedValueParser<Value = Self> {
-        let names = Check::audits().map(Check::name).chain([ALL]);
+        let names = Check::AUDITS.map(Check::name).into_iter().chain([ALL]);
         PossibleValuesParser::new(names).map(|name| Self(name.parse().ok()))
     }
 
-    /// The audits chosen, in their usual order. Choosing none gives the usual five.
-    pub fn checks(choices: &[Self]) -> Vec<Check> {
-        if choices.is_empty() {
-            return Check::AUDITS.to_vec();
-        }
-        let is_chosen = |&check: &Check| choices.iter().any(|it| it.0.is_none_or(|it| it == check));
-        Check::audits().filter(is_chosen).collect()
+    /// The audits that are named one by one, in their usual order.
+    pub fn named(choices: &[Self]) -> Vec<Check> {
+        Check::AUDITS.into_iter().filter(|&check| choices.contains(&Self(Some(check)))).collect()
     }
 
-    pub fn names(choices: &[Self], check: Check) -> bool {
-        choices.contains(&Self(Some(check)))
+    /// The audits chosen. Choosing none gives all.
+    pub fn checks(choices: &[Self]) -> Vec<Check> {
+        if choices.is_empty() || choices.contains(&Self(None)) {
+            return Check::AUDITS.to_vec();
+        }
+        Self::named(choices)
     }
 }
 
@@ -61,12 +61,13 @@ pub fn file_if_repeatable(
     file_finding(project, engine, shrunk).inspect(tell_filed).map(Some)
 }
 
-/// The three words that scripts know.
+/// The words that scripts know.
 pub fn word(standing: Standing) -> &'static str {
     match standing {
         Standing::Passed => "passed",
         Standing::Failed | Standing::Known => "failed",
         Standing::NotOffered | Standing::NothingCompared => "not-offered",
+        Standing::Excused => "skipped",
     }
 }
 
@@ -93,9 +94,11 @@ impl AuditRow {
             Standing::Failed => format!("FAILED in {}", thousands(tally.failed)),
             Standing::Known => "fails only as open bugs say".into(),
             Standing::NotOffered => format!("not offered: `can` lacks {needed}"),
+            Standing::Excused => "skipped by skip_audits".into(),
             Standing::NothingCompared if tally.refused > 0 => "not checked: always refused".into(),
             Standing::NothingCompared => match check {
                 Check::Secrecy => "not checked: `private` names no seat's secret",
+                Check::Dice => "not checked: no die was rolled",
                 Check::Refusal | Check::Ending if tally.skipped > 0 => {
                     "not checked: it needs `legal`"
                 }

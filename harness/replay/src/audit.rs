@@ -22,20 +22,15 @@ pub enum Check {
     DeepUndo,
     Ending,
     Secrecy,
+    Dice,
     /// What `explore` demands beyond a plain replay: there is always something to do, and whatever
     /// the engine lists or suggests can be played.
     Choices,
 }
 
 impl Check {
-    /// The audits that run unless others are named.
-    pub const AUDITS: [Self; 5] =
-        [Self::Repeat, Self::Reload, Self::Undo, Self::Lockstep, Self::Mirror];
-
-    /// Those, and the ones that run only when asked for.
-    pub fn audits() -> impl Iterator<Item = Self> {
-        Self::AUDITS.into_iter().chain([Self::Refusal, Self::DeepUndo, Self::Ending, Self::Secrecy])
-    }
+    /// All that a user can ask for.
+    pub const AUDITS: [Self; 10] = [Self::Repeat, Self::Reload, Self::Undo, Self::Lockstep, Self::Mirror, Self::Refusal, Self::DeepUndo, Self::Ending, Self::Secrecy, Self::Dice];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -48,6 +43,7 @@ impl Check {
             Self::DeepUndo => "deep-undo",
             Self::Ending => "ending",
             Self::Secrecy => "secrecy",
+            Self::Dice => "dice",
             Self::Choices => "choices",
         }
     }
@@ -59,6 +55,7 @@ impl Check {
             Self::Reload => Some(Capability::Save),
             Self::Undo | Self::DeepUndo => Some(Capability::Undo),
             Self::Lockstep | Self::Secrecy => Some(Capability::Seats),
+            Self::Dice => Some(Capability::Rolls),
             Self::Mirror => Some(Capability::Mirror),
         }
     }
@@ -110,9 +107,9 @@ impl FromStr for Check {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let mut all = Self::audits().chain([Self::Choices]);
+        let mut all = Self::AUDITS.into_iter().chain([Self::Choices]);
         all.find(|check| check.name() == name).ok_or_else(|| {
-            let names = Vec::from_iter(Self::audits().map(Self::name)).join(", ");
+            let names = Self::AUDITS.map(Self::name).join(", ");
             format!("there is no check {name:?}. Choose from {names}")
         })
     }

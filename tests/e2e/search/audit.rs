@@ -25,14 +25,15 @@ fn failure_of(project: &Project, check: &str) -> Value {
 }
 
 #[test]
-fn the_sound_game_passes_all_five() {
+fn the_sound_game_passes_all_that_it_offers() {
     let project = Project::faulty("frontier");
     project.quiver("record --games 2 --steps 12 --seed 2").exits(0);
     project.quiver("record --games 1 --seed 3 --from game").exits(0);
     let report = project.json("audit", 0);
-    let passed = ["repeat", "reload", "undo", "lockstep", "mirror"].map(|check| (check, "passed"));
-    assert_eq!(report["checks"], passed.into_iter().collect::<Value>());
-    assert!(report["tallies"].as_array().unwrap().iter().all(|tally| tally["plays"] == 3));
+    for tally in report["tallies"].as_array().unwrap() {
+        let wanted = if tally["check"] == "secrecy" { ("not-offered", 0) } else { ("passed", 3) };
+        assert_eq!((&tally["result"], &tally["plays"]), (&json!(wanted.0), &json!(wanted.1)), "{tally}");
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The audits that run only when asked for: `refusal`, `deep-undo`, `ending` and `secrecy`.
+//! The audits `refusal`, `deep-undo`, `ending` and `secrecy`.
 
 use serde_json::Value;
 
@@ -14,18 +14,18 @@ fn tricks(faults: &str) -> Project {
     project
 }
 
-fn failed_checks(report: &Value) -> Vec<&str> {
+pub fn failed_checks(report: &Value) -> Vec<&str> {
     let checks = report["checks"].as_object().unwrap().iter();
     checks.filter(|(_, result)| *result == "failed").map(|(check, _)| check.as_str()).collect()
 }
 
 #[test]
 fn sound_games_pass_them_all() {
-    let report = tricks("").json("audit --check all", 0);
+    let report = tricks("").json("audit", 0);
     for check in ["refusal", "deep-undo", "ending", "secrecy", "lockstep"] {
         assert_eq!(report["checks"][check], "passed", "{check}");
     }
-    assert_eq!(report["checks"].as_object().unwrap().len(), 9);
+    assert_eq!(report["checks"].as_object().unwrap().len(), 10);
     // Undo may keep one decision only, and a hidden clock may end what looks like a loop.
     tricks("one-level+long-wait").quiver("audit --check deep-undo,ending").exits(0);
     let project = Project::faulty("frontier spoiling-refusal");
@@ -34,7 +34,7 @@ fn sound_games_pass_them_all() {
 }
 
 #[test]
-fn each_fault_fails_its_own_check_and_none_of_the_usual_ones() {
+fn each_fault_fails_its_own_check_and_no_other() {
     for (fault, check, words) in [
         ("refusal-costs", "refusal", "/state/points/0"),
         ("refusal-draws", "refusal", "was refused at step"),
@@ -47,7 +47,7 @@ fn each_fault_fails_its_own_check_and_none_of_the_usual_ones() {
         ("logged-deal", "secrecy", "and so is /state/log/0"),
         ("open-legal", "secrecy", "can be read from `legal`"),
     ] {
-        let report = tricks(fault).json("audit --check all", 1);
+        let report = tricks(fault).json("audit", 1);
         assert_eq!(failed_checks(&report), [check], "{fault}");
         assert!(report["cases"].to_string().contains(words), "{fault}: {}", report["cases"]);
     }
@@ -56,8 +56,8 @@ fn each_fault_fails_its_own_check_and_none_of_the_usual_ones() {
 #[test]
 fn an_undone_decision_must_not_come_back() {
     let project = tricks("stale-redo");
-    project.quiver("audit").exits(0);
-    project.quiver("audit --check deep-undo").exits(1).says("instead, and undoing it");
+    project.quiver("audit --check undo").exits(0);
+    project.quiver("audit").exits(1).says("instead, and undoing it");
 }
 
 #[test]
@@ -95,6 +95,7 @@ fn a_private_path_that_guards_nothing_has_not_passed() {
     for path in ["/state/hand/$seat", "/state/points/$seat"] {
         project.set_engine("tricks open-hands", &format!("private = [{path:?}]"));
         project.quiver("audit --check secrecy").exits(3);
+        assert_ne!(project.quiver("audit").code, Some(0));
     }
     for (path, words) in [("hands", "names nothing in the state"), ("/state/$player", "$seat")] {
         project.set_engine("tricks", &format!("private = [{path:?}]"));

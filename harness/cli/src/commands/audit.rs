@@ -8,7 +8,7 @@ use anyhow::Result;
 use quiver_replay::Project;
 use quiver_replay::corpus::{Case, CaseFile};
 use quiver_replay::outcome::Outcome;
-use quiver_search::audit::{self, Audit, Standing};
+use quiver_search::audit::{self, Audit, Check, Reach, Standing};
 use quiver_search::shrink::{Budget, shrink};
 use quiver_triage::Filed;
 use serde::Serialize;
@@ -24,13 +24,13 @@ use crate::terminal::{Progress, Screen, Tone, plural};
 /// Check an engine against itself: after a reload, an undo or a refusal, on another machine
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  quiver audit\n  quiver audit --check all\n  quiver audit naval-combat --check reload --check undo\n  quiver audit --sample 40 --seed 7"
+    after_help = "Examples:\n  quiver audit\n  quiver audit naval-combat --check reload --check undo\n  quiver audit --sample 40 --seed 7"
 )]
 pub struct Args {
     /// Part of a case's name, or a glob [default: every case]
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
-    /// Only this check, which must then compare something [default: repeat, reload, undo, lockstep, mirror]
+    /// Only this check, which must then compare something [default: all but skip_audits]
     #[arg(long = "check", value_name = "NAME", value_delimiter = ',', value_parser = CheckChoice::parser())]
     checks: Vec<CheckChoice>,
     /// Only N of the cases, drawn by the seed
@@ -56,7 +56,8 @@ impl Args {
         if let Some(count) = self.sample {
             cases = audit::sample(cases, count.get(), self.seed);
         }
-        let checks = CheckChoice::checks(&self.checks);
+        let (checks, named) = (CheckChoice::checks(&self.checks), CheckChoice::named(&self.checks));
+let reach = if self.checks.is_empty() { Reach::Near } else { Reach::Far };
 
         let known = read_known(&project)?;
         let progress = Progress::new("auditing", cases.len());
@@ -64,7 +65,7 @@ impl Args {
         let (jobs, failures) = (self.jobs.jobs(), &known.failures);
         let corpus = &context.select(&project, &[])?;
         let report =
-            Audit { jobs, checks: &checks, corpus, known: failures, on_outcome: &on_outcome }
+            Audit { jobs, checks: &checks, demanded: &named, reach, corpus, known: failures, on_outcome: &on_outcome }
                 .run(&cases)?;
         drop(progress);
 
@@ -72,6 +73,12 @@ impl Args {
         let totals: Vec<_> = totals.collect();
         let is_idle =
             |standing| matches!(standing, Standing::NotOffered | Standing::NothingCompared);
+        // Part of a corpus may hold no secret, but all of it must.
+        let has_unguarded_secrets = cases.len() == corpus.len()
+            && report.tallies.iter().any(|((engine, check), tally)| {
+                let has_secrets = project.engines.get(engine).is_some_and(|it| !it.private.is_empty());
+                *check == Check::Secrecy && has_secrets && is_idle(tally.standing())
+            });
         let results = Results::knowing(report.outcomes, &known);
         let audits = Audits {
             bugs: if self.file_bugs { file_bugs(&project, &results)? } else { Vec::new() },
@@ -81,9 +88,8 @@ impl Args {
                 .iter()
                 .map(|((e, check), t)| AuditRow::new(e, *check, t))
                 .collect(),
-            missed_a_demand: totals
-                .iter()
-                .any(|&(check, total)| is_idle(total) && CheckChoice::names(&self.checks, check)),
+            missed_a_demand: has_unguarded_secrets
+                || totals.iter().any(|&(check, total)| is_idle(total) && named.contains(&check)),
             results: Results {
                 selected: cases.len(),
                 seconds: began.elapsed().as_secs_f64(),
@@ -125,7 +131,7 @@ struct Audits {
     bugs: Vec<Filed>,
     #[serde(flatten)]
     results: Results,
-    /// Whether a check that was asked for by name compared nothing.
+    /// Whether a check that was asked for, by name or by `private`, compared nothing.
     #[serde(skip)]
     missed_a_demand: bool,
 }
@@ -146,8 +152,12 @@ impl Report for Audits {
             Exit::Nothing => (Tone::Warning, "? not checked"),
             _ => (Tone::Bad, "✗ FAILED"),
         };
+        let skipped = match count("skipped") {
+            0 => String::new(),
+            skipped => format!(", {skipped} skipped"),
+        };
         let figures = format!(
-            ": {} passed, {} failed, {} not offered; {} of {} compared in {:.2} s",
+            ": {} passed, {} failed, {} not offered{skipped}; {} of {} compared in {:.2} s",
             plural(count("passed"), "check"),
             count("failed"),
             count("not-offered"),

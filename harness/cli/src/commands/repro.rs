@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use quiver_search::explore::Explorer;
+use quiver_search::explore::{Audits, Explorer};
 use quiver_search::shrink::Budget;
 use quiver_tracker::{Date, Details, Kind, Severity};
 use quiver_triage::repro::{Aim, Entry, Repro, Reproduction, Search, Searched, Skipped};
@@ -109,7 +109,7 @@ impl Args {
             jobs: self.search.jobs.jobs(),
             budget: self.search.decisions.map_or(time(60), |count| Budget::Decisions(count.get())),
             seed: self.search.seed.unwrap_or_else(new_seed),
-            checks: &[],
+            audits: Audits::NONE,
             on_progress: &|searched| show_progress(&progress, searched),
         };
         let repro = Repro {

@@ -1,13 +1,13 @@
 //! Audits many cases, and says how each check stands.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Instant;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Audited, Auditor, Check, Decisions, is_offered};
+use super::{Audited, Auditor, Check, Decisions, Reach, is_offered};
 use quiver_replay::Result;
 use quiver_replay::corpus::{Case, CaseFile};
 use quiver_replay::failure::{Failure, Verdict};
@@ -18,6 +18,10 @@ use quiver_replay::pool::Jobs;
 pub struct Audit<'a> {
     pub jobs: Jobs,
     pub checks: &'a [Check],
+    /// Those of them that run even where `skip_audits` has them.
+    pub demanded: &'a [Check],
+    /// A few cases of each engine get [`Reach::Far`] in any event.
+    pub reach: Reach,
     /// Every case, selected or not, so that a case fails in the same way when audited alone.
     pub corpus: &'a [CaseFile],
     pub known: &'a KnownFailures,
@@ -37,6 +41,8 @@ pub struct Report {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Tally {
     pub offered: usize,
+    /// Cases that `skip_audits` excused.
+    pub excused: usize,
     /// Cases in which something was compared.
     pub checked: usize,
     pub failed: usize,
@@ -54,6 +60,8 @@ pub enum Standing {
     /// It fails only as open bugs say it does.
     Known,
     NotOffered,
+    /// `skip_audits` has it.
+    Excused,
     /// The engine lists what the check needs, but refused it every time.
     NothingCompared,
 }
@@ -65,6 +73,7 @@ impl Tally {
             Self { known: 1.., .. } => Standing::Known,
             Self { checked: 1.., .. } => Standing::Passed,
             Self { offered: 1.., .. } => Standing::NothingCompared,
+            Self { excused: 1.., .. } => Standing::Excused,
             _ => Standing::NotOffered,
         }
     }
@@ -80,6 +89,7 @@ impl Tally {
 
     pub fn add(&mut self, other: &Self) {
         self.offered += other.offered;
+        self.excused += other.excused;
         self.checked += other.checked;
         self.failed += other.failed;
         self.known += other.known;
@@ -104,13 +114,15 @@ impl Audit<'_> {
         let mut queue: Vec<_> = cases.iter().collect();
         queue.sort_by_cached_key(|case| Reverse(case.size()));
         let decisions = self.decisions_by_engine(cases);
+        let far = far_cases(cases);
         let parts = self.jobs.map_with(&queue, |auditors: &mut HashMap<_, _>, file| {
             let part = match file.load() {
                 Ok(case) => {
                     let auditor = auditors.entry(case.engine.name.clone());
                     let corpus = decisions.get(file.engine_name()).cloned().unwrap_or_default();
                     let new = || Auditor::new(&case.engine).drawing_on(corpus);
-                    self.audit(auditor.or_insert_with(new), &case)?
+                    let reach = if far.contains(&*file.name) { Reach::Far } else { self.reach };
+self.audit(auditor.or_insert_with(new), &case, reach)?
                 }
                 Err(error) => Report {
                     outcomes: vec![Outcome::invalid(&file.name, &error)],
@@ -140,13 +152,18 @@ impl Audit<'_> {
         decisions
     }
 
-    fn audit(&self, auditor: &mut Auditor, case: &Case) -> Result<Report> {
+    fn audit(&self, auditor: &mut Auditor, case: &Case, reach: Reach) -> Result<Report> {
         let (began, hello) = (Instant::now(), auditor.hello()?);
         let known = self.known.get(&case.file.name);
         let is_known = |failure: &Failure| known.is_some_and(|known| known.describes(failure));
         let (mut tallies, mut failures) = (BTreeMap::new(), Vec::<Failure>::new());
-        for &check in self.checks {
-            let audited = auditor.audit(check, &case.play)?;
+        let (excused, checks): (Vec<_>, Vec<_>) = self.checks.iter().partition(|check| {
+            case.engine.skip_audits.contains(check) && !self.demanded.contains(check)
+        });
+        for check in excused {
+            tallies.insert((case.engine.name.clone(), check), Tally { excused: 1, ..Tally::default() });
+        }
+        for (&check, audited) in checks.iter().zip(auditor.audit_each(&checks, &case.play, reach)?) {
             let mut tally = Tally { offered: is_offered(check, &hello).into(), ..Tally::default() };
             tally.count(&audited);
             if audited.own_failure().is_some_and(is_known) {
@@ -175,6 +192,15 @@ impl Audit<'_> {
         outcomes[0].seconds = began.elapsed().as_secs_f64();
         Ok(Report { tallies, outcomes })
     }
+}
+
+/// The names of the few cases of each engine from which checks play far on.
+fn far_cases(cases: &[CaseFile]) -> HashSet<&str> {
+    const EACH: usize = 2;
+    let mut drawn: Vec<_> = cases.iter().collect();
+    drawn.sort_by_cached_key(|&case| (case.engine_name(), xxh3_64_with_seed(case.name.as_bytes(), 0)));
+    let engines = drawn.chunk_by(|a, b| a.engine_name() == b.engine_name());
+    engines.flat_map(|cases| cases.iter().take(EACH)).map(|&case| case.name.as_str()).collect()
 }
 
 /// Draws `count` cases. Adding a case to the corpus changes the draw by at most that one.

@@ -11,7 +11,7 @@ use super::trace::{Checking, Counts, Refusals, Trace, follow, logged};
 use quiver_replay::bot::Random;
 use quiver_replay::engine::{Capability, Session, Stop};
 use quiver_replay::play::{Action, Step};
-use quiver_replay::{Json, shapes::stored};
+use quiver_replay::{Json, shapes};
 
 /// How many decisions are taken back after each step.
 const DEPTH: usize = 3;
@@ -109,7 +109,7 @@ impl Walk<'_> {
         let trace = self.trace;
         let Some(other) = self.other_than(step, decision)? else { return Ok(None) };
         let how = format!("making {other} instead, and undoing it");
-        let (spot, kind) = (trace.at(step, &how), stored::value(&other));
+        let (spot, kind) = (trace.at(step, &how), shapes::form(&other));
         let answer = self.session.step(&Step::decision(other.clone()));
         let answer = answer.and_then(|_| self.session.step(&Step::new(Action::Undo)));
         self.refusals.granted.push(!matches!(answer, Err(Stop::Refused(_))));
@@ -150,7 +150,7 @@ impl Walk<'_> {
             None => Vec::new(),
         };
         let is_irreversible = |other: &Json| {
-            !self.irreversible.is_empty() && self.irreversible.contains(&stored::value(other))
+            !self.irreversible.is_empty() && self.irreversible.contains(&shapes::form(other))
         };
         others.retain(|other| other != decision && !is_irreversible(other));
         Ok(random.pick(&others))

@@ -7,6 +7,7 @@ mod auditor;
 mod cases;
 mod choices;
 mod deep_undo;
+mod dice;
 mod ending;
 mod lockstep;
 mod mirror;
@@ -17,7 +18,8 @@ mod secrecy;
 mod trace;
 mod undo;
 
-pub use auditor::{Auditor, audit, is_offered};
+use auditor::has_own_bot;
+pub use auditor::{Auditor, Reach, audit, is_offered};
 pub use cases::{Audit, Report, Standing, Tally, sample};
 pub use choices::{ask_bot, dead_end, forget_bot, note_bot};
 pub use ending::endlessness;

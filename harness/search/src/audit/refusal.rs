@@ -6,13 +6,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::trace::{Checking, Counts, Halt, Trace, follow, logged};
 use quiver_replay::bot::Random;
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::engine::{Session, Stop};
 use quiver_replay::failure::{Failure, Place, Verdict};
 use quiver_replay::play::{Action, Step};
-use quiver_replay::{Json, Observation, Play, shapes::stored};
+use quiver_replay::{Json, Observation, Play, shapes};
 
 const TRIES: &str = "tries";
 
@@ -23,7 +25,7 @@ pub fn note_tried(play: &mut Play, failure: &Failure) {
     }
 }
 
-/// Decisions that were right somewhere, by their shape.
+/// A sample of the decisions that were right somewhere, by their kind.
 #[derive(Debug, Default)]
 pub struct Decisions(BTreeMap<String, Vec<Json>>);
 
@@ -34,28 +36,29 @@ impl Decisions {
         Self::of(plays.flat_map(|play| play.steps).filter_map(|step| decision_of(&step).cloned()))
     }
 
+    /// Keeps those of each kind with the least hashes, so that memory is bounded.
     fn of(decisions: impl Iterator<Item = Json>) -> Self {
-        let mut by_shape = BTreeMap::<_, Vec<_>>::new();
-        for decision in decisions.collect::<BTreeSet<_>>() {
-            by_shape.entry(shape(&decision)).or_default().push(decision);
+        const MOST: usize = 500;
+        let mut kinds = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for decision in decisions {
+            let sample = kinds.entry(shapes::kind(&decision)).or_default();
+            sample.insert(xxh3_64(decision.canonical().as_bytes()), decision);
+            if sample.len() > MOST {
+                sample.pop_last();
+            }
+            if kinds.len() > MOST {
+                kinds.pop_last();
+            }
         }
-        Self(by_shape)
+        Self(kinds.into_iter().map(|(kind, sample)| (kind, sample.into_values().collect())).collect())
     }
 
     fn like(&self, decision: &Json) -> &[Json] {
-        self.0.get(&shape(decision)).map_or(&[], Vec::as_slice)
+        self.0.get(&shapes::kind(decision)).map_or(&[], Vec::as_slice)
     }
 
-    fn of_any_shape(&self, random: &mut Random) -> &[Json] {
+    fn of_any_kind(&self, random: &mut Random) -> &[Json] {
         self.0.values().nth(random.below(self.0.len())).map_or(&[], Vec::as_slice)
-    }
-}
-
-/// An object's member names, or the first word of anything else.
-fn shape(decision: &Json) -> String {
-    match decision.as_object() {
-        Some(object) => object.sorted().map(|(name, _)| stored::name(name) + " ").collect(),
-        None => stored::value(decision).split(' ').next().unwrap_or_default().to_owned(),
     }
 }
 
@@ -85,7 +88,7 @@ pub(super) fn check(
     check(trace, session, "")?;
     // Stored rolls would hide a refusal that draws from the generator.
     let bare = trace.without_rolls(session)?;
-    bare.map_or(Ok(()), |bare| check(&bare, session, ", without stored rolls"))
+    bare.map_or(Ok(()), |bare| check(bare, session, ", without stored rolls"))
 }
 
 fn forbids(position: &Observation, decision: &Json) -> bool {
@@ -120,8 +123,8 @@ fn draw(trace: &Trace, corpus: &Decisions) -> Vec<Try> {
             &nearly,
             next.map_or(&[][..], |next| corpus.like(next)),
             random.pick(legal).map_or(&[][..], |other| corpus.like(&other)),
-            corpus.of_any_shape(random),
-            own.of_any_shape(random),
+            corpus.of_any_kind(random),
+            own.of_any_kind(random),
         ];
         let mut drawn = BTreeSet::new();
         for source in sources {

@@ -1,9 +1,11 @@
 //! The plain game that a check compares with, and the ways in which a check ends early.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use quiver_replay::engine::{Answer, Session, Stop};
+use quiver_replay::engine::{Answer, Feed, Session, Stop};
+use quiver_replay::expected::ReplyHash;
 use quiver_replay::failure::{Failure, Place, Verdict};
 use quiver_replay::play::Step;
 use quiver_replay::replay::{Replay, Seen};
@@ -15,6 +17,10 @@ pub struct Trace {
     pub seen: Vec<Observation>,
     pub failure: Option<Failure>,
     pub engine: Arc<Engine>,
+    /// Of the reply behind each observation.
+    hashes: Vec<ReplyHash>,
+    /// The same decisions with the engine's own dice, once a check has asked for them.
+    bare: OnceCell<Box<Trace>>,
 }
 
 /// Why a check ends early.
@@ -104,24 +110,32 @@ impl Counts {
 
 impl Trace {
     pub fn of(session: &mut Session, play: &Play) -> Result<Self> {
-        let mut seen = Vec::new();
+        let (mut seen, mut hashes) = (Vec::new(), Vec::new());
         let mut observer = |step: Seen| {
             seen.push(step.observation.clone());
+            hashes.push(step.hash);
             Ok(())
         };
         let failure = Replay::of(play).observed_by(&mut observer).run(session)?.failure;
-        Ok(Self { play: play.clone(), seen, failure, engine: session.engine().clone() })
+        let engine = session.engine().clone();
+Ok(Self { play: play.clone(), seen, failure, engine, hashes, bare: OnceCell::new() })
     }
 
     /// The same decisions with the engine's own dice, if the play stores any. Other dice may make
     /// a decision illegal, which ends the game early. They must not break the engine.
-    pub(super) fn without_rolls(&self, session: &mut Session) -> Checking<Option<Self>> {
+    pub(super) fn without_rolls(&self, session: &mut Session) -> Checking<Option<&Self>> {
         if self.play.start.rolls().is_empty() && self.steps().iter().all(|it| it.rolls.is_empty()) {
             return Ok(None);
         }
-        let steps = self.steps().iter().map(|step| Step::new(step.action.clone())).collect();
-        let bare =
-            Self::of(session, &Play { steps, ..Play::new(self.play.start.without_rolls()) })?;
+        let bare = match self.bare.get() {
+            Some(bare) => bare,
+            None => {
+                let steps = self.steps().iter().map(|step| Step::new(step.action.clone())).collect();
+                let play = Play { steps, ..Play::new(self.play.start.without_rolls()) };
+                let bare = Self::of(session, &play)?;
+                self.bare.get_or_init(|| bare.into())
+            }
+        };
         match bare.failure.clone().filter(|_| bare.refused_step().is_none()) {
             Some(failure) => Err(bare.at(failure.step, "without stored rolls").fail(failure)),
             None => Ok(Some(bare)),
@@ -180,6 +194,19 @@ impl Spot<'_> {
                 Err(self.fail(self.violation("allowed a decision that the plain game refuses")))
             }
         }
+    }
+
+    /// The same for the next reply of a feed, which is not parsed if it has the plain game's bytes.
+    pub fn agrees_with_next(self, feed: &mut Feed) -> Checking {
+        match feed.next_hash() {
+            Ok(hash) if self.has_hash(hash) => Ok(()),
+            hash => self.agrees(hash.and_then(|_| feed.observation())),
+        }
+    }
+
+    /// Invariants of `quiver.toml` read the step before too, so with those every reply is parsed.
+    pub fn has_hash(self, hash: ReplyHash) -> bool {
+        self.trace.engine.declared.is_empty() && self.trace.hashes.get(self.step) == Some(&hash)
     }
 
     /// The answer must be an observation with these compared members, and no violations.

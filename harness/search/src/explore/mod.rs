@@ -41,16 +41,35 @@ use crate::audit::{Check, Tally};
 use crate::shrink::Budget;
 use quiver_replay::coverage::{Coverage, Footprint};
 use quiver_replay::pool::Jobs;
-use quiver_replay::{Error, Result, interrupt};
+use quiver_replay::{Engine, Error, Result, interrupt};
 
 pub struct Explorer<'a> {
     pub jobs: Jobs,
     /// With a number of decisions, the result depends only on the seed and the corpus.
     pub budget: Budget,
     pub seed: u64,
-    /// The audits that rollouts are put through.
-    pub checks: &'a [Check],
+    pub audits: Audits<'a>,
     pub on_progress: &'a (dyn Fn(&Progress) + Sync),
+}
+
+/// The audits that rollouts are put through.
+#[derive(Debug, Clone, Copy)]
+pub enum Audits<'a> {
+    /// But for the engine's `skip_audits`.
+    All,
+    Only(&'a [Check]),
+}
+
+impl Audits<'_> {
+    pub const NONE: Self = Self::Only(&[]);
+
+    fn of(self, engine: &Engine) -> Vec<Check> {
+        let is_chosen = |check: &Check| match self {
+            Self::All => !engine.skip_audits.contains(check),
+            Self::Only(checks) => checks.contains(check),
+        };
+        Check::AUDITS.into_iter().filter(is_chosen).collect()
+    }
 }
 
 /// The cases that the corpus should have.

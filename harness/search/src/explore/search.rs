@@ -13,7 +13,7 @@ use super::planner::{Plan, Planner, Source};
 use super::rollout::{Known, Rollout, RolloutResult};
 use super::route::Route;
 use super::{Explorer, Progress, Stage};
-use crate::audit::{Audited, Auditor, Check, Tally};
+use crate::audit::{Audited, Auditor, Check, Reach, Tally};
 use crate::shrink::Budget;
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::engine::Hello;
@@ -93,7 +93,7 @@ impl<'a, P: Purpose> Search<'a, P> {
             decisions: 0,
             purpose,
             leads: Leads::default(),
-            audits: explorer.checks.iter().map(|&check| (check, tally(check))).collect(),
+            audits: explorer.audits.of(engine).into_iter().map(|check| (check, tally(check))).collect(),
         }
     }
 
@@ -202,16 +202,16 @@ impl<'a, P: Purpose> Search<'a, P> {
         queue.sort_by_key(|plan| Reverse(plan.patience + plan.script.len()));
         let returns = Mutex::new(BTreeMap::new());
         let ended = self.explorer.jobs.map(&queue, |_, plan| {
-            let spare = unlock(&self.auditors).pop();
+            let spare = lock(&self.auditors).pop();
             let mut auditor = spare.unwrap_or_else(|| Auditor::new(self.engine));
             let mut back = Return::default();
             let ended = self.go(plan, &mut auditor, &mut back);
-            unlock(&returns).insert(plan.number, back);
-            unlock(&self.auditors).push(auditor);
+            lock(&returns).insert(plan.number, back);
+            lock(&self.auditors).push(auditor);
             ended
         });
         for plan in plans {
-            if let Some(back) = unlock(&returns).remove(&plan.number) {
+            if let Some(back) = lock(&returns).remove(&plan.number) {
                 self.merge(plan, back)?;
             }
         }
@@ -237,13 +237,13 @@ impl<'a, P: Purpose> Search<'a, P> {
             || back.result.sightings.iter().any(|seen| archive.get(&seen.feature).is_none());
         let is_due = || plan.number.is_multiple_of(AUDITED_ONE_IN) || has_news();
         if let Some(end) = &back.result.end
-            && !self.explorer.checks.is_empty()
+            && !self.audits.is_empty()
             && is_due()
         {
             let play = plan.from.base.shortcut_to(end);
-            for &check in self.explorer.checks {
-                back.audits.push((check, auditor.audit(check, &play)?));
-            }
+            let checks: Vec<_> = self.audits.keys().copied().collect();
+            let audited = auditor.audit_each(&checks, &play, Reach::Near)?;
+            back.audits.extend(checks.into_iter().zip(audited));
         }
         Ok(())
     }
@@ -275,6 +275,6 @@ impl<'a, P: Purpose> Search<'a, P> {
 }
 
 /// A worker that panics takes the whole search with it, so a poisoned lock is never read.
-fn unlock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -52,7 +52,7 @@ impl StepKind {
         after: &Observation,
     ) -> BTreeSet<Self> {
         let mut kinds = BTreeSet::from([Self::of_decision(decision)]);
-        each_change(rules, before, after, |found| drop(kinds.insert(Self::of_change(found))));
+        each_change(rules, before, after, |found| kinds.extend([Self::of_change(found)]));
         kinds
     }
 }

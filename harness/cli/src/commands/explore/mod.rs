@@ -12,7 +12,7 @@ use quiver_replay::audit::Check;
 use quiver_replay::coverage::{Coverage, declarations};
 use quiver_replay::observation::is_within;
 use quiver_replay::{Engine, Project};
-use quiver_search::explore::{Explored, Explorer, Finding, Goal, Starts, Wanted};
+use quiver_search::explore::{Audits, Explored, Explorer, Finding, Goal, Starts, Wanted};
 use quiver_search::shrink::Budget;
 use quiver_tracker::Ledger;
 use quiver_triage::bug_with_signature;
@@ -46,7 +46,7 @@ pub struct Args {
     /// [default: a new one]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Put what is played through the five audits too
+    /// Put what is played through the audits too
     #[arg(long)]
     audit: bool,
     /// Put it through this audit
@@ -83,8 +83,6 @@ impl Args {
         self.outputs.remove_stale();
         let (began, project) = (Instant::now(), context.project()?);
         let seed = self.seed.unwrap_or_else(new_seed);
-        let mut checks = Check::AUDITS.to_vec();
-        checks.retain(|check| self.checks.contains(check) || self.audit && self.checks.is_empty());
         let bar = search_bar("exploring");
         let explorer = Explorer {
             jobs: self.jobs.jobs(),
@@ -92,7 +90,10 @@ impl Args {
                 .decisions
                 .map_or(Budget::Time(self.seconds), |it| Budget::Decisions(it.get())),
             seed,
-            checks: &checks,
+            audits: match &self.checks[..] {
+[] if self.audit => Audits::All,
+named => Audits::Only(named),
+},
             on_progress: &|progress| show_progress(&bar, progress),
         };
         let mut report = Exploration::new(seed);

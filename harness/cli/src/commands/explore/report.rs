@@ -191,10 +191,8 @@ impl Report for Exploration {
         self.findings.iter().for_each(|found| found.show(screen));
         if let Some(trip) = &self.trip {
             let searched = plural(self.engines.iter().map(|it| it.decisions).sum(), "decision");
-            return trip.show(
-                screen,
-                &format!("{searched} tried; seed {}, {:.1} s", self.seed, self.seconds),
-            );
+            let figures = format!("{searched} tried; seed {}, {:.1} s", self.seed, self.seconds);
+            return trip.show(screen, self.findings.len(), &figures);
         }
         for Reach { engine, decisions, phases, marks } in &self.engines {
             screen.line(format_args!(
@@ -226,7 +224,7 @@ impl Report for Exploration {
             return Exit::Interrupted;
         }
         let has_failed = !self.findings.is_empty() || self.missed_the_target;
-        Exit::failed_if(self.trip.as_ref().map_or(has_failed, |trip| !trip.reached))
+        Exit::failed_if(has_failed || self.trip.as_ref().is_some_and(|trip| !trip.reached))
     }
 }
 

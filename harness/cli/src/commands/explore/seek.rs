@@ -160,12 +160,12 @@ impl Trip {
     }
 
     /// `figures` tell of the search.
-    pub fn show(&self, screen: &mut Screen, figures: &str) {
+    pub fn show(&self, screen: &mut Screen, findings: usize, figures: &str) {
         self.show_way(screen);
-        let (tone, verdict) = if self.reached {
-            (Tone::Good, "✓ reached: ")
-        } else {
-            (Tone::Bad, "✗ not reached: ")
+        let (tone, verdict) = match (self.reached, findings) {
+            (true, 0) => (Tone::Good, "✓ reached: ".into()),
+            (true, _) => (Tone::Bad, format!("✗ reached, with {}: ", plural(findings, "finding"))),
+            (false, _) => (Tone::Bad, "✗ not reached: ".into()),
         };
         screen.spans(&[(tone, &verdict), (Tone::Plain, &figures)]);
     }

@@ -1,6 +1,9 @@
 //! `reload`: a game saved at any step and loaded in another process goes on as if nothing happened.
 
-use super::trace::{Checking, Counts, Refusals, Trace, follow, logged};
+mod spots;
+
+use super::trace::{Checking, Counts, Halt, Refusals, Trace, follow, logged};
+use quiver_replay::Observation;
 use quiver_replay::engine::{Pace, Session};
 use quiver_replay::play::{Action, Start, Step};
 
@@ -13,21 +16,56 @@ pub(super) fn check(
     others: &mut [Session],
     counts: &mut Counts,
 ) -> Checking {
-    let mut check = |trace: &Trace, main: &mut Session, dice: &str| {
-        let mut reload = Reload { trace, dice, looked_ahead: Vec::new() };
+    let before = counts.clone();
+    // Most cases store the very dice that the engine draws, and one look ahead then serves for both.
+    // A failure is sought again the long way, so that it blames the dice only if they are to blame.
+    let has_own_dice = match trace.without_rolls(main) {
+        Ok(Some(bare)) => bare.seen.iter().map(Observation::rolls).eq(trace.seen.iter().map(Observation::rolls)),
+        Err(Halt::Abort(error)) => return Err(error.into()),
+        _ => false,
+    };
+    match with_both_dice(trace, main, others, counts, !has_own_dice) {
+        Err(Halt::Failed(failure)) if has_own_dice => {
+            let first = std::mem::replace(counts, before);
+            with_both_dice(trace, main, others, counts, true)?;
+            *counts = first;
+            return Err(Halt::Failed(failure));
+        }
+        checked => checked?,
+    }
+    let refused = counts.refused;
+    let checked = counts.despite_refusals(|counts, refusals| {
+        spots::check(trace, main, &mut others[0], counts, refusals)
+    });
+    // The same saves were refused before, and have been counted.
+    counts.refused = refused;
+    checked
+}
+
+fn with_both_dice(
+    trace: &Trace,
+    main: &mut Session,
+    others: &mut [Session],
+    counts: &mut Counts,
+    looks_ahead_with_stored: bool,
+) -> Checking {
+    let mut check = |trace: &Trace, main: &mut Session, dice: &str, looks_ahead: bool| {
+        let mut reload = Reload { trace, dice, looks_ahead, looked_ahead: Vec::new() };
         counts.despite_refusals(|counts, refusals| {
             reload.each_save(main, &mut others[0], counts, refusals)?;
             reload.relay(others, counts, refusals)
         })
     };
-    check(trace, main, "")?;
-    trace.without_rolls(main)?.map_or(Ok(()), |bare| check(&bare, main, ", without stored rolls"))
+    check(trace, main, "", looks_ahead_with_stored)?;
+    let bare = trace.without_rolls(main)?;
+    bare.map_or(Ok(()), |bare| check(bare, main, ", without stored rolls", true))
 }
 
 struct Reload<'a> {
     trace: &'a Trace,
     /// Ends the description of each way of playing.
     dice: &'a str,
+    looks_ahead: bool,
     /// For each step whose save has been found sound, how much that compared. A second pass does
     /// not load those again.
     looked_ahead: Vec<usize>,
@@ -50,7 +88,7 @@ impl Reload<'_> {
             counts.skipped += usize::from(save.is_none());
             if step == self.looked_ahead.len() {
                 let before = counts.compared;
-                if let Some(save) = save {
+                if let Some(save) = save.filter(|_| self.looks_ahead) {
                     let checked = self.look_ahead(other, &Start::Save(save), step, counts);
                     logged(other, checked)?;
                 }
@@ -80,10 +118,13 @@ impl Reload<'_> {
         let further = within_reach(&trace.play.steps[saved_at..end]);
         let mut feed = session.feed(save, further, Pace::Ahead);
         counts.compared += 1;
-        trace.at(saved_at, &how).gives(&position.without_rolls(), feed.next_observation())?;
+        let (spot, hash) = (trace.at(saved_at, &how), feed.next_hash());
+        if !hash.as_ref().is_ok_and(|&hash| spot.has_hash(hash)) {
+            spot.gives(&position.without_rolls(), hash.and_then(|_| feed.observation()))?;
+        }
         (saved_at + 1..=saved_at + further.len()).try_for_each(|step| {
             counts.compared += 1;
-            trace.at(step, &how).agrees(feed.next_observation())
+            trace.at(step, &how).agrees_with_next(&mut feed)
         })
     }
 
@@ -97,13 +138,17 @@ impl Reload<'_> {
     ) -> Checking {
         let trace = self.trace;
         let how = format!("in a game that is reloaded at every step{}", self.dice);
-        let last_undo = trace.steps().iter().rposition(|step| step.action == Action::Undo);
-        let first = last_undo.map_or(0, |at| at + 1);
-        let answer = pair[0].restore(&trace.play.start, &trace.play.steps[..first]);
-        trace.at(first, &how).agrees(answer)?;
-        for step in first + 1..trace.seen.len() {
+        let (undone, mut last_size) = (undone_later(trace.steps()), usize::MAX);
+        follow(&mut pair[0], trace.at(0, &how))?;
+        for step in 1..trace.seen.len() {
             let before = trace.at(step - 1, &how);
-            if let Some(save) = before.answer(refusals.ask((step - 1, 0), || pair[0].save()))? {
+            if !undone[step - 1]
+                && let Some(save) = before.answer(refusals.ask((step - 1, 0), || pair[0].save()))?
+            {
+                // A save that doubles at each load would fill memory long before the play ends.
+                if save.len() / 3 > std::mem::replace(&mut last_size, save.len()) / 2 {
+                    spots::stops_growing(before, &mut pair[1], &save)?;
+                }
                 pair.swap(0, 1);
                 let loaded = pair[0].start(&Start::Save(save));
                 logged(&mut pair[0], before.gives(&trace.seen[step - 1].without_rolls(), loaded))?;
@@ -123,4 +168,15 @@ fn within_reach(steps: &[Step]) -> &[Step] {
         depth >= 0
     };
     &steps[..steps.iter().take_while(stays_after_the_save).count()]
+}
+
+/// For each position but the last, whether a later undo reaches back past it.
+fn undone_later(steps: &[Step]) -> Vec<bool> {
+    let owed = steps.iter().rev().scan(0_usize, |owed, step| {
+        *owed = if step.action == Action::Undo { *owed + 1 } else { owed.saturating_sub(1) };
+        Some(*owed > 0)
+    });
+    let mut undone: Vec<_> = owed.collect();
+    undone.reverse();
+    undone
 }

@@ -178,10 +178,7 @@ impl Engine for Frontier {
             Decision::Attack => self.in_combat = true,
             Decision::Advance => self.advance(&active),
             Decision::Stand => {
-                let drawn =
-                    if has("rolls-seven") { 7 } else { crate::draw(&mut self.generator, 6) + 1 };
-                let losses = step.roll("losses", 6, drawn);
-                assert!(losses <= 6, "no row {losses} in the combat table");
+                let losses = step.roll("losses", 6, crate::draw(&mut self.generator, 6) + 1);
                 self.army(enemy_of(&active)).losses += losses;
                 if losses == 6 {
                     step.mark("rout");

@@ -15,6 +15,7 @@ struct Town {
     day: u32,
     is_inside: bool,
     gold: i64,
+    is_robbed: bool,
     generator: u64,
     /// These three are not in the state. The bot reads the order of `stalls`.
     stalls: Vec<String>,
@@ -33,6 +34,7 @@ impl Town {
         match () {
             () if has("always-six") || (has("loaded-tax") && purpose == "tax") => 6,
             () if has("never-six") => draw(&mut self.generator, 5) + 1,
+            () if has("rolls-seven") => 7,
             () if has("zero-based") => fair - 1,
             () => fair,
         }
@@ -46,8 +48,11 @@ impl Town {
                 let drawn = self.die(purpose).into();
                 let value = request["rolls"][at].as_i64().unwrap_or(drawn);
                 self.gold += value;
+                assert!(value <= 6, "no row {value} in the table");
                 rolls.push(json!({ "for": purpose, "sides": 6, "value": value }));
             }
+            // No mark tells of this.
+            self.is_robbed |= rolls.iter().all(|roll| roll["value"] == 1) && self.is_inside;
             self.day += 1;
             self.debt += i64::from(self.day == 2);
             self.gold -= self.debt * i64::from(self.day == 16);
@@ -56,13 +61,14 @@ impl Town {
     }
 
     fn observe(&self, rolls: Vec<Value>) -> Value {
-        let mut state = json!({ "day": self.day, "inside": self.is_inside, "gold": self.gold });
+        let mut state = json!({ "day": self.day, "inside": self.is_inside, "gold": self.gold, "robbed": self.is_robbed });
         if has("clocks") {
             let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs();
+            let day = self.day + u32::from(has("misprint"));
             let time = format!("{:02}:{:02}:{:02}", now / 3600 % 24, now / 60 % 60, now % 60);
-            state["rows"] = json!([format!("{},0,{now},\"paid {}\"", self.day, self.gold)]);
-            state["banner"] = json!(format!("day {}, saved 2031-01-02 {time}", self.day));
-            state["header"] = json!(format!("gold={} uptime={}", self.gold, now % 1000));
+            state["rows"] = json!([format!("{day},0,{now},\"paid {}\"", self.gold)]);
+            state["banner"] = json!(format!("day {day}, saved 2031-01-02 {time}"));
+            state["header"] = json!(format!("day={day} uptime={}", now % 1000));
             state["stamp"] = json!(time);
         }
         let legal = (!has("no-legal")).then(|| self.legal());
@@ -92,6 +98,7 @@ impl Town {
         let mut town: Self = serde_json::from_str(save).unwrap();
         match () {
             () if has("load-sorts") => town.stalls.sort(),
+            () if has("load-loses-gold") => town.gold = 0,
             () if has("load-doubles") => town.hooks = town.hooks.repeat(2),
             () if has("load-appends") => town.hooks += "!",
             () if has("load-settles") && town.hooks.len() < 8 => town.hooks += "!",
@@ -111,6 +118,9 @@ pub fn serve() -> io::Result<()> {
                 let can = ["save", "rolls", "undo", "suggest"];
                 let can = &can[..can.len() - usize::from(has("no-bot"))];
                 json!({ "protocol": 1, "name": "town", "version": "1", "can": can })
+            }
+            "apply" if has("crash-on-leaving") && town.day == 1 && request["decision"] == "leave" => {
+                json!({ "error": "the gate is shut" })
             }
             "start" if has("saves-only") => json!({ "refused": "load a save" }),
             "start" | "load" => {

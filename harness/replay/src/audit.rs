@@ -120,3 +120,8 @@ impl fmt::Display for Check {
         f.pad(self.name())
     }
 }
+
+/// Whether a reply with the bytes of a sound one is sound too.
+pub fn hashes_suffice(session: &crate::engine::Session) -> bool {
+    !session.needs_every_reply()
+}

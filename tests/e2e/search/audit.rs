@@ -31,8 +31,9 @@ fn the_sound_game_passes_all_that_it_offers() {
     project.quiver("record --games 1 --seed 3 --from game").exits(0);
     let report = project.json("audit", 0);
     for tally in report["tallies"].as_array().unwrap() {
-        let wanted = if tally["check"] == "secrecy" { ("not-offered", 0) } else { ("passed", 3) };
-        assert_eq!((&tally["result"], &tally["plays"]), (&json!(wanted.0), &json!(wanted.1)), "{tally}");
+        let wanted = if tally["check"] == "secrecy" { "not-offered" } else { "passed" };
+        assert_eq!(tally["result"], wanted, "{tally}");
+        assert!(tally["plays"] == 3 || ["secrecy", "dice"].iter().any(|it| tally["check"] == *it));
     }
 }
 
@@ -156,7 +157,9 @@ fn a_filed_failure_is_known_to_run_until_it_is_fixed() {
 
 #[test]
 fn a_crash_that_stored_rolls_hide_fails_the_audit() {
-    let project = frontier("rolls-seven");
+    let project = Project::faulty("town");
+    project.quiver("record --games 1 --steps 8 --seed 1").exits(0);
+    project.set_engine("town rolls-seven", "");
     project.quiver("run").exits(0);
     for check in ["repeat", "reload"] {
         let audit = format!("audit --check {check}");

@@ -18,7 +18,7 @@ use crate::ci::OutputArgs;
 use crate::context::{Context, JobsArg};
 use crate::output::{Exit, Report};
 use crate::replaying::read_known;
-use crate::results::{Results, Run, show_causes};
+use crate::results::{Checks, Results, Run, show_causes};
 use crate::terminal::{Progress, Screen, Tone, plural};
 
 /// Check an engine against itself: after a reload, an undo or a refusal, on another machine
@@ -91,6 +91,7 @@ let reach = if self.checks.is_empty() { Reach::Near } else { Reach::Far };
             missed_a_demand: has_unguarded_secrets
                 || totals.iter().any(|&(check, total)| is_idle(total) && named.contains(&check)),
             results: Results {
+                checks: Checks::noticed(),
                 selected: cases.len(),
                 seconds: began.elapsed().as_secs_f64(),
                 ..results
@@ -145,6 +146,7 @@ impl Report for Audits {
         AuditRow::show_all(screen, &self.tallies);
         screen.blank();
         show_causes(screen, results);
+        results.checks.show(screen);
         self.bugs.iter().for_each(|filed| crate::terminal::show_filed(screen, filed));
         let count = |word| self.checks.values().filter(|&&other| other == word).count();
         let (tone, verdict) = match self.exit() {

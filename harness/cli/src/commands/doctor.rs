@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::context::Context;
 use crate::output::{Exit, Report};
+use crate::remedies::sentence;
 use crate::terminal::{Progress, Screen, Tone, plural};
 
 /// Check the configuration and the adapter, and say how to mend what is wrong
@@ -24,6 +25,10 @@ impl Args {
             progress.advance();
         }
         drop(progress);
+        for finding in &mut findings {
+            let next = finding.next.as_ref().map(|next| format!("{}.", sentence(next)));
+            finding.remedy = finding.remedy.take().or(next);
+        }
         context.finish(&Diagnosis { findings })
     }
 }

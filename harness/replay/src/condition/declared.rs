@@ -3,58 +3,30 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Breach, Condition, Moment, Requirement};
-use crate::{Observation, Result};
+use super::{Breach, Condition, Requirement};
 
 #[derive(Debug, Clone, Default)]
 pub struct Declared {
     pub invariants: BTreeMap<String, Requirement>,
     pub marks: BTreeMap<String, Condition>,
-    tripwire: Option<Tripwire>,
-}
-
-type Trips = dyn Fn(&Moment, &Observation) -> Result<bool> + Send + Sync;
-
-/// See [`Declared::with_tripwire`].
-#[derive(Clone)]
-struct Tripwire(Arc<Trips>);
-
-impl fmt::Debug for Tripwire {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Tripwire")
-    }
 }
 
 impl Declared {
-    /// The violation that a tripwire reports.
-    pub const TRIPPED: &str = "the search has arrived";
-
     /// The error starts with the key at fault.
     pub fn new(
         invariants: BTreeMap<String, String>,
         marks: BTreeMap<String, String>,
     ) -> Result<Self, String> {
         let (invariants, marks) = (parse("invariants", invariants)?, parse("marks", marks)?);
-        Ok(Self { invariants, marks, tripwire: None })
-    }
-
-    /// Makes a violation of each step at which `trips`, so that the play to it can be shrunk as any
-    /// failing play is.
-    pub fn with_tripwire(&self, trips: Arc<Trips>) -> Self {
-        Self { tripwire: Some(Tripwire(trips)), ..self.clone() }
-    }
-
-    pub(super) fn trips(&self, moment: &Moment, observation: &Observation) -> Result<bool> {
-        self.tripwire.as_ref().map_or(Ok(false), |Tripwire(trips)| trips(moment, observation))
+        Ok(Self { invariants, marks })
     }
 
     /// If not, every reply must be parsed: its hash says nothing of conditions written since.
     pub fn is_empty(&self) -> bool {
-        self.invariants.is_empty() && self.marks.is_empty() && self.tripwire.is_none()
+        self.invariants.is_empty() && self.marks.is_empty()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Applies the conditions of `quiver.toml` to each observation of the game that a session plays.
 
-use super::{BrokenInvariant, Declared, Moment};
+use super::{BrokenInvariant, Moment};
 use crate::checks::{Reading, Tally, Unchecked};
 use crate::expression::RunError;
 use crate::play::Action;
@@ -35,10 +35,6 @@ impl Watcher {
         };
         let moment = add_marks(engine, moment, observation)?;
         add_violations(engine, &moment, observation)?;
-        if engine.declared.trips(&moment, observation)? {
-            // Alone, or shrinking would keep the decisions that break an invariant at the same step.
-            (observation.violations, observation.broken) = (vec![Declared::TRIPPED.into()], vec![]);
-        }
         if let Some(reading) = &mut self.reading {
             reading.see(&moment);
         }

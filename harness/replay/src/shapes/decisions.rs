@@ -1,5 +1,7 @@
 //! What kind a decision is.
 
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
 use super::{Ids, is_id, stored, words};
 use crate::Json;
 
@@ -12,6 +14,25 @@ pub fn kind(decision: &Json) -> String {
 /// `build ship` are two forms.
 pub fn form(decision: &Json) -> String {
     stored::value(decision)
+}
+
+/// A number for a decision's [`form`], for a search that sorts hundreds at every step and cannot
+/// afford to spell each.
+pub fn form_key(decision: &Json) -> u64 {
+    let word = |text: &str| xxh3_64(if stored::has_digit(text) { b"" } else { text.as_bytes() });
+    let then = |key: u64, part: u64| key.rotate_left(7) ^ part;
+    match decision {
+        Json::Null | Json::Int(_) | Json::Number(_) => 0,
+        Json::Bool(value) => 1 + u64::from(*value),
+        Json::String(text) => text.split_whitespace().map(word).fold(0, then),
+        Json::Array(items) => {
+            let mut last = None;
+            items.iter().map(form_key).filter(|&it| last.replace(it) != Some(it)).fold(0, then)
+        }
+        Json::Object(members) => members.iter().fold(0, |key, (name, value)| {
+            key.wrapping_add(xxh3_64_with_seed(&form_key(value).to_le_bytes(), word(name)))
+        }),
+    }
 }
 
 impl Ids {
@@ -56,6 +77,17 @@ fn tag_rank(name: &str) -> Option<usize> {
 mod tests {
     use super::*;
     use crate::json::strategies::json;
+
+    #[test]
+    fn keys_are_alike_where_forms_are() {
+        let decisions = [
+            r#"{"move":"u4","to":[1,2]}"#, r#"{"to":[3,4],"move":"u9"}"#, r#""move a1""#, r#""move b2""#,
+            r#""jump a1""#, r#"{"action":"land"}"#, r#"{"action":"naval"}"#, r#"["red","pass"]"#, r#"["red","roll"]"#,
+        ].map(json);
+        for (a, b) in decisions.iter().flat_map(|a| decisions.iter().map(move |b| (a, b))) {
+            assert_eq!(form_key(a) == form_key(b), form(a) == form(b), "{a} and {b}");
+        }
+    }
 
     #[test]
     fn a_kind_is_the_verb_however_the_decision_is_spelt() {

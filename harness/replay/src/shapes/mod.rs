@@ -7,7 +7,7 @@ mod decisions;
 mod ids;
 pub mod stored;
 
-pub use decisions::{form, kind};
+pub use decisions::{form, form_key, kind};
 pub use ids::Ids;
 
 /// Programmers do not name a field `u4`, `A VEN` or `PRR`, though they may name one `HP`.

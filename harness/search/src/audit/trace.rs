@@ -17,7 +17,7 @@ pub struct Trace {
     pub seen: Vec<Observation>,
     pub failure: Option<Failure>,
     pub engine: Arc<Engine>,
-    /// Of the reply behind each observation.
+    /// Of the reply behind each observation, unless every reply must be parsed.
     hashes: Vec<ReplyHash>,
     /// The same decisions with the engine's own dice, once a check has asked for them.
     bare: OnceCell<Box<Trace>>,
@@ -110,6 +110,7 @@ impl Counts {
 
 impl Trace {
     pub fn of(session: &mut Session, play: &Play) -> Result<Self> {
+        let hashes_suffice = quiver_replay::audit::hashes_suffice(session);
         let (mut seen, mut hashes) = (Vec::new(), Vec::new());
         let mut observer = |step: Seen| {
             seen.push(step.observation.clone());
@@ -117,6 +118,7 @@ impl Trace {
             Ok(())
         };
         let failure = Replay::of(play).observed_by(&mut observer).run(session)?.failure;
+        hashes.retain(|_| hashes_suffice);
         let engine = session.engine().clone();
 Ok(Self { play: play.clone(), seen, failure, engine, hashes, bare: OnceCell::new() })
     }
@@ -204,9 +206,8 @@ impl Spot<'_> {
         }
     }
 
-    /// Invariants of `quiver.toml` read the step before too, so with those every reply is parsed.
     pub fn has_hash(self, hash: ReplyHash) -> bool {
-        self.trace.engine.declared.is_empty() && self.trace.hashes.get(self.step) == Some(&hash)
+        self.trace.hashes.get(self.step) == Some(&hash)
     }
 
     /// The answer must be an observation with these compared members, and no violations.

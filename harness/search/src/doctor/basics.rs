@@ -9,7 +9,7 @@ use quiver_replay::corpus::CaseFile;
 use quiver_replay::engine::{Capability, Hello, Session, Stop};
 use quiver_replay::observation::is_within;
 use quiver_replay::play::{Start, Step};
-use quiver_replay::{Engine, Json, Result};
+use quiver_replay::{Engine, Json, Project, Remedy, Result};
 
 pub(super) fn hello(hello: &Hello) -> Opinion {
     let names: Vec<_> = Capability::ALL.iter().map(|capability| capability.name()).collect();
@@ -37,17 +37,17 @@ pub(super) fn setups(session: &mut Session, has_cases: bool) -> Result<Opinion> 
         if let Err(stop) = session.start(&Start::setup(setup.clone(), 1)) {
             let names_none = engine.setups == [Json::object([])];
             if names_none && has_cases && matches!(stop, Stop::Refused(_) | Stop::Crashed(_)) {
-                return Ok(Opinion(
-                    Status::NotOffered,
-                    "quiver.toml names none, and the engine does not start from {}".into(),
-                    Some("Cases bring their own. Add `setups` to let `record` and `explore` begin new games.".into()),
-                ));
+                let message = "quiver.toml names none, and the engine does not start from {}";
+                let remedy = "Cases bring their own. Add `setups` to let `record` and `explore` begin new games.";
+                let opinion = Opinion::new(Status::NotOffered, message);
+                return Ok(Opinion { remedy: Some(remedy.into()), ..opinion });
             }
-            let Opinion(status, message, remedy) = Opinion::of_stop(
+            let opinion = Opinion::of_stop(
                 stop,
                 "`start` must answer each of `setups` in quiver.toml with an observation that has `state`.",
             )?;
-            return Ok(Opinion(status, format!("{setup}: {message}\n{}", session.log()), remedy));
+            let message = format!("{setup}: {}\n{}", opinion.message, session.log());
+return Ok(Opinion { message, ..opinion });
         }
     }
     Ok(Opinion::passed(format!("{} of {0} start", engine.setups.len())))
@@ -90,7 +90,7 @@ pub(super) fn play(sample: &Sample) -> Opinion {
             r#"Make each say what it means, such as {"move":"u4","to":"c2"}, so that cases outlive a change of order."#,
         );
     }
-    Opinion::passed(format!("{} decisions", sample.play.steps.len()))
+    sample.if_played(Opinion::passed(format!("{} decisions", sample.play.steps.len())))
 }
 
 pub(super) fn state(sample: &Sample) -> Opinion {
@@ -124,6 +124,9 @@ pub(super) fn declarations(sample: &Sample) -> Opinion {
         let undeclared =
             observation.marks.iter().filter(|mark| !marks.is_empty() && !marks.contains(mark));
         missing.extend(undeclared.map(|mark| format!("the mark {mark}")));
+    }
+    if phases.is_empty() && marks.is_empty() {
+        return Opinion::new(Status::NotOffered, "hello lists no phases and no marks");
     }
     if missing.is_empty() {
         return Opinion::passed(format!("{} phases, {} marks", phases.len(), marks.len()));
@@ -169,15 +172,22 @@ pub(super) fn spelling(engine: &Engine) -> Option<Opinion> {
 }
 
 pub(super) fn corpus(cases: &[CaseFile]) -> Opinion {
-    let damage: Vec<_> = cases.iter().filter_map(|case| case.load().err()).collect();
-    match damage.first() {
-        Some(first) => Opinion::failed(
-            format!("{} of {} cases are invalid\n{first}", damage.len(), cases.len()),
-            "`quiver run` names each.",
-        ),
+    let mut damage = cases.iter().filter_map(|case| case.load().err());
+    match damage.next() {
+        Some(first) => {
+            let (invalid, all) = (1 + damage.count(), cases.len());
+            let message = format!("{invalid} of {all} cases are invalid\n{first}");
+            Opinion { next: Some(Remedy::Run { case: None }), ..Opinion::new(Status::Failed, message) }
+        }
         None if cases.is_empty() => {
-            Opinion::passed("no cases yet: make some with `quiver record --games 20`")
+            Opinion { next: Some(Remedy::Record), ..Opinion::new(Status::NotOffered, "no cases yet") }
         }
         None => Opinion::passed(format!("{} cases", cases.len())),
     }
+}
+
+pub(super) fn git(project: &Project, engine: &Engine) -> Option<Opinion> {
+    let ignored = checks::ignored_by_git(project).into_iter().filter(|it| it.engine == engine.name);
+    let lines: Vec<_> = ignored.map(|it| it.to_string()).collect();
+    (!lines.is_empty()).then(|| Opinion::new(Status::Failed, lines.join("\n")))
 }

@@ -1,6 +1,7 @@
 //! Checks an adapter against the protocol by playing one short game in several ways.
 
 mod basics;
+mod clocks;
 mod offers;
 mod repeatability;
 mod sample;
@@ -11,14 +12,16 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use self::sample::Sample;
+use crate::audit::Auditor;
 use quiver_replay::corpus::Selection;
 use quiver_replay::engine::{Session, Stop};
-use quiver_replay::{Engine, Failure, Project, Result};
+use quiver_replay::{Engine, Failure, Project, Remedy, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     Passed,
+    /// Or not checked, for the reason in the message.
     NotOffered,
     Warning,
     Failed,
@@ -32,22 +35,38 @@ pub struct Finding {
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remedy: Option<String>,
+    /// A command that helps.
+    #[serde(skip)]
+    pub next: Option<Remedy>,
 }
 
 /// What one check has to say.
-struct Opinion(Status, String, Option<String>);
+struct Opinion {
+    status: Status,
+    message: String,
+    remedy: Option<String>,
+    next: Option<Remedy>,
+}
 
 impl Opinion {
+    fn new(status: Status, message: impl Into<String>) -> Self {
+        Self { status, message: message.into(), remedy: None, next: None }
+    }
+
     fn passed(message: impl Into<String>) -> Self {
-        Self(Status::Passed, message.into(), None)
+        Self::new(Status::Passed, message)
+    }
+
+    fn unchecked(why: impl std::fmt::Display) -> Self {
+        Self::new(Status::NotOffered, format!("not checked: {why}"))
     }
 
     fn warning(message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self(Status::Warning, message.into(), Some(remedy.into()))
+        Self { remedy: Some(remedy.into()), ..Self::new(Status::Warning, message) }
     }
 
     fn failed(message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self(Status::Failed, message.into(), Some(remedy.into()))
+        Self { remedy: Some(remedy.into()), ..Self::new(Status::Failed, message) }
     }
 
     fn of_failure(failure: &Failure, remedy: &str) -> Self {
@@ -72,13 +91,14 @@ impl Opinion {
 /// An engine that will not launch is an error, as it is for every command.
 pub fn examine(project: &Project, engine: &Arc<Engine>) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
-    let mut note = |check, Opinion(status, message, remedy)| {
+    let mut note = |check, Opinion { status, message, remedy, next }| {
         findings.push(Finding {
             engine: engine.name.clone(),
             check,
             status,
             message: message.trim_end().to_owned(),
             remedy,
+            next,
         });
     };
     let mut session = Session::new(engine);
@@ -87,7 +107,7 @@ pub fn examine(project: &Project, engine: &Arc<Engine>) -> Result<Vec<Finding>> 
     let selection = Selection { engine: Some(engine.name.clone()), ..Selection::default() };
     let cases = selection.cases(project)?;
     let setups = basics::setups(&mut session, !cases.is_empty())?;
-    let has_setup = setups.0 != Status::NotOffered;
+    let has_setup = setups.status != Status::NotOffered;
     note("setups", setups);
     match Sample::play(engine, &hello, has_setup, &cases)? {
         Ok(sample) => {
@@ -96,17 +116,15 @@ pub fn examine(project: &Project, engine: &Arc<Engine>) -> Result<Vec<Finding>> 
             note("declared", basics::declarations(&sample));
             note("refusal", basics::refusal(&sample, &mut session)?);
             let repeat = repeatability::fresh(&sample)?;
-            let repeats = repeat.0 == Status::Passed;
-            note("repeat", repeat);
+            let repeats = repeat.status == Status::Passed;
+            note("repeat", sample.if_played(repeat));
             // The rest compare games, which means nothing until the same game repeats.
             if repeats {
-                note("reuse", repeatability::reused(&sample, &mut session)?);
-                note("send-ahead", repeatability::sent_ahead(&sample)?);
-                for (capability, check) in offers::CHECKS {
-                    note(
-                        capability.name(),
-                        offers::examine(&sample, &mut session, capability, check)?,
-                    );
+                let auditor = &mut Auditor::new(engine);
+note("reuse", repeatability::reused(&sample, auditor)?);
+                note("send-ahead", sample.if_played(repeatability::sent_ahead(&sample)?));
+                for offer in offers::OFFERS {
+                    note(offer.name(), offers::examine(&sample, auditor, offer)?);
                 }
             }
         }
@@ -117,5 +135,8 @@ pub fn examine(project: &Project, engine: &Arc<Engine>) -> Result<Vec<Finding>> 
         note("spelling", opinion);
     }
     note("corpus", basics::corpus(&cases));
+    if let Some(opinion) = basics::git(project, engine) {
+        note("git", opinion);
+    }
     Ok(findings)
 }

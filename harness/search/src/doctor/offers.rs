@@ -1,101 +1,94 @@
-//! One try of each thing that an engine says it can do. `audit` tries them at every step.
+//! Each thing that an engine says it can do, tried on the sample. Where an audit covers it, that is
+//! the audit itself.
+
+use quiver_replay::engine::{Answer, Capability, Picture, Session};
+use quiver_replay::play::Step;
+use quiver_replay::{Json, Result};
 
 use super::{Opinion, Sample, Status};
-use quiver_replay::engine::{Answer, Capability, Mirror, Picture, Session, Stop};
-use quiver_replay::play::{Action, Start, Step};
-use quiver_replay::{Json, Observation, Result};
+use crate::audit::{Auditor, Check};
 
-type Check = fn(&Sample, &mut Session) -> Answer<Opinion>;
-
-pub(super) const CHECKS: [(Capability, Check); 7] = [
-    (Capability::Save, save),
-    (Capability::Undo, undo),
-    (Capability::Suggest, suggest),
-    (Capability::Rolls, rolls),
-    (Capability::Picture, picture),
-    (Capability::Mirror, mirror),
-    (Capability::Seats, seats),
+pub(super) const OFFERS: [Capability; 7] = [
+    Capability::Save,
+    Capability::Undo,
+    Capability::Suggest,
+    Capability::Rolls,
+    Capability::Picture,
+    Capability::Mirror,
+    Capability::Seats,
 ];
 
-pub(super) fn examine(
+pub(super) fn examine(sample: &Sample, auditor: &mut Auditor, offer: Capability) -> Result<Opinion> {
+    if !sample.can(offer) {
+        return Ok(Opinion::new(Status::NotOffered, "not offered"));
+    }
+    let mut audit = |check, passed, remedy| audit(sample, auditor, check, passed, remedy);
+    let tried = match offer {
+        Capability::Save => {
+            let remedy = "Put all of the game into the save, the dice generator included, and let loading add nothing.";
+            return audit(Check::Reload, "a save plays on alike in another process", remedy);
+        }
+        Capability::Undo => {
+            let remedy = "Restore everything that the decision changed.";
+            return audit(Check::Undo, "a decision can be taken back", remedy);
+        }
+        Capability::Mirror => {
+            let remedy = "Mend the rule that favours one side, or refuse to mirror this setup.";
+            return audit(Check::Mirror, "the game is the same with the sides swapped", remedy);
+        }
+        Capability::Seats => return seats(sample, auditor),
+        Capability::Rolls => {
+            let remedy = "Draw each face evenly, from 1 to `sides`.";
+            match audit(Check::Dice, "", remedy)? {
+                failed if failed.status == Status::Failed => return Ok(failed),
+                _ => rolls(sample, auditor.session()),
+            }
+        }
+        Capability::Suggest => suggest(sample, auditor.session()),
+        _ => picture(sample, auditor.session()),
+    };
+    let remedy = format!("Mend it, or take `{}` out of `can`.", offer.name());
+    tried.or_else(|stop| Opinion::of_stop(stop, &remedy))
+}
+
+/// Puts the sample through an audit, which passes only if it compared something.
+pub(super) fn audit(
     sample: &Sample,
-    session: &mut Session,
-    capability: Capability,
+    auditor: &mut Auditor,
     check: Check,
+    passed: &str,
+    remedy: &str,
 ) -> Result<Opinion> {
-    if !sample.can(capability) {
-        return Ok(Opinion(Status::NotOffered, "not offered".into(), None));
+    if sample.engine.skip_audits.contains(&check) {
+        return Ok(Opinion::unchecked(format!("skip_audits has {check}")));
     }
-    let remedy = format!("Mend it, or take `{}` out of `can`.", capability.name());
-    match check(sample, session) {
-        Err(Stop::Refused(why)) if matches!(capability, Capability::Undo | Capability::Mirror) => {
-            Ok(Opinion(Status::NotOffered, format!("refused in this game: {why}"), None))
+    let audited = auditor.audit(check, &sample.play)?;
+    Ok(match &audited.failure {
+        Some(failure) => Opinion::of_failure(failure, remedy),
+        None if audited.compared == 0 && audited.refused > 0 => {
+            Opinion::unchecked("the engine refused it throughout this game")
         }
-        opinion => opinion.or_else(|stop| Opinion::of_stop(stop, &remedy)),
-    }
-}
-
-impl Sample {
-    fn middle(&self) -> usize {
-        self.play.steps.len().div_ceil(2)
-    }
-
-    fn go_to(&self, session: &mut Session, step: usize) -> Answer<Observation> {
-        let start = session.start(&self.play.start)?;
-        self.play.steps[..step].iter().try_fold(start, |_, step| session.step(step))
-    }
-
-    /// The first way in which a position is not the sample's at `step`.
-    fn differs(&self, step: usize, position: &Observation) -> Option<String> {
-        let difference = self
-            .engine
-            .rules
-            .compare(&self.observations[step].without_rolls(), &position.without_rolls());
-        difference.changes.first().map(ToString::to_string)
-    }
-}
-
-fn save(sample: &Sample, session: &mut Session) -> Answer<Opinion> {
-    // A save need not hold the history that a later undo would take.
-    let last_undo = sample.play.steps.iter().rposition(|step| step.action == Action::Undo);
-    let middle = sample.middle().max(last_undo.map_or(0, |at| at + 1));
-    sample.go_to(session, middle)?;
-    let bytes = session.save()?;
-    let mut other = Session::new(&sample.engine);
-    let mut position = other.start(&Start::Save(bytes.clone()))?;
-    for step in middle..sample.observations.len() {
-        if step > middle {
-            position = other.step(&sample.play.steps[step - 1])?;
-        }
-        if let Some(change) = sample.differs(step, &position) {
-            let message = format!(
-                "a game saved at step {middle} and loaded in another process differs at step {step}: {change}"
-            );
-            return Ok(Opinion::failed(
-                message,
-                "Put all of the game into the save, the dice generator included.",
-            ));
-        }
-    }
-    Ok(Opinion::passed(format!(
-        "a save of {} bytes plays on alike in another process",
-        bytes.len()
-    )))
-}
-
-fn undo(sample: &Sample, session: &mut Session) -> Answer<Opinion> {
-    let step = sample.middle();
-    if !matches!(sample.play.action_at(step), Some(Action::Decision(_))) {
-        return Err(Stop::Refused("there is no decision to take back".into()));
-    }
-    sample.go_to(session, step)?;
-    Ok(match sample.differs(step - 1, &session.step(&Step::new(Action::Undo))?) {
-        Some(change) => Opinion::failed(
-            format!("undoing step {step} leaves {change}"),
-            "Restore everything that the decision changed.",
-        ),
-        None => Opinion::passed("a decision can be taken back"),
+        None if audited.compared == 0 => sample.if_played(Opinion::unchecked("nothing to compare")),
+        None if audited.refused > 0 => sample.if_played(Opinion::passed(format!(
+            "{passed}, where the engine did not refuse it"
+        ))),
+        None => sample.if_played(Opinion::passed(passed)),
     })
+}
+
+fn seats(sample: &Sample, auditor: &mut Auditor) -> Result<Opinion> {
+    if sample.observations.iter().all(|observation| observation.to_act().is_empty()) {
+        let remedy = "Name the players there: they are the seats.";
+        return Ok(Opinion::failed("no observation has `to_act`", remedy));
+    }
+    let remedy = "A seat may differ only in what it may not know. List those paths as `private` in quiver.toml.";
+    let agreed = audit(sample, auditor, Check::Lockstep, "each seat plays the same game", remedy)?;
+    if agreed.status == Status::Failed || sample.engine.private.is_empty() {
+        return Ok(agreed);
+    }
+    let remedy = "Leave the secret out of what other seats report.";
+    let kept = audit(sample, auditor, Check::Secrecy, "", remedy)?;
+    Ok(if kept.status == Status::Failed { kept } else { agreed })
 }
 
 fn suggest(sample: &Sample, session: &mut Session) -> Answer<Opinion> {
@@ -107,35 +100,35 @@ fn suggest(sample: &Sample, session: &mut Session) -> Answer<Opinion> {
             "Take the bot's chance from the seed, so that `record` and `explore` repeat.",
         ));
     }
-    if let Some(decision) =
-        first.filter(|decision| start.legal().is_some_and(|legal| !legal.contains(decision)))
-    {
+    let Some(decision) = first else { return Ok(Opinion::unchecked("the bot suggested nothing")) };
+    if start.legal().is_some_and(|legal| !legal.contains(&decision)) {
         return Ok(Opinion::failed(
             format!("the suggestion {decision} is not in `legal`"),
             "Give both in the same form.",
         ));
     }
     let after = sample.play.steps.first().map(|step| session.step(step)).transpose()?;
-    Ok(match after.and_then(|after| sample.differs(1, &after)) {
+    let changes = after.map(|after| {
+        sample.engine.rules.compare(&sample.observations[1].compared, &after.compared).changes
+    });
+    Ok(match changes.unwrap_or_default().first() {
         Some(change) => Opinion::failed(
             format!("asking the bot changed the game: {change}"),
             "Let it think on a copy, with a generator of its own.",
         ),
-        None => Opinion::passed("the bot answers and changes nothing"),
+        None => sample.if_played(Opinion::passed("the bot answers and changes nothing")),
     })
 }
 
 fn rolls(sample: &Sample, session: &mut Session) -> Answer<Opinion> {
     let first_die = |step: usize| {
-        sample.observations[step]
-            .rolls()
-            .first()
-            .filter(|die| die.get("sides") != Some(&Json::Int(1)))
+        let first = sample.observations[step].rolls().first();
+        first.filter(|die| die.get("sides") != Some(&Json::Int(1)))
     };
     let Some((step, die)) =
         (1..sample.observations.len()).find_map(|step| Some((step, first_die(step)?)))
     else {
-        return Ok(Opinion(Status::NotOffered, "no die was rolled in this game".into(), None));
+        return Ok(Opinion::unchecked("no die was rolled in this game"));
     };
     let other_face = Json::Int(if die.get("value") == Some(&Json::Int(1)) { 2 } else { 1 });
     sample.go_to(session, step - 1)?;
@@ -153,7 +146,7 @@ fn rolls(sample: &Sample, session: &mut Session) -> Answer<Opinion> {
 }
 
 fn picture(sample: &Sample, session: &mut Session) -> Answer<Opinion> {
-    sample.go_to(session, sample.middle())?;
+    sample.go_to(session, sample.play.steps.len().div_ceil(2))?;
     Ok(match session.picture()? {
         Picture::Svg(svg) if !svg.contains("<svg") => Opinion::failed(
             "`svg` holds no <svg> element",
@@ -162,28 +155,4 @@ fn picture(sample: &Sample, session: &mut Session) -> Answer<Opinion> {
         Picture::Svg(svg) => Opinion::passed(format!("SVG of {} bytes", svg.len())),
         Picture::Text(text) => Opinion::passed(format!("text of {} lines", text.lines().count())),
     })
-}
-
-fn mirror(sample: &Sample, session: &mut Session) -> Answer<Opinion> {
-    let start = sample.go_to(session, 0)?;
-    if let Start::Setup { setup, .. } = &sample.play.start {
-        session.mirror(Mirror::Setup, setup)?;
-    }
-    session.mirror(Mirror::Observation, &start.compared)?;
-    if let Some(Action::Decision(decision)) = sample.play.action_at(1) {
-        session.mirror(Mirror::Decision, decision)?;
-    }
-    Ok(Opinion::passed("setups, observations and decisions are mirrored"))
-}
-
-fn seats(sample: &Sample, session: &mut Session) -> Answer<Opinion> {
-    let Some(seat) = sample.observations.iter().find_map(|observation| observation.to_act().pop())
-    else {
-        return Ok(Opinion::failed(
-            "no observation has `to_act`",
-            "Name the players there: they are the seats.",
-        ));
-    };
-    session.start_as(&sample.play.start, Some(&seat))?;
-    Ok(Opinion::passed(format!("a game starts in the seat {seat}")))
 }

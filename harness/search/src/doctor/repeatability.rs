@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::sample::observe;
-use super::{Opinion, Sample, variation};
+use super::{Opinion, Sample, offers, variation};
+use crate::audit::{Auditor, Check};
 use quiver_replay::engine::{Pace, Session};
 use quiver_replay::{Observation, Result};
 
@@ -25,30 +26,19 @@ pub(super) fn fresh(sample: &Sample) -> Result<Opinion> {
     })
 }
 
-/// `session` has played other games.
-pub(super) fn reused(sample: &Sample, session: &mut Session) -> Result<Opinion> {
+pub(super) fn reused(sample: &Sample, auditor: &mut Auditor) -> Result<Opinion> {
     let remedy = "Something is left over from the last game. Clear it in `start` and `load`, or set fresh_process = true.";
-    observe(session, &sample.play, Pace::InTurn)?;
-    Ok(replay(sample, session, Pace::InTurn, remedy)?
-        .unwrap_or_else(|| Opinion::passed("earlier games leave nothing behind")))
+    offers::audit(sample, auditor, Check::Repeat, "earlier games leave nothing behind", remedy)
 }
 
 pub(super) fn sent_ahead(sample: &Sample) -> Result<Opinion> {
     let remedy = "Quiver sends requests before earlier ones are answered. Read them all through one buffered reader, or set send_ahead = false.";
-    let opinion = replay(sample, &mut Session::new(&sample.engine), Pace::Ahead, remedy)?;
-    Ok(opinion.unwrap_or_else(|| Opinion::passed("no request is lost")))
-}
-
-fn replay(
-    sample: &Sample,
-    session: &mut Session,
-    pace: Pace,
-    remedy: &str,
-) -> Result<Option<Opinion>> {
-    Ok(match observe(session, &sample.play, pace)? {
-        (_, Some(failure)) => Some(Opinion::of_failure(&failure, remedy)),
-        (again, None) => first_difference(sample, &again)
-            .map(|example| Opinion::failed(format!("the game differs {example}"), remedy)),
+    Ok(match observe(&mut Session::new(&sample.engine), &sample.play, Pace::Ahead)? {
+        (_, Some(failure)) => Opinion::of_failure(&failure, remedy),
+        (again, None) => match first_difference(sample, &again) {
+            Some(example) => Opinion::failed(format!("the game differs {example}"), remedy),
+            None => Opinion::passed("no request is lost"),
+        },
     })
 }
 

@@ -1,15 +1,16 @@
 //! The one short game on which an engine is examined.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use super::{Opinion, variation};
-use quiver_replay::bot::{Random, play_on};
+use super::{Opinion, Status, variation};
+use quiver_replay::bot::{Player, Random, play_on};
 use quiver_replay::corpus::CaseFile;
-use quiver_replay::engine::{Capability, Hello, Pace, Session};
+use quiver_replay::engine::{Answer, Capability, Hello, Pace, Session};
 use quiver_replay::failure::{Failure, Verdict};
 use quiver_replay::play::{Play, Start};
 use quiver_replay::replay::{Replay, Seen};
-use quiver_replay::{Engine, Error, Observation, Result};
+use quiver_replay::{Engine, Error, Json, Observation, Result};
 
 const STEPS: usize = 60;
 /// How many cases are tried for one that plays, since an open bug's will not.
@@ -24,7 +25,7 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    /// A bot plays it from the first setup. Without a bot or a setup, a case has to do.
+    /// A bot plays it, from the first setup or else on from a case. With no bot, a case has to do.
     pub fn play(
         engine: &Arc<Engine>,
         hello: &Arc<Hello>,
@@ -33,14 +34,14 @@ impl Sample {
     ) -> Result<Result<Self, Opinion>> {
         let session = &mut Session::new(engine);
         let mut play = Play::new(Start::setup(engine.setups[0].clone(), 1));
-        let played = has_setup.then(|| play_on(session, &mut play, STEPS, &mut Random::new(1, 0)));
+        let played = if has_setup { play_briefly(session, &mut play)? } else { None };
         let failure = match played {
-            None | Some(Err(Error::Usage(_))) => {
+            Some(failure) => failure,
+            None => {
                 let (case, failure) = playable_case(session, cases)?.unwrap_or((play, None));
                 play = case;
-                failure
+                if failure.is_some() { failure } else { play_briefly(session, &mut play)?.flatten() }
             }
-            Some(played) => played?,
         };
         if let Some(failure) = failure {
             return Ok(Err(Opinion::of_failure(&failure, remedy_for_play(&failure))));
@@ -58,6 +59,52 @@ impl Sample {
     pub fn can(&self, capability: Capability) -> bool {
         self.hello.can(capability)
     }
+
+    pub fn go_to(&self, session: &mut Session, step: usize) -> Answer<Observation> {
+        session.restore(&self.play.start, &self.play.steps[..step])
+    }
+
+    /// Takes back a tick that would stand for no decision.
+    pub fn if_played(&self, opinion: Opinion) -> Opinion {
+        match opinion.status {
+            Status::Passed | Status::NotOffered if self.play.steps.is_empty() => {
+                Opinion::unchecked("no decision was played")
+            }
+            _ => opinion,
+        }
+    }
+}
+
+/// Plays on, and gives how that went, unless no bot can play.
+fn play_briefly(session: &mut Session, play: &mut Play) -> Result<Option<Option<Failure>>> {
+    let mut player = Hurried { random: Random::new(1, 0), began: None };
+    match play_on(session, play, STEPS.saturating_sub(play.steps.len()), &mut player) {
+        Err(Error::Usage(_)) => Ok(None),
+        played => played.map(Some),
+    }
+}
+
+/// Stops early in a slow game, since the audits make some twenty requests for each of its decisions.
+struct Hurried {
+    random: Random,
+    began: Option<Instant>,
+}
+
+impl Player for Hurried {
+    fn choose(
+        &mut self,
+        session: &mut Session,
+        play: &Play,
+        position: &Observation,
+    ) -> Answer<Option<Json>> {
+        const FEWEST_STEPS: usize = 3;
+        const TIME: Duration = Duration::from_secs(2);
+        let is_late = self.began.get_or_insert_with(Instant::now).elapsed() > TIME;
+        if is_late && play.steps.len() >= FEWEST_STEPS {
+            return Ok(None);
+        }
+        self.random.choose(session, play, position)
+    }
 }
 
 /// The beginning of a case that plays, or else of the last one tried, with its failure.
@@ -66,7 +113,8 @@ fn playable_case(
     cases: &[CaseFile],
 ) -> Result<Option<(Play, Option<Failure>)>> {
     let mut tried = None;
-    for case in cases.iter().filter_map(|file| file.load().ok()).take(MOST_CASES) {
+    let cases = cases.iter().filter_map(|file| file.load().ok());
+    for case in cases.filter(|case| case.play.refused().is_none()).take(MOST_CASES) {
         let play = case.play.up_to(STEPS).without_assertions();
         let (_, failure) = observe(session, &play, Pace::InTurn)?;
         if tried.insert((play, failure)).1.is_none() {

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use quiver_replay::compare::{Change, Choice, Rules};
+use quiver_replay::compare::{Change, Choice, Found, Rules};
 use quiver_replay::json::{Json, escape_segment, pointer_segments};
 use quiver_replay::{Engine, Observation};
+
+use super::clocks;
 
 const CHANCE: &str = "If it matters to the game, make all chance come from the seed in `start`.";
 
@@ -58,42 +60,71 @@ fn suggest_rules<'a>(
     rules: &Rules,
     pairs: impl Iterator<Item = (&'a Json, &'a Json)>,
 ) -> Option<String> {
-    let mut paths: BTreeMap<(&str, String), BTreeSet<String>> = BTreeMap::new();
+    let mut paths: BTreeMap<(Rule, String), BTreeSet<String>> = BTreeMap::new();
     for (first, second) in pairs {
         rules.merge(first, second, |found| {
             let (pointer, pattern) = (found.pointer(), found.symptom().pattern);
-            let is_whole =
-                |side: Option<&Json>| matches!(side, Some(Json::Object(_) | Json::Array(_)));
-            let (key, depth) = match reordered_list(rules, &pointer, first, second) {
-                Some(depth) => ("unordered", depth),
-                // To ignore a whole thing is to ignore whatever else goes wrong in it.
-                None if is_whole(found.expected) || is_whole(found.actual) => return Choice::Keep,
-                None => ("ignore", usize::MAX),
-            };
-            let general =
-                prefix(
-                    &pattern,
-                    depth,
-                    |segment| if segment.contains('*') { "*" } else { segment },
-                );
-            paths
-                .entry((key, general))
-                .or_default()
-                .insert(prefix(&pointer, depth, |segment| segment));
+            let reordered = reordered_list(rules, &pointer, first, second);
+            let depth = reordered.unwrap_or(usize::MAX);
+            let general = prefix(&pattern, depth, |it| if it.contains('*') { "*" } else { it });
+            let parent = pointer.rsplit_once('/').and_then(|(it, _)| rules.resolve(first, it));
+            let is_row = parent.is_some_and(|parent| parent.as_array().is_some());
+            let needed = reordered.map_or_else(|| rules_for(found, is_row), |_| vec![Rule::Unordered]);
+            for rule in needed {
+                // A row may be anywhere in its table tomorrow.
+                let is_anywhere = is_row && matches!(rule, Rule::Mask(_));
+                let exact = if is_anywhere { general.clone() } else { prefix(&pointer, depth, |it| it) };
+                paths.entry((rule, general.clone())).or_default().insert(exact);
+            }
             Choice::Keep
         });
     }
     let mut lists: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
-    for ((key, general), exact) in paths {
+    let mut masks: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for ((rule, general), exact) in paths {
         // A wildcard only where it stands for several paths, and never for the whole state.
         let patterns =
             if exact.len() > 1 && general != "/state/*" { [general].into() } else { exact };
-        let within_state = patterns.into_iter().filter(|pattern| pattern.starts_with("/state/"));
-        within_state.for_each(|pattern| drop(lists.entry(key).or_default().replace(pattern)));
+        for path in patterns.into_iter().filter(|pattern| pattern.starts_with("/state")) {
+            match &rule {
+                Rule::Mask(mask) => masks.entry(path).or_default().push(toml_text(mask)),
+                _ if path == "/state" => {}
+                Rule::Ignore => lists.entry("ignore").or_default().extend([path]),
+                Rule::Unordered => lists.entry("unordered").or_default().extend([path]),
+            }
+        }
     }
-    let lines =
-        lists.iter().map(|(key, patterns)| format!("  {key} = {:?}\n", Vec::from_iter(patterns)));
-    (!lists.is_empty()).then(|| lines.collect())
+    let lists = lists.iter().map(|(key, paths)| format!("  {key} = {:?}\n", Vec::from_iter(paths)));
+    let masks = masks.iter().map(|(path, masks)| format!("  mask.{path:?} = [{}]\n", masks.join(", ")));
+    Some(lists.chain(masks).collect::<String>()).filter(|lines| !lines.is_empty())
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Rule {
+    Ignore,
+    Unordered,
+    Mask(String),
+}
+
+/// The narrowest rules that let one change pass.
+fn rules_for(found: &Found, is_row: bool) -> Vec<Rule> {
+    let is_whole = |side: Option<&Json>| matches!(side, Some(Json::Object(_) | Json::Array(_)));
+    let texts = found.expected.and_then(Json::as_str).zip(found.actual.and_then(Json::as_str));
+    match texts.and_then(|(first, second)| clocks::varying(first, second)) {
+        Some(varying) if is_row || !varying.is_whole => {
+            varying.patterns.into_iter().map(Rule::Mask).collect()
+        }
+        // To ignore a whole thing is to ignore whatever else goes wrong in it.
+        _ if is_whole(found.expected) || is_whole(found.actual) => Vec::new(),
+        _ if is_row && texts.is_some() => Vec::new(),
+        _ => vec![Rule::Ignore],
+    }
+}
+
+/// In single quotes where TOML allows, so that backslashes stay single.
+fn toml_text(text: &str) -> String {
+    let is_plain = !text.contains(|c: char| c == '\'' || c.is_control());
+    if is_plain { format!("'{text}'") } else { Json::from(text).to_string() }
 }
 
 /// The depth of a list above `pointer` that has the same items in both observations.

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 
 use super::archive::{Archive, Entry};
 use super::clues::Clues;
-use super::feature::{Feature, kind_of};
+use super::feature::Feature;
 use super::route::mix;
 use super::words::Words;
 use quiver_replay::Json;
 use quiver_replay::bot::Random;
+use quiver_replay::shapes::form_key;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Style {
@@ -30,7 +31,7 @@ enum Appetite {
     /// The kinds that have been made least.
     Rarities,
     /// Strong likes and dislikes, drawn from this number, so that one thing is done over and over.
-    Whims(u64),
+    RandomWeights(u64),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,8 +44,8 @@ pub(super) enum Dice {
 impl Style {
     pub fn draw(random: &mut Random, aim: Option<Words>) -> Self {
         const BOT_SHARES: [usize; 6] = [0, 0, 4, 8, 14, 16];
-        let whims = Appetite::Whims(random.engine_seed() as u64);
-        let appetites = [Appetite::Decisions, Appetite::Kinds, Appetite::Rarities, whims, whims];
+        let weighted = Appetite::RandomWeights(random.engine_seed() as u64);
+        let appetites = [Appetite::Decisions, Appetite::Kinds, Appetite::Rarities, weighted, weighted];
         Self {
             bot_share: BOT_SHARES[random.below(BOT_SHARES.len())],
             appetite: appetites[random.below(appetites.len())],
@@ -79,7 +80,7 @@ impl Style {
     ) -> Option<Json> {
         let mut kinds: BTreeMap<u64, Vec<Json>> = BTreeMap::new();
         for decision in legal {
-            kinds.entry(kind_of(decision)).or_default().push(decision.clone());
+            kinds.entry(form_key(decision)).or_default().push(decision.clone());
         }
         let weigh = |(&kind, decisions): (&u64, &Vec<Json>)| {
             let made = || archive.get(&Feature::made(phase, kind)).map_or(0, Entry::hits);
@@ -87,7 +88,7 @@ impl Style {
                 Appetite::Decisions => decisions.len() as f64,
                 Appetite::Kinds => 1.0,
                 Appetite::Rarities => 1.0 / f64::from(1 + made()),
-                Appetite::Whims(salt) => {
+                Appetite::RandomWeights(salt) => {
                     [1.0, 8.0, 64.0][(mix(salt, kind.to_le_bytes()) % 3) as usize]
                 }
             };

@@ -1,8 +1,8 @@
 //! What a step can show for the first time.
 
 use super::route::mix;
-use quiver_replay::compare::{Choice, Found, Rules};
-use quiver_replay::shapes::stored::has_digit;
+use quiver_replay::compare::Found;
+use quiver_replay::shapes::form_key;
 use quiver_replay::{Json, Observation};
 
 /// Each class gets its own share of the search, so that no number of values can drown out a mark.
@@ -68,35 +68,22 @@ pub(super) fn of_position(position: &Observation, setup: Option<usize>, sink: Si
     }
     let (offered, mut last) = (mix(mix(0, "offered"), phase), None);
     for decision in position.legal().unwrap_or_default() {
-        let kind = kind_of(decision);
+        let kind = form_key(decision);
         if last.replace(kind) != Some(kind) {
             sink(Feature::new(Class::Decision, offered, kind.to_le_bytes()), &|| decision.label());
         }
     }
 }
 
-/// The features of what a decision changed. Only the changes are walked.
-pub(super) fn of_step(
-    rules: &Rules,
-    before: &Observation,
-    decision: &Json,
-    after: &Observation,
-    sink: Sink,
-) {
+/// The features of a decision, apart from what it changed.
+pub(super) fn of_decision(before: &Observation, decision: &Json, after: &Observation, sink: Sink) {
     let phase = before.phase();
     sink(Feature::new(Class::Passage, mix(mix(0, "from"), phase), after.phase()), &String::new);
-    sink(Feature::made(phase, kind_of(decision)), &|| decision.label());
-    let watched = |seen: &Observation| {
-        let result = seen.result().map(|result| ("result", result.clone()));
-        Json::object([("state", seen.state().clone())].into_iter().chain(result))
-    };
-    rules.merge(&watched(before), &watched(after), |found| {
-        of_change(found, phase, sink);
-        Choice::Keep
-    });
+    sink(Feature::made(phase, form_key(decision)), &|| decision.label());
 }
 
-fn of_change(found: &Found, phase: &str, sink: Sink) {
+/// The features of one change that a decision made in `phase`.
+pub(super) fn of_change(found: &Found, phase: &str, sink: Sink) {
     let pattern = found.symptom().pattern;
     let family = |aspect: &str| mix(mix(0, aspect), &pattern);
     let describe = || format!("{pattern} {}", found.actual.and_then(Json::as_str).unwrap_or(""));
@@ -107,7 +94,7 @@ fn of_change(found: &Found, phase: &str, sink: Sink) {
         let change = found.actual.map_or(u64::MAX, |value| match value {
             Json::Int(number) => u64::from(*number != 0),
             Json::Array(_) | Json::Object(_) => 0,
-            other => kind_of(other),
+            other => form_key(other),
         });
         add(Feature::new(
             Class::Value,
@@ -146,40 +133,14 @@ fn bucket(number: f64) -> i32 {
     rank as i32 * if number < 0.0 { -1 } else { 1 }
 }
 
-/// A decision without its ids and numbers, as a key.
-pub(super) fn kind_of(decision: &Json) -> u64 {
-    let word = |text: &str| mix(0, if has_digit(text) { "" } else { text });
-    match decision {
-        Json::Null | Json::Int(_) | Json::Number(_) => 0,
-        Json::Bool(value) => 1 + u64::from(*value),
-        Json::String(text) => {
-            text.split_whitespace().fold(0, |kind, part| kind.rotate_left(7) ^ word(part))
-        }
-        Json::Array(items) => items.first().map_or(0, kind_of).rotate_left(1),
-        Json::Object(members) => members.iter().fold(0, |kind, (name, value)| {
-            kind.wrapping_add(mix(word(name), kind_of(value).to_le_bytes()))
-        }),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use quiver_replay::json::strategies::json;
 
     #[test]
     fn buckets_rise_with_the_number_and_grow_coarse() {
         let ranks = [-40.0, -1.0, 0.0, 9.0, 16.0, 17.0, 20.0, 32.0, 1e300].map(bucket);
         assert!(ranks.is_sorted_by(|a, b| a < b), "{ranks:?}");
         assert_eq!(bucket(1000.0), bucket(1001.0));
-    }
-
-    #[test]
-    fn a_kind_ignores_ids_numbers_and_the_order_of_members() {
-        let kind = |text| kind_of(&json(text));
-        assert_eq!(kind(r#"{"move":"u4","to":[1,2]}"#), kind(r#"{"to":[3,4],"move":"u9"}"#));
-        assert_eq!(kind(r#""move a1""#), kind(r#""move b2""#));
-        assert_ne!(kind(r#""move a1""#), kind(r#""jump a1""#));
-        assert_ne!(kind(r#"{"action":"land"}"#), kind(r#"{"action":"naval"}"#));
     }
 }

@@ -1,18 +1,20 @@
 //! What the corpus lacks, and the fewest cases that supply it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::archive::Archive;
 use super::findings::{Lead, Leads};
 use super::goal::Goal;
 use super::needs::Needs;
 use super::planner::{Plan, Planner};
+use super::rare_steps::RareSteps;
 use super::rollout::RolloutResult;
 use super::route::{Route, mix};
 use super::search::{Purpose, Round};
 use super::words::Words;
 use super::{Explorer, Starts, Wanted};
 use crate::audit::{Trace, forget_bot};
+use crate::step_kinds::{StepKind, StepKinds};
 use quiver_replay::bot::{self, Random};
 use quiver_replay::coverage::{Coverage, Footprint};
 use quiver_replay::engine::{Session, Stop};
@@ -25,6 +27,8 @@ use quiver_replay::{Play, Result};
 const MOST_GOALS: usize = 2000;
 /// Examples kept beyond those needed, since some will not make a case.
 const SPARE_EXAMPLES: usize = 2;
+/// Cases that one search adds for kinds of step. The next search adds those that are left.
+const MOST_FOR_STEPS: usize = 30;
 
 /// A new case, and the gap for which it was made.
 #[derive(Debug)]
@@ -40,29 +44,36 @@ pub(super) struct Gaps<'a> {
     needs: Needs,
     /// The best first, each with the number that it is ranked by.
     examples: BTreeMap<Goal, Vec<(u64, Route)>>,
+    /// Absent where only a target is wanted.
+    rare_steps: Option<RareSteps>,
+    distrusts_saves: bool,
 }
 
 struct Candidate {
     goal: Goal,
     play: Play,
     footprint: Footprint,
+    step_kinds: BTreeSet<StepKind>,
     /// The whole way to the end of the play.
     route: Route,
 }
 
 impl<'a> Gaps<'a> {
-    pub fn new(explorer: &'a Explorer, coverage: &'a Coverage, wanted: Wanted<'a>) -> Self {
+    pub fn new(explorer: &'a Explorer, coverage: &'a Coverage, wanted: Wanted<'a>) -> Result<Self> {
+let corpus = || StepKinds::of_cases(coverage.cases.iter().map(|(file, _)| file));
         let mut gaps = Self {
             explorer,
             coverage,
             wanted,
             needs: Needs::new(&wanted, coverage),
             examples: BTreeMap::new(),
+rare_steps: wanted.target.is_none().then(corpus).transpose()?.map(RareSteps::beyond),
+distrusts_saves: false,
         };
         let lacking: Vec<_> =
             Goal::declared_in(&coverage.hello).filter(|goal| gaps.needs.lack(goal) > 0).collect();
         gaps.examples.extend(lacking.into_iter().map(|goal| (goal, Vec::new())));
-        gaps
+        Ok(gaps)
     }
 
     /// The names of the declared gaps that no rollout has reached.
@@ -104,7 +115,8 @@ impl<'a> Gaps<'a> {
         })?;
         let (candidates, leads): (Vec<_>, Vec<_>) = made.into_iter().unzip();
         let mut leads: Vec<_> = leads.into_iter().flatten().collect();
-        let chosen = self.fewest(candidates.into_iter().flatten().collect());
+        let mut chosen = self.fewest(candidates.into_iter().flatten().collect());
+        self.add_rare_steps(&mut chosen, &mut leads)?;
         let recordings =
             jobs.map(&chosen, |sessions, case| Recording::of(sessions.get(engine), &case.play))?;
 
@@ -123,6 +135,24 @@ impl<'a> Gaps<'a> {
         let lacking = self.examples.keys().filter(|goal| needs.lack(goal) > 0).cloned();
         let missing = lacking.chain(self.unknown_target()).collect();
         Ok((additions, missing, leads))
+    }
+
+    /// Adds a case for each kind of step that neither the corpus nor a chosen case has.
+    fn add_rare_steps(&self, chosen: &mut Vec<Candidate>, leads: &mut Vec<Lead>) -> Result<()> {
+        let Some(rare_steps) = &self.rare_steps else { return Ok(()) };
+        let (mut known, most) = (rare_steps.corpus.clone(), chosen.len() + MOST_FOR_STEPS);
+        known.extend(chosen.iter().flat_map(|case| case.step_kinds.clone()));
+        let session = &mut Session::new(&self.coverage.engine);
+        for (kind, route) in rare_steps.rarest_first() {
+            if chosen.len() < most && known.lacks(kind) {
+                let goal = Goal::Step(kind.to_string());
+                let (cases, met) = self.candidates(session, &goal, &[(0, route.clone())])?;
+                known.extend(cases.iter().flat_map(|case| case.step_kinds.clone()));
+                chosen.extend(cases);
+                leads.extend(met);
+            }
+        }
+        Ok(())
     }
 
     /// A target that the engine does not declare, and that no case or rollout has met.
@@ -175,22 +205,28 @@ impl<'a> Gaps<'a> {
             }
             let trace = Trace::of(session, &play)?;
             let footprint = Footprint::of(&play, &trace.seen);
-            let is_fit = trace.failure.is_none() && reaches(&footprint, goal);
+            let step_kinds = StepKind::of_play(&trace.engine.rules, &play, trace.seen.iter().cloned());
+            let is_fit = trace.failure.is_none()
+                && match goal {
+                    Goal::Mark(mark) => footprint.marks.contains(mark),
+                    Goal::Phase(phase) => footprint.phases.contains(phase),
+                    Goal::Step(name) => step_kinds.iter().any(|kind| kind.to_string() == *name),
+                };
             if is_fit && candidates.iter().all(|other| other.play != play) {
                 let note = format!("found by explore for {goal}, from {}", route.play.root.name);
                 play.notes.edit([("note", Some(note.as_str().into()))]);
                 let route = route.extended(&play.steps[opening..]);
-                candidates.push(Candidate { goal: goal.clone(), play, footprint, route });
+                candidates.push(Candidate { goal: goal.clone(), play, footprint, step_kinds, route });
             }
         }
         Ok((candidates, leads))
     }
 
-    /// A play that ends at the goal: from a save in the phase or just before the mark, or else whole.
+    /// A play that ends at the goal: from a save in the phase or just before the step, or else whole.
     fn opening(&self, session: &mut Session, goal: &Goal, route: &Route) -> Result<Play> {
-        let kept = usize::from(matches!(goal, Goal::Mark(_)));
+        let kept = usize::from(!matches!(goal, Goal::Phase(_)));
         let mut play = None;
-        if self.needs.starts == Starts::FromSaves && route.play.length > kept {
+        if self.needs.starts == Starts::FromSaves && !self.distrusts_saves && route.play.length > kept {
             let way = route.shortcut();
             let (before, last) = way.steps.split_at(way.steps.len().saturating_sub(kept));
             match session.restore(&way.start, before).and_then(|_| session.save()) {
@@ -227,13 +263,16 @@ impl Purpose for Gaps<'_> {
         for (goal, play) in std::mem::take(&mut result.reached) {
             self.offer(goal, Route { base: plan.from.base.clone(), play }, plan.number);
         }
+        if let Some(rare_steps) = &mut self.rare_steps {
+            for (kind, play) in std::mem::take(&mut result.rare_steps) {
+                rare_steps.offer(kind, Route { base: plan.from.base.clone(), play });
+            }
+        }
+        self.distrusts_saves |= result.distrusts_saves;
         Ok(())
     }
-}
 
-fn reaches(footprint: &Footprint, goal: &Goal) -> bool {
-    match goal {
-        Goal::Mark(mark) => footprint.marks.contains(mark),
-        Goal::Phase(phase) => footprint.phases.contains(phase),
+    fn step_kinds(&self) -> Option<&StepKinds> {
+        self.rare_steps.as_ref().map(|rare_steps| &rare_steps.corpus)
     }
 }

@@ -1,4 +1,4 @@
-//! The things that coverage counts.
+//! The things for which a corpus should have a case.
 
 use std::fmt;
 
@@ -12,11 +12,13 @@ use quiver_replay::engine::Hello;
 pub enum Goal {
     Mark(String),
     Phase(String),
+    /// A kind of step. No engine declares these, so none is ever missing.
+    Step(String),
 }
 
 impl Goal {
     pub fn name(&self) -> &str {
-        let (Self::Mark(name) | Self::Phase(name)) = self;
+        let (Self::Mark(name) | Self::Phase(name) | Self::Step(name)) = self;
         name
     }
 
@@ -36,6 +38,7 @@ impl fmt::Display for Goal {
         match self {
             Self::Mark(name) => write!(f, "the mark {name}"),
             Self::Phase(name) => write!(f, "the phase {name}"),
+            Self::Step(name) => write!(f, "a step with {name}"),
         }
     }
 }

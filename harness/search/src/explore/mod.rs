@@ -9,6 +9,7 @@
 //! `destination`, with a `frontier` of the positions nearest to it.
 
 mod archive;
+mod arrival;
 mod choice;
 mod clues;
 mod destination;
@@ -21,6 +22,7 @@ mod heading;
 mod needs;
 mod planner;
 mod pursuit;
+mod rare_steps;
 mod rollout;
 mod route;
 mod search;
@@ -130,7 +132,7 @@ pub struct Explored {
 impl Explorer<'_> {
     /// Explores one engine. After Ctrl-C it hurries to keep what it has found; a second one ends it.
     pub fn explore(&self, coverage: &Coverage, wanted: Wanted) -> Result<Explored> {
-        let gaps = Gaps::new(self, coverage, wanted);
+        let gaps = Gaps::new(self, coverage, wanted)?;
         let is_worth_following = |(_, footprint): &&(_, Footprint)| {
             !gaps.has_reached_its_target()
                 && (wanted.starts == Starts::FromSaves || !footprint.starts_from_save)

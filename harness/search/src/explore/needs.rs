@@ -39,7 +39,7 @@ impl Needs {
         let Count { starts, visits } = self.count(goal);
         match (goal, self.starts) {
             _ if !self.is_wanted(goal) => 0,
-            (Goal::Mark(_), _) => 1_usize.saturating_sub(visits),
+            (Goal::Mark(_) | Goal::Step(_), _) => 1_usize.saturating_sub(visits),
             (Goal::Phase(_), Starts::FromSaves) => self.per_phase.saturating_sub(starts),
             (Goal::Phase(_), Starts::FromSetups) => self.per_phase.saturating_sub(visits),
         }

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use super::archive::Archive;
+use super::arrival::Arrival;
 use super::destination::{Destination, unplayable};
 use super::findings::{Finding, Leads};
 use super::frontier::Frontier;
@@ -17,11 +18,10 @@ use super::search::{Purpose, Round, Search};
 use super::words::Words;
 use super::{Explorer, Patience, Progress, Stage};
 use crate::audit::forget_bot;
-use crate::shrink::{self, Budget, Ending, Failing};
+use crate::shrink::{Budget, Ending, shorten};
 use quiver_replay::compare::Change;
-use quiver_replay::condition::{Declared, PathCheck};
-use quiver_replay::engine::{Pace, Session};
-use quiver_replay::judge::Criteria;
+use quiver_replay::condition::PathCheck;
+use quiver_replay::engine::Session;
 use quiver_replay::{Engine, Observation, Play, Result};
 
 /// Where a search begins.
@@ -119,7 +119,7 @@ struct Pursuit<'a> {
     frontier: Frontier,
     paths: Option<PathCheck>,
     was_steered: bool,
-    arrival: Option<Failing>,
+    arrival: Option<Play>,
     /// Arrivals that a fresh process did not repeat.
     unrepeated: usize,
     /// Decisions spent from the frontier, and in looking for what is new.
@@ -145,37 +145,24 @@ impl<'a> Pursuit<'a> {
         }
     }
 
-    /// The engine, with a violation wherever it arrives or comes `within` a distance.
-    fn tripping(&self, destination: &Destination, within: Option<f64>) -> Arc<Engine> {
-        let (destination, rules) = (destination.clone(), self.engine.rules.clone());
-        let declared = self.engine.declared.with_tripwire(Arc::new(move |moment, observation| {
-            let bearing = destination.bearing(moment, observation, &rules)?;
-            Ok(bearing.has_arrived || within.is_some_and(|within| bearing.distance <= within))
-        }));
-        Arc::new(Engine { declared, ..Engine::clone(self.engine) })
-    }
-
     fn way(&self, budget: Budget) -> Result<Option<Way>> {
         let Some(destination) = self.destination else { return Ok(None) };
-        let nearest = self.frontier.nearest().filter(|_| destination.condition().is_none());
-        let (engine, tripped) = match (&self.arrival, nearest) {
-            (Some(arrival), _) => (self.tripping(destination, None), Some(arrival.clone())),
-            (None, Some(nearest)) => {
-                let engine = self.tripping(destination, Some(nearest.distance));
-                let tripped = trip(&engine, &nearest.route.play)?;
-                (engine, tripped)
-            }
-            (None, None) => return Ok(None),
+        let (engine, nearest) = (self.engine, self.frontier.nearest());
+        let nearest = nearest.filter(|_| self.arrival.is_none() && destination.condition().is_none());
+        let arrival = Arrival { engine, destination, within: nearest.map(|it| it.distance) };
+        let found = match nearest {
+            Some(nearest) => arrival.confirm(&without_bot(&nearest.route.play))?,
+            None => self.arrival.clone(),
         };
-        let Some(Failing { play, failure }) = tripped else { return Ok(None) };
-        let shrunk = shrink::shrink(&engine, &play, &failure, budget)?;
-        let mut play = shrunk.whole.play;
+        let Some(found) = found else { return Ok(None) };
+        let (shorter, ending) = shorten(engine, &found, &arrival, budget, |it| arrival.confirm(it))?;
+        let mut play = shorter.unwrap_or(found);
         play.notes.edit([("engine", Some(engine.name.as_str().into()))]);
         let end = Session::new(self.engine).restore(&play.start, &play.steps);
         let end = end.map_err(|stop| unplayable("the play that was found", &play.start, stop))?;
         let differences = destination.differences(&end, &engine.rules);
         Ok(Some(Way {
-            is_cut_short: shrunk.ending == Ending::OutOfBudget && !play.steps.is_empty(),
+            is_cut_short: ending == Ending::OutOfBudget && !play.steps.is_empty(),
             play,
             arrives: self.arrival.is_some() && differences.is_empty(),
             differences,
@@ -193,7 +180,7 @@ impl<'a> Pursuit<'a> {
         }
         if self.unrepeated > 0 && self.arrival.is_none() {
             warnings.push(
-                "the search arrived, but a fresh process did not by the same decisions. `quiver audit` may find what varies".into(),
+                "the search arrived, but a fresh process did not by the same decisions, so something in the game varies".into(),
             );
         }
         if way.is_some_and(|way| way.is_cut_short) {
@@ -204,14 +191,10 @@ impl<'a> Pursuit<'a> {
     }
 }
 
-/// The play with its arrival as a failure, if it arrives when played whole in a fresh process.
-fn trip(tripping: &Arc<Engine>, play: &SharedPlay) -> Result<Option<Failing>> {
+fn without_bot(play: &SharedPlay) -> Play {
     let mut play = play.to_play();
     forget_bot(&mut play);
-    let failure =
-        Criteria::of_play(&play)?.judge(&mut Session::new(tripping), Pace::Ahead)?.failure;
-    let tripped = failure.filter(|failure| failure.message.contains(Declared::TRIPPED));
-    Ok(tripped.map(|failure| Failing { play, failure }))
+    play
 }
 
 impl Purpose for Pursuit<'_> {
@@ -261,7 +244,8 @@ impl Purpose for Pursuit<'_> {
             paths.merge(seen);
         }
         if let Some(play) = result.arrival.take().filter(|_| self.arrival.is_none()) {
-            self.arrival = trip(&self.tripping(destination, None), &play)?;
+            let arrival = Arrival { engine: self.engine, destination, within: None };
+self.arrival = arrival.confirm(&without_bot(&play))?;
             self.unrepeated += usize::from(self.arrival.is_none());
         }
         Ok(())

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::audit::note_bot;
-use quiver_replay::play::{Action, Rolls, Start, Step};
-use quiver_replay::{Play, files, limits};
+use quiver_replay::play::{Action, Rolls, Save, Start, Step};
+use quiver_replay::cursor::{Checkpoint, Cursor, Lost, Position, Steps};
+use quiver_replay::engine::Session;
+use quiver_replay::{Observation, Play, files, limits};
 
 /// Where a family of plays begins.
 #[derive(Debug)]
@@ -76,17 +78,22 @@ impl SharedPlay {
         self.length += 1;
     }
 
-    /// The steps after the first `skipped`.
-    pub fn steps_from(&self, skipped: usize) -> Vec<Step> {
+    pub fn to_play(&self) -> Play {
+        Play { steps: self.after(0), ..Play::new(self.root.start.clone()) }
+    }
+}
+
+impl Steps for SharedPlay {
+    fn count(&self) -> usize {
+        self.length
+    }
+
+    fn after(&self, skipped: usize) -> Vec<Step> {
         let links = std::iter::successors(self.last.as_deref(), |link| link.before.as_deref());
         let mut steps: Vec<_> =
             links.take(self.length - skipped).map(|link| link.made.to_step()).collect();
         steps.reverse();
         steps
-    }
-
-    pub fn to_play(&self) -> Play {
-        Play { steps: self.steps_from(0), ..Play::new(self.root.start.clone()) }
     }
 }
 
@@ -94,18 +101,48 @@ impl SharedPlay {
 #[derive(Debug)]
 pub(super) struct Cell {
     pub play: SharedPlay,
-    packed_save: Option<Vec<u8>>,
+    packed: Option<Packed>,
+}
+
+/// A save, and the observation that loading it must give.
+#[derive(Debug)]
+struct Packed {
+    /// With its bytes compressed.
+    save: Save,
+    seen: Vec<u8>,
+}
+
+fn pack(bytes: &[u8]) -> Option<Vec<u8>> {
+    const FASTEST: i32 = 1;
+    zstd::bulk::compress(bytes, FASTEST).ok().map(|packed| packed[..].into())
+}
+
+fn unpack(packed: &[u8]) -> Option<Vec<u8>> {
+    files::unpack(packed, limits::FILE_BYTES).ok()
 }
 
 impl Cell {
-    pub fn new(play: SharedPlay, save: Option<&[u8]>) -> Self {
-        const FASTEST: i32 = 1;
-        let pack = |save| zstd::bulk::compress(save, FASTEST).ok().map(|packed| packed[..].into());
-        Self { play, packed_save: save.and_then(pack) }
+    pub fn new(play: SharedPlay, saved: Option<(&Save, &Observation)>) -> Self {
+        let packed = saved.and_then(|(save, seen)| {
+            let seen = pack(seen.compared.to_string().as_bytes())?;
+            Some(Packed { save: save.with_bytes(pack(save)?), seen })
+        });
+        Self { play, packed }
     }
 
     pub fn has_save(&self) -> bool {
-        self.packed_save.is_some()
+        self.packed.is_some()
+    }
+
+    fn checkpoint(&self) -> Option<Checkpoint> {
+        let save = &self.packed.as_ref()?.save;
+        let start = Start::Save(save.with_bytes(unpack(save)?));
+        Some(Checkpoint { step: self.play.length, start })
+    }
+
+    fn seen(&self) -> Option<Observation> {
+        let text = String::from_utf8(unpack(&self.packed.as_ref()?.seen)?).ok()?;
+        text.parse().ok().map(Observation::stored)
     }
 
     pub fn bytes(&self) -> usize {
@@ -115,17 +152,13 @@ impl Cell {
     }
 
     pub fn save_bytes(&self) -> usize {
-        self.packed_save.as_ref().map_or(0, Vec::len)
+        self.packed.as_ref().map_or(0, |packed| packed.save.len() + packed.seen.len())
     }
 
     /// The shortest play that ends as `play` does, which must pass through this position.
     pub fn shortcut_to(&self, play: &SharedPlay) -> Play {
-        let unpack = |packed: &Vec<u8>| files::unpack(&packed[..], limits::FILE_BYTES).ok();
-        match self.packed_save.as_ref().and_then(unpack) {
-            Some(save) => Play {
-                steps: play.steps_from(self.play.length),
-                ..Play::new(Start::Save(save.into()))
-            },
+        match self.checkpoint() {
+            Some(save) => Play { steps: play.after(save.step), ..Play::new(save.start) },
             None => play.to_play(),
         }
     }
@@ -148,6 +181,25 @@ impl Route {
         let mut route = self.clone();
         steps.iter().for_each(|step| route.play.push(step.into()));
         route
+    }
+
+    /// Puts the engine at its end.
+    pub fn go(&self, cursor: &mut Cursor, session: &mut Session) -> Result<Observation, Lost> {
+        let (base, start) = (&self.base, &self.play.root.start);
+        let mut end = Position::after(start, &self.play);
+        if let Some(save) = base.checkpoint().filter(|_| !cursor.distrusts_saves) {
+            let seen = base.seen();
+            let at_base = Position::after(start, &base.play);
+            let at_base = Position { save: Some(save), seen: seen.as_ref(), ..at_base };
+            let position = cursor.go_to(session, &at_base)?;
+            if base.play.length == self.play.length {
+                return Ok(position);
+            }
+            // An undo may reach back past the save, and only a replay has that history.
+            let undoes = self.play.after(base.play.length).iter().any(|it| it.action == Action::Undo);
+            end.engine_at = (!undoes).then_some(base.play.length);
+        }
+        cursor.go_to(session, &end)
     }
 
     pub fn shortcut(&self) -> Play {
@@ -178,7 +230,7 @@ mod tests {
         play.push(made(0));
         let beginning = play.clone();
         (1..200_000).for_each(|n| play.push(made(n)));
-        assert_eq!(play.steps_from(199_999), [made(199_999).to_step()]);
+        assert_eq!(play.after(199_999), [made(199_999).to_step()]);
         drop(play);
         assert_eq!(beginning.to_play().steps, [made(0).to_step()]);
     }

@@ -15,6 +15,7 @@ use super::route::Route;
 use super::{Explorer, Progress, Stage};
 use crate::audit::{Audited, Auditor, Check, Reach, Tally};
 use crate::shrink::Budget;
+use crate::step_kinds::StepKinds;
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::engine::Hello;
 use quiver_replay::{Engine, Play, Result, interrupt};
@@ -30,6 +31,11 @@ pub(super) trait Purpose: Sync {
     fn learn(&mut self, plan: &Plan, result: &mut RolloutResult) -> Result<()>;
 
     fn heading(&self) -> Option<Heading<'_>> {
+        None
+    }
+
+    /// The kinds of step that the corpus has, if rollouts should note the others.
+    fn step_kinds(&self) -> Option<&StepKinds> {
         None
     }
 }
@@ -58,6 +64,7 @@ pub(super) struct Search<'a, P> {
     hazards: HashMap<u64, (usize, usize)>,
     deadline: Option<Instant>,
     decisions: usize,
+    distrusts_saves: bool,
     pub purpose: P,
     pub leads: Leads,
     pub audits: BTreeMap<Check, Tally>,
@@ -91,6 +98,7 @@ impl<'a, P: Purpose> Search<'a, P> {
             hazards: HashMap::new(),
             deadline: None,
             decisions: 0,
+            distrusts_saves: false,
             purpose,
             leads: Leads::default(),
             audits: explorer.audits.of(engine).into_iter().map(|check| (check, tally(check))).collect(),
@@ -152,10 +160,12 @@ impl<'a, P: Purpose> Search<'a, P> {
         const CASES_A_ROUND: usize = 16;
         for files in files.chunks(CASES_A_ROUND) {
             self.announce(Stage::ReadingCorpus);
-            let follow = |file: &&CaseFile| {
-                Ok(self.planner.follow(&file.load()?.play, format!("the case {}", file.name)))
-            };
-            let plans = files.iter().map(follow).collect::<Result<Vec<_>>>()?;
+            let mut plans = Vec::new();
+            for file in files {
+                let play = file.load()?.play;
+                let follow = || self.planner.follow(&play, format!("the case {}", file.name));
+                plans.extend(play.refused().is_none().then(follow));
+            }
             self.run_round(&plans)?;
         }
         Ok(())
@@ -231,6 +241,8 @@ impl<'a, P: Purpose> Search<'a, P> {
             hazards,
             deadline: *deadline,
             heading: self.purpose.heading(),
+            step_kinds: self.purpose.step_kinds(),
+            distrusts_saves: self.distrusts_saves,
         };
         Rollout::go(&known, plan, auditor.session(), &mut back.result)?;
         let has_news =
@@ -240,7 +252,8 @@ impl<'a, P: Purpose> Search<'a, P> {
             && !self.audits.is_empty()
             && is_due()
         {
-            let play = plan.from.base.shortcut_to(end);
+            let is_whole = self.distrusts_saves || back.result.distrusts_saves;
+let play = if is_whole { end.to_play() } else { plan.from.base.shortcut_to(end) };
             let checks: Vec<_> = self.audits.keys().copied().collect();
             let audited = auditor.audit_each(&checks, &play, Reach::Near)?;
             back.audits.extend(checks.into_iter().zip(audited));
@@ -251,6 +264,7 @@ impl<'a, P: Purpose> Search<'a, P> {
     fn merge(&mut self, plan: &Plan, Return { mut result, audits }: Return) -> Result<()> {
         let route = |play| Route { base: plan.from.base.clone(), play };
         self.decisions += result.decisions;
+        self.distrusts_saves |= result.distrusts_saves;
         self.planner.settle(plan, result.decisions);
         if self.archive.absorb(std::mem::take(&mut result.sightings)) > 0
             && let Some((Source::Entry(entry), _)) = plan.source

@@ -1,4 +1,5 @@
-//! Finds the shortest play that still fails with the same signature.
+//! Delta debugging: finds the shortest play of which a predicate holds, such as that it still fails
+//! with the same signature.
 
 mod budget;
 mod lists;
@@ -12,7 +13,7 @@ use budget::Meter;
 use serde::Serialize;
 use shrinker::{Processes, Shrinker};
 
-use crate::audit::{Check, note_tried};
+use crate::audit::{Auditor, Check, note_tried};
 use quiver_replay::engine::{Capability, Pace, Session, Stop};
 use quiver_replay::judge::Criteria;
 use quiver_replay::play::Start;
@@ -47,7 +48,59 @@ pub enum Ending {
     Unrepeatable,
 }
 
-/// Shrinks a play. Each attempt goes through the check that the failure's signature names, or
+/// What a shorter play must still do.
+pub trait Predicate {
+    /// The auditor's processes may have played other plays.
+    fn test(&self, auditor: &mut Auditor, play: &Play) -> Result<Trial>;
+
+    /// Roughly how many requests a test makes for each step of a play.
+    fn cost_of_a_step(&self) -> usize {
+        1
+    }
+
+    /// Whether the last step of a play of which it holds is never answered.
+    fn hangs(&self) -> bool {
+        false
+    }
+}
+
+/// How a play ended under a [`Predicate`].
+#[derive(Debug, Clone, Copy)]
+pub struct Trial {
+    pub holds: bool,
+    pub step: usize,
+    pub verdict: Verdict,
+}
+
+/// Looks for a shorter play of which the predicate holds, as it does of `play`. `confirm` has the
+/// last word, in fresh processes, and its answer for the shortest is returned.
+pub fn shorten<T>(
+    engine: &Arc<Engine>,
+    play: &Play,
+    predicate: &dyn Predicate,
+    budget: Budget,
+    confirm: impl Fn(&Play) -> Result<Option<T>>,
+) -> Result<(Option<T>, Ending)> {
+    let actions = |play: &Play| Vec::from_iter(play.steps.iter().map(|it| it.action.clone()));
+    let (mut meter, mut confirmed) = (Meter::new(budget), None);
+    // What one process has left from earlier attempts can make a play fail that is not at fault.
+    for processes in [Processes::Reused, Processes::Fresh] {
+        let bare = play.without_assertions();
+        let mut shrinker = Shrinker::new(engine, predicate, bare, processes, &mut meter)?;
+        passes::run(&mut shrinker)?;
+        let shortest = shrinker.best();
+        if actions(&shortest) == actions(play) {
+            break;
+        }
+        confirmed = confirm(&shortest)?;
+        if confirmed.is_some() {
+            break;
+        }
+    }
+    Ok((confirmed, if meter.is_spent() { Ending::OutOfBudget } else { Ending::Minimal }))
+}
+
+/// Shrinks a failing play. Each attempt goes through the check that the failure's signature names, or
 /// through a plain replay. The results are confirmed in fresh processes, and name the check in
 /// their headers.
 pub fn shrink(
@@ -78,9 +131,8 @@ pub fn shrink(
     if !same.may_drop_decisions(&first.play)? {
         return only_cut(first, Ending::Cut);
     }
-    let mut meter = Meter::new(budget);
-    let whole = same.drop_decisions(first, &mut meter)?;
-    let ending = if meter.is_spent() { Ending::OutOfBudget } else { Ending::Minimal };
+    let (shorter, ending) = shorten(engine, &first.play, &same, budget, |it| same.confirm(it))?;
+    let whole = shorter.unwrap_or(first);
     Ok(Shrunk { late: same.start_late(&whole)?, whole, ending })
 }
 
@@ -90,6 +142,27 @@ struct SameFailure<'a> {
     engine: &'a Arc<Engine>,
     check: Option<Check>,
     failure: &'a Failure,
+}
+
+impl Predicate for SameFailure<'_> {
+    fn test(&self, auditor: &mut Auditor, play: &Play) -> Result<Trial> {
+        Ok(match auditor.failure(self.check, play)? {
+            Some(it) => Trial { holds: self.is(&it), step: it.step, verdict: it.verdict() },
+            None => Trial { holds: false, step: play.steps.len(), verdict: Verdict::Passed },
+        })
+    }
+
+    fn cost_of_a_step(&self) -> usize {
+        match self.check {
+            None => 1,
+            Some(Check::Reload) => 16,
+            Some(_) => 4,
+        }
+    }
+
+    fn hangs(&self) -> bool {
+        self.failure.verdict() == Verdict::TimedOut
+    }
 }
 
 impl SameFailure<'_> {
@@ -115,25 +188,6 @@ impl SameFailure<'_> {
             Verdict::Crashed | Verdict::TimedOut | Verdict::Violated => true,
             _ => self.check.is_some(),
         })
-    }
-
-    fn drop_decisions(self, first: Failing, meter: &mut Meter) -> Result<Failing> {
-        // What one process has left from earlier attempts can make a play fail that is not at fault.
-        for processes in [Processes::Reused, Processes::Fresh] {
-            let mut shrinker =
-                Shrinker::new(self, first.play.without_assertions(), processes, meter)?;
-            passes::run(&mut shrinker)?;
-            let shortest = shrinker.best();
-            let actions =
-                |play: &Play| Vec::from_iter(play.steps.iter().map(|it| it.action.clone()));
-            if actions(&shortest) == actions(&first.play) {
-                break;
-            }
-            if let Some(confirmed) = self.confirm(&shortest)? {
-                return Ok(confirmed);
-            }
-        }
-        Ok(first)
     }
 
     /// Tries saves from one step before the failure, then two, four and so on.

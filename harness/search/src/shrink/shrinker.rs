@@ -1,18 +1,19 @@
-//! The shortest failing play so far, and attempts to better it.
+//! The shortest play so far, and attempts to better it.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::mem::{replace, take};
 use std::ops::Range;
+use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::budget::Meter;
-use super::{SameFailure, lists};
-use crate::audit::{Auditor, Check, Trace};
+use super::{Predicate, Trial, lists};
+use crate::audit::{Auditor, Trace};
 use quiver_replay::engine::{Capability, Stop};
 use quiver_replay::play::{Action, Step};
-use quiver_replay::{Failure, Json, Play, Result, Verdict};
+use quiver_replay::{Engine, Json, Play, Result, Verdict};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Processes {
@@ -22,7 +23,8 @@ pub(super) enum Processes {
 }
 
 pub(super) struct Shrinker<'a> {
-    same: SameFailure<'a>,
+    engine: &'a Arc<Engine>,
+    predicate: &'a dyn Predicate,
     auditor: Auditor,
     processes: Processes,
     meter: &'a mut Meter,
@@ -41,13 +43,14 @@ pub(super) struct Shrinker<'a> {
 
 impl<'a> Shrinker<'a> {
     pub fn new(
-        same: SameFailure<'a>,
+        engine: &'a Arc<Engine>,
+        predicate: &'a dyn Predicate,
         play: Play,
         processes: Processes,
         meter: &'a mut Meter,
     ) -> Result<Self> {
-        let mut auditor = Auditor::new(same.engine);
-        let waits = usize::from(same.failure.verdict() == Verdict::TimedOut);
+        let mut auditor = Auditor::new(engine);
+        let waits = usize::from(predicate.hangs());
         let trace =
             Trace::of(auditor.session(), &play.up_to(play.steps.len().saturating_sub(waits)))?;
         let mut numbers = HashMap::new();
@@ -64,7 +67,8 @@ impl<'a> Shrinker<'a> {
         let mut shrinker = Self {
             listed: play.steps.iter().enumerate().map(listed).collect(),
             replacements: 0,
-            same,
+            engine,
+            predicate,
             auditor,
             processes,
             meter,
@@ -97,7 +101,7 @@ impl<'a> Shrinker<'a> {
         }
     }
 
-    /// Puts another decision in a step's place if the failure survives, and says whether it did.
+    /// Puts another decision in a step's place if the predicate holds, and says whether it did.
     pub fn replace(&mut self, at: usize, decision: Json) -> Result<bool> {
         let (step, kept) = (self.kept[at], self.kept.clone());
         // An engine that lists its decisions may fail on any other, which would be another bug.
@@ -106,12 +110,12 @@ impl<'a> Shrinker<'a> {
         }
         let was = replace(&mut self.original.steps[step].action, Action::Decision(decision));
         let tried = take(&mut self.tried);
-        let Some(failure) = self.attempt(&kept)?.filter(|it| self.same.is(it)) else {
+        let Some(trial) = self.attempt(&kept)?.filter(|trial| trial.holds) else {
             (self.original.steps[step].action, self.tried) = (was, tried);
             return Ok(false);
         };
         self.replacements += 1;
-        self.keep(kept, &failure).map(|()| true)
+        self.keep(kept, trial).map(|()| true)
     }
 
     pub fn is_spent(&self) -> bool {
@@ -145,7 +149,7 @@ impl<'a> Shrinker<'a> {
         found
     }
 
-    /// Drops these runs of the remaining steps if the failure survives, and says whether it did.
+    /// Drops these runs of the remaining steps if the predicate holds, and says whether it did.
     pub fn drop_runs(&mut self, runs: &[Range<usize>]) -> Result<bool> {
         let mut stays = vec![true; self.len()];
         runs.iter().for_each(|run| stays[run.clone()].fill(false));
@@ -162,17 +166,17 @@ impl<'a> Shrinker<'a> {
     }
 
     fn reduce_to(&mut self, kept: Vec<usize>) -> Result<bool> {
-        let Some(failure) = self.attempt(&kept)? else { return Ok(false) };
-        if self.same.is(&failure) {
-            self.keep(kept, &failure)?;
+        let Some(trial) = self.attempt(&kept)? else { return Ok(false) };
+        if trial.holds {
+            self.keep(kept, trial)?;
             return Ok(true);
         }
-        if failure.verdict() != Verdict::Refused {
+        if trial.verdict != Verdict::Refused {
             return Ok(false);
         }
-        let Some(kept) = self.without_refused(&kept, failure.step)? else { return Ok(false) };
-        let same = self.attempt(&kept)?.filter(|failure| self.same.is(failure));
-        same.map_or(Ok(false), |failure| self.keep(kept, &failure).map(|()| true))
+        let Some(kept) = self.without_refused(&kept, trial.step)? else { return Ok(false) };
+        let same = self.attempt(&kept)?.filter(|trial| trial.holds);
+        same.map_or(Ok(false), |trial| self.keep(kept, trial).map(|()| true))
     }
 
     /// Stores the dice of each step, so that dropping one does not change those of the others.
@@ -195,36 +199,35 @@ impl<'a> Shrinker<'a> {
                 Err(_) => {}
             }
         }
-        if pinned != self.original && self.same.confirm(&pinned)?.is_some() {
+        if pinned != self.original && self.predicate.test(&mut Auditor::new(self.engine), &pinned)?.holds {
             self.original = pinned;
         }
         Ok(())
     }
 
-    /// How these steps fail, unless they have been tried or the budget is spent.
-    fn attempt(&mut self, kept: &[usize]) -> Result<Option<Failure>> {
+    /// How these steps end, unless they have been tried or the budget is spent.
+    fn attempt(&mut self, kept: &[usize]) -> Result<Option<Trial>> {
         let bytes: Vec<u8> = kept.iter().flat_map(|step| step.to_le_bytes()).collect();
         if self.is_spent() || !self.tried.insert(xxh3_64(&bytes)) {
             return Ok(None);
         }
         if self.processes == Processes::Fresh {
-            self.auditor = Auditor::new(self.same.engine);
+            self.auditor = Auditor::new(self.engine);
         }
         let play = self.play_of(kept);
-        let failure = self.auditor.failure(self.same.check, &play)?;
-        let played = failure.as_ref().map_or(kept.len(), |failure| failure.step);
-        self.meter.charge((played + 1) * cost_of_a_step(self.same.check));
-        if failure.as_ref().is_some_and(|failure| failure.verdict() == Verdict::TimedOut) {
-            self.meter.charge_timeout(self.same.engine.step_timeout);
+        let trial = self.predicate.test(&mut self.auditor, &play)?;
+        self.meter.charge((trial.step + 1) * self.predicate.cost_of_a_step());
+        if trial.verdict == Verdict::TimedOut {
+            self.meter.charge_timeout(self.engine.step_timeout);
         }
-        Ok(failure)
+        Ok(Some(trial))
     }
 
-    fn keep(&mut self, kept: Vec<usize>, failure: &Failure) -> Result<()> {
+    fn keep(&mut self, kept: Vec<usize>, trial: Trial) -> Result<()> {
         self.kept = kept;
-        if failure.step < self.len() {
-            let cut = self.kept[..failure.step].to_vec();
-            if self.attempt(&cut)?.is_some_and(|failure| self.same.is(&failure)) {
+        if trial.step < self.len() {
+            let cut = self.kept[..trial.step].to_vec();
+            if self.attempt(&cut)?.is_some_and(|trial| trial.holds) {
                 self.kept = cut;
             }
         }
@@ -269,13 +272,4 @@ impl<'a> Shrinker<'a> {
 
 fn is_unlisted(step: &Step, legal: &[Json]) -> bool {
     matches!(&step.action, Action::Decision(decision) if !legal.contains(decision))
-}
-
-/// Roughly how many requests a check makes for each step of a play.
-fn cost_of_a_step(check: Option<Check>) -> usize {
-    match check {
-        None => 1,
-        Some(Check::Reload) => 16,
-        Some(_) => 4,
-    }
 }

@@ -9,7 +9,7 @@ use std::fmt;
 use quiver_replay::compare::{Choice, Found, Rules};
 use quiver_replay::corpus::{Case, CaseFile};
 use quiver_replay::play::Action;
-use quiver_replay::{Json, Observation, Result, interrupt, shapes};
+use quiver_replay::{Json, Observation, Play, Result, interrupt, shapes};
 pub use scout::Scout;
 
 /// A path with more words than this holds names, and which of them it takes is no event.
@@ -42,6 +42,18 @@ impl StepKind {
             },
         };
         Self { subject: format!("{} {event}", found.symptom().pattern), word }
+    }
+
+    /// All that a play shows. `seen` are its observations from step 0.
+    pub fn of_play(rules: &Rules, play: &Play, mut seen: impl Iterator<Item = Observation>) -> BTreeSet<Self> {
+        let (mut kinds, mut before) = (BTreeSet::new(), seen.next().unwrap_or_default());
+        for (step, after) in play.steps.iter().zip(seen) {
+            if let Action::Decision(decision) = &step.action {
+                kinds.extend(Self::of_step(rules, &before, decision, &after));
+            }
+            before = after;
+        }
+        kinds
     }
 
     /// All that one step shows.
@@ -107,14 +119,8 @@ impl StepKinds {
 
     fn add_case(&mut self, case: &Case) {
         let mut cursor = case.expected.cursor();
-        let mut seen = (0..case.expected.steps()).map_while(|step| cursor.observation(step).ok());
-        let Some(mut before) = seen.next() else { return };
-        for (step, after) in case.play.steps.iter().zip(seen) {
-            if let Action::Decision(decision) = &step.action {
-                self.extend(StepKind::of_step(&case.engine.rules, &before, decision, &after));
-            }
-            before = after;
-        }
+        let seen = (0..case.expected.steps()).map_while(|step| cursor.observation(step).ok());
+        self.extend(StepKind::of_play(&case.engine.rules, &case.play, seen));
     }
 
     pub fn lacks(&self, kind: &StepKind) -> bool {

@@ -24,6 +24,7 @@ use crate::ci::OutputArgs;
 use crate::context::{Context, JobsArg, seconds};
 use crate::output::Exit;
 use crate::replaying::read_known;
+use crate::results::Checks;
 use crate::searching::{new_seed, search_bar, show_progress};
 use crate::terminal::{plural, warn};
 
@@ -105,6 +106,7 @@ named => Audits::Only(named),
             self.fill_gaps(context, &project, explorer, &mut report)?;
         }
         drop(bar);
+        report.checks = Checks::noticed();
         report.seconds = began.elapsed().as_secs_f64();
         self.outputs.finish(context, &report.as_run(&project, &report.results()), &report)
     }
@@ -186,7 +188,7 @@ named => Audits::Only(named),
             }
             let stem = match &addition.goal {
                 Goal::Mark(mark) => mark.as_str(),
-                Goal::Phase(_) => "explored",
+                Goal::Phase(_) | Goal::Step(_) => "explored",
             };
             let stored = addition.recording.create_unnamed(project, stem)?;
             report.added.extend(stored.is_new.then_some(stored.name));

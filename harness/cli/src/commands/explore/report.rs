@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::seek::Trip;
 use crate::audits::AuditRow;
 use crate::output::{Exit, Report, write_file};
-use crate::results::{Results, Run, Source, Subject};
+use crate::results::{Checks, Results, Run, Source, Subject};
 use crate::terminal::{Screen, Tone, plural, shell_word, show_failure};
 
 pub(super) const FINDINGS_FOLDER: &str = "findings";
@@ -35,6 +35,8 @@ pub(super) struct Exploration {
     pub reached_by: Vec<String>,
     #[serde(flatten)]
     pub trip: Option<Trip>,
+    #[serde(flatten)]
+    pub checks: Checks,
     seed: u64,
     pub interrupted: bool,
     #[serde(skip)]
@@ -153,7 +155,7 @@ impl Exploration {
             ..Outcome::new(&found.file).failing(found.failure.clone())
         };
         let results = Results::new(self.findings.iter().map(outcome).collect());
-        Results { seconds: self.seconds, ..results }
+        Results { seconds: self.seconds, checks: self.checks.clone(), ..results }
     }
 
     /// For the page and the JUnit file, with its own [`results`](Self::results).
@@ -189,6 +191,7 @@ impl Report for Exploration {
             screen.blank();
         }
         self.findings.iter().for_each(|found| found.show(screen));
+        self.checks.show(screen);
         if let Some(trip) = &self.trip {
             let searched = plural(self.engines.iter().map(|it| it.decisions).sum(), "decision");
             let figures = format!("{searched} tried; seed {}, {:.1} s", self.seed, self.seconds);
@@ -205,7 +208,7 @@ impl Report for Exploration {
         let (tone, verdict) = match self.exit() {
             Exit::Fine => (Tone::Good, "✓ ok"),
             Exit::Interrupted => (Tone::Warning, "interrupted"),
-            _ if self.findings.is_empty() => (Tone::Bad, "✗ target not reached"),
+            _ if self.findings.is_empty() && self.missed_the_target => (Tone::Bad, "✗ target not reached"),
             _ => (Tone::Bad, "✗ FAILED"),
         };
         let figures = format!(
@@ -223,7 +226,7 @@ impl Report for Exploration {
         if self.interrupted {
             return Exit::Interrupted;
         }
-        let has_failed = !self.findings.is_empty() || self.missed_the_target;
+        let has_failed = !self.findings.is_empty() || self.missed_the_target || !self.checks.unchecked.is_empty();
         Exit::failed_if(has_failed || self.trip.as_ref().is_some_and(|trip| !trip.reached))
     }
 }

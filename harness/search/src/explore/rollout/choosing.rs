@@ -6,9 +6,10 @@ use crate::explore::choice::{self, Dice};
 use crate::explore::findings::Lead;
 use crate::explore::heading::Navigator;
 use crate::explore::route::{Move, mix};
-use quiver_replay::engine::{Capability, Session};
+use quiver_replay::engine::Capability;
+use quiver_replay::bot::unplayable;
 use quiver_replay::play::Action;
-use quiver_replay::{Error, Json, Observation, Result};
+use quiver_replay::{Json, Observation, Result};
 
 impl Rollout<'_> {
     /// Chooses again, a few times, if the choice is likely to hang: each hang costs a whole timeout.
@@ -33,7 +34,7 @@ impl Rollout<'_> {
         let (position, style) = (self.position.clone(), self.plan.style);
         let has_bot = self.known.hello.can(Capability::Suggest);
         let legal = match position.legal() {
-            None if !has_bot => return Err(no_way_to_play(self.session)),
+            None if !has_bot => return Err(unplayable(self.session.engine())),
             legal => legal,
         };
         let clues = self.navigator.as_ref().and_then(Navigator::clues);
@@ -83,11 +84,4 @@ impl Rollout<'_> {
 
 pub(super) fn hazard(position: &Observation, decision: &Json) -> u64 {
     mix(mix(0, position.phase()), decision.canonical())
-}
-
-fn no_way_to_play(session: &Session) -> Error {
-    Error::Usage(format!(
-        "the engine {} gives neither `legal` nor `suggest`, so it cannot be explored. Offer one of them",
-        session.engine().name
-    ))
 }

@@ -18,6 +18,8 @@ use super::planner::Plan;
 use super::route::{Cell, Move, Route, SharedPlay};
 use super::words::Words;
 use crate::audit::{Check, dead_end};
+use crate::step_kinds::{StepKind, StepKinds, each_change};
+use quiver_replay::cursor::{Cursor, Lost};
 use quiver_replay::bot::Random;
 use quiver_replay::condition::PathCheck;
 use quiver_replay::engine::{Capability, Hello, Session, Stop};
@@ -37,6 +39,9 @@ pub(super) struct Known<'a> {
     pub hazards: &'a HashMap<u64, (usize, usize)>,
     pub deadline: Option<Instant>,
     pub heading: Option<Heading<'a>>,
+    /// Those of the corpus, if the ones that it lacks are wanted.
+    pub step_kinds: Option<&'a StepKinds>,
+    pub distrusts_saves: bool,
 }
 
 /// What a rollout brings back.
@@ -46,6 +51,9 @@ pub(super) struct RolloutResult {
     pub sightings: Vec<Sighting>,
     /// The way to the first sight of each phase and mark.
     pub reached: BTreeMap<Goal, SharedPlay>,
+    /// The same for each kind of step that the corpus lacks.
+    pub rare_steps: BTreeMap<StepKind, SharedPlay>,
+    pub distrusts_saves: bool,
     /// The way to the last position that had nothing wrong with it.
     pub end: Option<SharedPlay>,
     pub leads: Vec<Lead>,
@@ -114,16 +122,37 @@ impl<'a> Rollout<'a> {
     }
 
     fn go_back(&mut self) -> Result<bool> {
-        let way = self.route().shortcut();
-        self.result.decisions += way.steps.len();
-        match self.session.restore(&way.start, &way.steps) {
+        let Some(position) = self.restore()? else { return Ok(false) };
+        let place = Place::start(Some(position.phase()));
+        self.position = position;
+        if self.plan.source.is_some() { self.resume() } else { self.arrive(None, place) }
+    }
+
+    /// Puts the engine at the end of the play. Not getting there is a failure, and so is a save that
+    /// leads elsewhere.
+    fn restore(&mut self) -> Result<Option<Observation>> {
+        let distrusted = self.distrusts_saves();
+        let mut cursor = Cursor { distrusts_saves: distrusted, ..Cursor::default() };
+        let reached = self.route().go(&mut cursor, self.session);
+        self.result.decisions += cursor.decisions;
+        let violation = |what: &str| Failure::new(Verdict::Violated, Place::start(None), what);
+        let failure = match reached {
+            Err(Lost::Stopped(stop)) => Failure::stopped(Place::start(None), stop)?,
+            Err(Lost::Differs(change)) => violation(&format!("a replay led elsewhere: {change}")),
             Ok(position) => {
-                let place = Place::start(Some(position.phase()));
-                self.position = position;
-                if self.plan.source.is_some() { self.resume() } else { self.arrive(None, place) }
+                self.result.distrusts_saves |= cursor.distrusts_saves;
+                let is_excused = self.session.engine().skip_audits.contains(&Check::Reload);
+                if cursor.distrusts_saves && !distrusted && !is_excused {
+                    self.fail(violation("a save did not restore the game"), Some(Check::Reload))?;
+                }
+                return Ok(Some(position));
             }
-            Err(stop) => self.fail(Failure::stopped(Place::start(None), stop)?, None),
-        }
+        };
+        self.fail(failure, None).map(|_| None)
+    }
+
+    fn distrusts_saves(&self) -> bool {
+        self.known.distrusts_saves || self.result.distrusts_saves
     }
 
     /// Takes up a position that was checked when it was first met.
@@ -205,7 +234,7 @@ impl<'a> Rollout<'a> {
         for goal in Goal::reached_in(&position) {
             self.result.reached.entry(goal).or_insert_with(|| self.play.clone());
         }
-        let (setup, mut wanted) = (self.play.root.setup, Vec::new());
+        let (known, setup, mut wanted) = (self.known, self.play.root.setup, Vec::new());
         let mut sink = |feature: Feature, describe: &dyn Fn() -> String| {
             if self.sight(feature) {
                 wanted.push((feature, Words::of(&describe()) | Words::of(position.phase())));
@@ -213,7 +242,17 @@ impl<'a> Rollout<'a> {
         };
         feature::of_position(&position, setup, &mut sink);
         if let Some((before, action)) = step {
-            feature::of_step(&engine.rules, before, &action.to_json(), &position, &mut sink);
+            let decision = action.to_json();
+            feature::of_decision(before, &decision, &position, &mut sink);
+            let corpus = known.step_kinds.filter(|_| *action != Action::Undo);
+            let mut kinds = Vec::from_iter(corpus.map(|_| StepKind::of_decision(&decision)));
+            each_change(&engine.rules, before, &position, |found| {
+                feature::of_change(found, before.phase(), &mut sink);
+                kinds.extend(corpus.map(|_| StepKind::of_change(found)));
+            });
+            for kind in kinds.into_iter().filter(|it| corpus.is_some_and(|kinds| kinds.lacks(it))) {
+                self.result.rare_steps.entry(kind).or_insert_with(|| self.play.clone());
+            }
         }
         if wanted.is_empty() { Ok(true) } else { self.offer(wanted) }
     }
@@ -251,26 +290,18 @@ impl<'a> Rollout<'a> {
 
     /// This position, with a save if the engine gives one, and whether play can go on.
     fn save(&mut self) -> Result<(Arc<Cell>, bool)> {
-        let saves = self.known.hello.can(Capability::Save);
+        let saves = self.known.hello.can(Capability::Save) && !self.distrusts_saves();
         let (save, goes_on) = match saves.then(|| self.session.save()).transpose() {
             Ok(save) => (save, true),
-            Err(Stop::Refused(_)) => (None, self.go_back_here()?),
+            // A refusal may have spoilt the game.
+            Err(Stop::Refused(_)) => (None, self.restore()?.is_some()),
             Err(stop) => {
                 let place = Place::start(Some(self.position.phase()));
                 (None, self.fail(Failure::stopped(place, stop)?, Some(Check::Reload))?)
             }
         };
-        Ok((Arc::new(Cell::new(self.play.clone(), save.as_deref())), goes_on))
-    }
-
-    /// Restores the game after a refusal, which may have spoilt it.
-    fn go_back_here(&mut self) -> Result<bool> {
-        let way = self.route().shortcut();
-        self.result.decisions += way.steps.len();
-        match self.session.restore(&way.start, &way.steps) {
-            Err(Stop::Abort(error)) => Err(error),
-            restored => Ok(restored.is_ok()),
-        }
+        let saved = save.as_ref().map(|save| (save, &self.position));
+        Ok((Arc::new(Cell::new(self.play.clone(), saved)), goes_on))
     }
 
     fn fail(&mut self, failure: Failure, check: Option<Check>) -> Result<bool> {

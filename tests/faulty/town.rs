@@ -119,7 +119,7 @@ pub fn serve() -> io::Result<()> {
                 let can = &can[..can.len() - usize::from(has("no-bot"))];
                 json!({ "protocol": 1, "name": "town", "version": "1", "can": can })
             }
-            "apply" if has("crash-on-leaving") && town.day == 1 && request["decision"] == "leave" => {
+            "apply" if has("crash-on-leaving") && request["decision"] == "leave" => {
                 json!({ "error": "the gate is shut" })
             }
             "start" if has("saves-only") => json!({ "refused": "load a save" }),

@@ -17,8 +17,7 @@ const ALL: &str = "all";
 
 /// Reads the name of one audit.
 pub fn check_parser() -> impl TypedValueParser<Value = Check> {
-    PossibleValuesParser::new(Check::AUDITS.map(Check::name))
-        .try_map(|name| name.parse::<Check>())
+    PossibleValuesParser::new(Check::AUDITS.map(Check::name)).try_map(|name| name.parse::<Check>())
 }
 
 /// A value of `--check`: one audit, or all.

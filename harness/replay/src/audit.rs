@@ -30,7 +30,18 @@ pub enum Check {
 
 impl Check {
     /// All that a user can ask for.
-    pub const AUDITS: [Self; 10] = [Self::Repeat, Self::Reload, Self::Undo, Self::Lockstep, Self::Mirror, Self::Refusal, Self::DeepUndo, Self::Ending, Self::Secrecy, Self::Dice];
+    pub const AUDITS: [Self; 10] = [
+        Self::Repeat,
+        Self::Reload,
+        Self::Undo,
+        Self::Lockstep,
+        Self::Mirror,
+        Self::Refusal,
+        Self::DeepUndo,
+        Self::Ending,
+        Self::Secrecy,
+        Self::Dice,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -119,9 +130,4 @@ impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
-}
-
-/// Whether a reply with the bytes of a sound one is sound too.
-pub fn hashes_suffice(session: &crate::engine::Session) -> bool {
-    !session.needs_every_reply()
 }

@@ -135,3 +135,14 @@ fn the_suggested_masks_cure_clocks_within_texts_and_hide_nothing_else() {
     let ran = project.quiver("run --json").exits(1);
     ran.says("/state/rows/0").says("/state/banner").says("/state/header");
 }
+
+#[test]
+fn a_clock_that_kept_every_save_out_of_the_corpus_gets_its_rule() {
+    let project = Project::faulty("town");
+    project.write("new.jsonl", "{\"quiver\":1}\n");
+    project.quiver("export new.jsonl --save a.sav").exits(0);
+    project.set_engine("town saves-only+clocks", "");
+    let play = serde_json::json!({ "quiver": 1, "save": project.read("a.sav") });
+    project.write(".quiver/failures/game-a.jsonl", format!("{play}\n"));
+    project.quiver("doctor").exits(1).says("mask.\"/state/rows/*\"");
+}

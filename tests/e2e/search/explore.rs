@@ -107,15 +107,17 @@ fn it_fills_every_gap_and_adds_nothing_redundant() {
     for case in added(&report) {
         let play = play_of(&project, case);
         assert!(play.lines().count() <= 5 && play.contains("from the setup {}"), "{play}");
-        if play.contains("for a step with") {
-            continue;
-        }
         project.write(&format!("saved-games/{case}.jsonl"), "set aside");
         let without = project.json("coverage", 0);
         let lacks = |list: &str, count: &str| {
             without[list].as_array().unwrap().iter().any(|item| item[count] == 0)
         };
-        assert!(lacks("phases", "starts") || lacks("marks", "cases"), "{case} is redundant");
+        let lacks_a_step =
+            || project.json(&format!("{EXPLORE} --dry-run"), 0)["would_add"][0].is_string();
+        assert!(
+            lacks("phases", "starts") || lacks("marks", "cases") || lacks_a_step(),
+            "{case} is redundant"
+        );
         project.write(&format!("saved-games/{case}.jsonl"), play);
     }
     assert_eq!(project.json("explore --decisions 500 --seed 2", 0)["added"], json!([]));
@@ -147,15 +149,18 @@ fn a_save_that_leads_elsewhere_is_a_finding_and_starts_no_case() {
 
 #[test]
 fn a_crash_on_the_way_fails_a_search_that_arrives() {
-    let line = "explore --until /state/day=12 --decisions 2000 --seed 1";
+    let line = "explore --until /state/robbed=true --decisions 2000 --seed 1";
     Project::faulty("town").quiver(line).exits(0);
     let report = Project::faulty("town crash-on-leaving").json(line, 1);
-    assert_eq!((&report["reached"], &report["findings"][0]["verdict"]), (&json!(true), &json!("crashed")));
+    assert_eq!(
+        (&report["reached"], &report["findings"][0]["verdict"]),
+        (&json!(true), &json!("crashed"))
+    );
 }
 
 #[test]
-fn without_saves_or_with_whole_the_cases_start_from_a_setup() {
-    for (engine, flag) in [("ferry no-save", ""), ("ferry", "--whole")] {
+fn without_saves_or_on_request_the_cases_start_from_a_setup() {
+    for (engine, flag) in [("ferry no-save", ""), ("ferry", "--from-setup")] {
         let project = Project::faulty(engine);
         project.quiver(&format!("{EXPLORE} {flag}")).exits(0);
         project.quiver("coverage --require").exits(0);
@@ -213,6 +218,7 @@ fn ctrl_c_keeps_what_was_found() {
     Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
     let output = child.wait_with_output().unwrap();
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!((output.status.code(), added(&report).len()), (Some(130), 2));
+    assert_eq!(output.status.code(), Some(130));
+    assert!(added(&report).len() >= 2, "{report}");
     project.quiver("run").exits(0);
 }

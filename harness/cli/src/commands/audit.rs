@@ -21,7 +21,7 @@ use crate::replaying::read_known;
 use crate::results::{Checks, Results, Run, show_causes};
 use crate::terminal::{Progress, Screen, Tone, plural};
 
-/// Check an engine against itself: after a reload, an undo or a refusal, on another machine
+/// Check a game against itself: saves, undo, seats, dice
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  quiver audit\n  quiver audit naval-combat --check reload --check undo\n  quiver audit --sample 40 --seed 7"
@@ -57,16 +57,23 @@ impl Args {
             cases = audit::sample(cases, count.get(), self.seed);
         }
         let (checks, named) = (CheckChoice::checks(&self.checks), CheckChoice::named(&self.checks));
-let reach = if self.checks.is_empty() { Reach::Near } else { Reach::Far };
+        let reach = if self.checks.is_empty() { Reach::Near } else { Reach::Far };
 
         let known = read_known(&project)?;
         let progress = Progress::new("auditing", cases.len());
         let on_outcome = |outcome: &Outcome| progress.count(outcome);
         let (jobs, failures) = (self.jobs.jobs(), &known.failures);
         let corpus = &context.select(&project, &[])?;
-        let report =
-            Audit { jobs, checks: &checks, demanded: &named, reach, corpus, known: failures, on_outcome: &on_outcome }
-                .run(&cases)?;
+        let report = Audit {
+            jobs,
+            checks: &checks,
+            demanded: &named,
+            reach,
+            corpus,
+            known: failures,
+            on_outcome: &on_outcome,
+        }
+        .run(&cases)?;
         drop(progress);
 
         let totals = checks.iter().map(|&check| (check, report.total(check).standing()));
@@ -76,7 +83,8 @@ let reach = if self.checks.is_empty() { Reach::Near } else { Reach::Far };
         // Part of a corpus may hold no secret, but all of it must.
         let has_unguarded_secrets = cases.len() == corpus.len()
             && report.tallies.iter().any(|((engine, check), tally)| {
-                let has_secrets = project.engines.get(engine).is_some_and(|it| !it.private.is_empty());
+                let has_secrets =
+                    project.engines.get(engine).is_some_and(|it| !it.private.is_empty());
                 *check == Check::Secrecy && has_secrets && is_idle(tally.standing())
             });
         let results = Results::knowing(report.outcomes, &known);

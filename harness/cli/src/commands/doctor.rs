@@ -9,7 +9,7 @@ use crate::output::{Exit, Report};
 use crate::remedies::sentence;
 use crate::terminal::{Progress, Screen, Tone, plural};
 
-/// Check the configuration and the adapter, and say how to mend what is wrong
+/// Check how a game is connected, and say what to mend
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  quiver doctor --engine skirmish")]
 pub struct Args {}

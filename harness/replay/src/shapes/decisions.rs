@@ -81,9 +81,17 @@ mod tests {
     #[test]
     fn keys_are_alike_where_forms_are() {
         let decisions = [
-            r#"{"move":"u4","to":[1,2]}"#, r#"{"to":[3,4],"move":"u9"}"#, r#""move a1""#, r#""move b2""#,
-            r#""jump a1""#, r#"{"action":"land"}"#, r#"{"action":"naval"}"#, r#"["red","pass"]"#, r#"["red","roll"]"#,
-        ].map(json);
+            r#"{"move":"u4","to":[1,2]}"#,
+            r#"{"to":[3,4],"move":"u9"}"#,
+            r#""move a1""#,
+            r#""move b2""#,
+            r#""jump a1""#,
+            r#"{"action":"land"}"#,
+            r#"{"action":"naval"}"#,
+            r#"["red","pass"]"#,
+            r#"["red","roll"]"#,
+        ]
+        .map(json);
         for (a, b) in decisions.iter().flat_map(|a| decisions.iter().map(move |b| (a, b))) {
             assert_eq!(form_key(a) == form_key(b), form(a) == form(b), "{a} and {b}");
         }

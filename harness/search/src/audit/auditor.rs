@@ -37,8 +37,9 @@ pub fn is_offered(check: Check, hello: &Hello) -> bool {
     check.needs().is_none_or(|capability| hello.can(capability))
 }
 
+/// Quiver answers `suggest` itself for an engine that has `decisions`.
 pub(super) fn has_own_bot(session: &mut Session) -> Result<bool> {
-    Ok(session.hello()?.can(Capability::Suggest))
+    Ok(session.hello()?.can(Capability::Suggest) && session.engine().decisions.is_empty())
 }
 
 impl Auditor {
@@ -99,7 +100,13 @@ impl Auditor {
         checks.iter().map(audit).collect()
     }
 
-    fn check(&mut self, check: Check, trace: &Trace, reach: Reach, counts: &mut Counts) -> Checking {
+    fn check(
+        &mut self,
+        check: Check,
+        trace: &Trace,
+        reach: Reach,
+        counts: &mut Counts,
+    ) -> Checking {
         let (Self { main, others, corpus }, engine) = (self, &trace.engine);
         match check {
             Check::Repeat => unreachable!("it needs the plain game of a fresh process"),

@@ -122,7 +122,7 @@ impl Audit<'_> {
                     let corpus = decisions.get(file.engine_name()).cloned().unwrap_or_default();
                     let new = || Auditor::new(&case.engine).drawing_on(corpus);
                     let reach = if far.contains(&*file.name) { Reach::Far } else { self.reach };
-self.audit(auditor.or_insert_with(new), &case, reach)?
+                    self.audit(auditor.or_insert_with(new), &case, reach)?
                 }
                 Err(error) => Report {
                     outcomes: vec![Outcome::invalid(&file.name, &error)],
@@ -161,9 +161,13 @@ self.audit(auditor.or_insert_with(new), &case, reach)?
             case.engine.skip_audits.contains(check) && !self.demanded.contains(check)
         });
         for check in excused {
-            tallies.insert((case.engine.name.clone(), check), Tally { excused: 1, ..Tally::default() });
+            tallies.insert(
+                (case.engine.name.clone(), check),
+                Tally { excused: 1, ..Tally::default() },
+            );
         }
-        for (&check, audited) in checks.iter().zip(auditor.audit_each(&checks, &case.play, reach)?) {
+        for (&check, audited) in checks.iter().zip(auditor.audit_each(&checks, &case.play, reach)?)
+        {
             let mut tally = Tally { offered: is_offered(check, &hello).into(), ..Tally::default() };
             tally.count(&audited);
             if audited.own_failure().is_some_and(is_known) {
@@ -198,7 +202,9 @@ self.audit(auditor.or_insert_with(new), &case, reach)?
 fn far_cases(cases: &[CaseFile]) -> HashSet<&str> {
     const EACH: usize = 2;
     let mut drawn: Vec<_> = cases.iter().collect();
-    drawn.sort_by_cached_key(|&case| (case.engine_name(), xxh3_64_with_seed(case.name.as_bytes(), 0)));
+    drawn.sort_by_cached_key(|&case| {
+        (case.engine_name(), xxh3_64_with_seed(case.name.as_bytes(), 0))
+    });
     let engines = drawn.chunk_by(|a, b| a.engine_name() == b.engine_name());
     engines.flat_map(|cases| cases.iter().take(EACH)).map(|&case| case.name.as_str()).collect()
 }

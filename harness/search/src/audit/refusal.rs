@@ -50,7 +50,12 @@ impl Decisions {
                 kinds.pop_last();
             }
         }
-        Self(kinds.into_iter().map(|(kind, sample)| (kind, sample.into_values().collect())).collect())
+        Self(
+            kinds
+                .into_iter()
+                .map(|(kind, sample)| (kind, sample.into_values().collect()))
+                .collect(),
+        )
     }
 
     fn like(&self, decision: &Json) -> &[Json] {

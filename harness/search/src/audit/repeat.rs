@@ -20,9 +20,7 @@ pub(super) fn check(
     play_again(trace, reused, "in a process that had played other games", counts)?;
     play_again(trace, fresh, "played a second time in one process", counts)?;
     match trace.without_rolls(fresh)? {
-        Some(bare) => {
-            play_again(bare, reused, "in another process, without stored rolls", counts)
-        }
+        Some(bare) => play_again(bare, reused, "in another process, without stored rolls", counts),
         None => Ok(()),
     }
 }

@@ -110,7 +110,7 @@ impl Counts {
 
 impl Trace {
     pub fn of(session: &mut Session, play: &Play) -> Result<Self> {
-        let hashes_suffice = quiver_replay::audit::hashes_suffice(session);
+        let hashes_suffice = !session.needs_every_reply();
         let (mut seen, mut hashes) = (Vec::new(), Vec::new());
         let mut observer = |step: Seen| {
             seen.push(step.observation.clone());
@@ -120,7 +120,7 @@ impl Trace {
         let failure = Replay::of(play).observed_by(&mut observer).run(session)?.failure;
         hashes.retain(|_| hashes_suffice);
         let engine = session.engine().clone();
-Ok(Self { play: play.clone(), seen, failure, engine, hashes, bare: OnceCell::new() })
+        Ok(Self { play: play.clone(), seen, failure, engine, hashes, bare: OnceCell::new() })
     }
 
     /// The same decisions with the engine's own dice, if the play stores any. Other dice may make
@@ -132,7 +132,8 @@ Ok(Self { play: play.clone(), seen, failure, engine, hashes, bare: OnceCell::new
         let bare = match self.bare.get() {
             Some(bare) => bare,
             None => {
-                let steps = self.steps().iter().map(|step| Step::new(step.action.clone())).collect();
+                let steps =
+                    self.steps().iter().map(|step| Step::new(step.action.clone())).collect();
                 let play = Play { steps, ..Play::new(self.play.start.without_rolls()) };
                 let bare = Self::of(session, &play)?;
                 self.bare.get_or_init(|| bare.into())

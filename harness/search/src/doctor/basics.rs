@@ -11,7 +11,10 @@ use quiver_replay::observation::is_within;
 use quiver_replay::play::{Start, Step};
 use quiver_replay::{Engine, Json, Project, Remedy, Result};
 
-pub(super) fn hello(hello: &Hello) -> Opinion {
+pub(super) fn hello(engine: &Engine, hello: &Hello) -> Opinion {
+    if engine.batch.is_some() {
+        return Opinion::new(Status::NotOffered, "a batch game needs none");
+    }
     let names: Vec<_> = Capability::ALL.iter().map(|capability| capability.name()).collect();
     if let Some(unknown) = hello.can.iter().find(|word| !names.contains(&word.as_str())) {
         return Opinion::warning(
@@ -47,7 +50,7 @@ pub(super) fn setups(session: &mut Session, has_cases: bool) -> Result<Opinion> 
                 "`start` must answer each of `setups` in quiver.toml with an observation that has `state`.",
             )?;
             let message = format!("{setup}: {}\n{}", opinion.message, session.log());
-return Ok(Opinion { message, ..opinion });
+            return Ok(Opinion { message, ..opinion });
         }
     }
     Ok(Opinion::passed(format!("{} of {0} start", engine.setups.len())))
@@ -177,11 +180,15 @@ pub(super) fn corpus(cases: &[CaseFile]) -> Opinion {
         Some(first) => {
             let (invalid, all) = (1 + damage.count(), cases.len());
             let message = format!("{invalid} of {all} cases are invalid\n{first}");
-            Opinion { next: Some(Remedy::Run { case: None }), ..Opinion::new(Status::Failed, message) }
+            Opinion {
+                next: Some(Remedy::Run { case: None }),
+                ..Opinion::new(Status::Failed, message)
+            }
         }
-        None if cases.is_empty() => {
-            Opinion { next: Some(Remedy::Record), ..Opinion::new(Status::NotOffered, "no cases yet") }
-        }
+        None if cases.is_empty() => Opinion {
+            next: Some(Remedy::Record),
+            ..Opinion::new(Status::NotOffered, "no cases yet")
+        },
         None => Opinion::passed(format!("{} cases", cases.len())),
     }
 }

@@ -20,7 +20,8 @@ const TIMESTAMPS: [&str; 6] = [
 static SHAPES: LazyLock<[Regex; 6]> = LazyLock::new(|| TIMESTAMPS.map(compiled));
 static WORD: LazyLock<Regex> = LazyLock::new(|| compiled(r"\d+\.\d+\b|\w+"));
 /// A name and the punctuation after it, such as `time=`.
-static LABEL: LazyLock<Regex> = LazyLock::new(|| compiled(r#"\b[A-Za-z_]+["']?(?: *[=:] *| )["']?$"#));
+static LABEL: LazyLock<Regex> =
+    LazyLock::new(|| compiled(r#"\b[A-Za-z_]+["']?(?: *[=:] *| )["']?$"#));
 
 fn compiled(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is a constant")
@@ -76,7 +77,11 @@ mod tests {
     fn a_mask_holds_tomorrow_and_hides_nothing_else() {
         for [first, second, later] in [
             ["7 at 2031-01-02T03:04:05Z", "7 at 2031-01-02T03:04:06Z", "7 at 2032-11-12T13:14:15Z"],
-            ["7 Thu Jan  2 03:04:05 2031", "7 Thu Jan  2 03:04:06 2031", "7 Fri Nov 12 13:14:15 2032"],
+            [
+                "7 Thu Jan  2 03:04:05 2031",
+                "7 Thu Jan  2 03:04:06 2031",
+                "7 Fri Nov 12 13:14:15 2032",
+            ],
             ["7 on 1/2/2031 3:04:05 AM", "7 on 1/2/2031 3:04:06 AM", "7 on 11/12/2032 1:14:15 PM"],
             ["7,0,1925089445,\"a\"", "7,0,1925089446,\"a\"", "7,0,2025089446,\"a\""],
             ["gold=7 time=9", "gold=7 time=10", "gold=7 time=0.5"],

@@ -103,13 +103,14 @@ pub fn examine(project: &Project, engine: &Arc<Engine>) -> Result<Vec<Finding>> 
     };
     let mut session = Session::new(engine);
     let hello = session.hello()?;
-    note("hello", basics::hello(&hello));
+    note("hello", basics::hello(engine, &hello));
     let selection = Selection { engine: Some(engine.name.clone()), ..Selection::default() };
     let cases = selection.cases(project)?;
-    let setups = basics::setups(&mut session, !cases.is_empty())?;
+    let plays = sample::plays_at_hand(project, engine, &cases);
+    let setups = basics::setups(&mut session, !plays.is_empty())?;
     let has_setup = setups.status != Status::NotOffered;
     note("setups", setups);
-    match Sample::play(engine, &hello, has_setup, &cases)? {
+    match Sample::play(engine, &hello, has_setup, plays)? {
         Ok(sample) => {
             note("play", basics::play(&sample));
             note("state", basics::state(&sample));
@@ -121,8 +122,10 @@ pub fn examine(project: &Project, engine: &Arc<Engine>) -> Result<Vec<Finding>> 
             // The rest compare games, which means nothing until the same game repeats.
             if repeats {
                 let auditor = &mut Auditor::new(engine);
-note("reuse", repeatability::reused(&sample, auditor)?);
-                note("send-ahead", sample.if_played(repeatability::sent_ahead(&sample)?));
+                note("reuse", repeatability::reused(&sample, auditor)?);
+                if engine.batch.is_none() {
+                    note("send-ahead", sample.if_played(repeatability::sent_ahead(&sample)?));
+                }
                 for offer in offers::OFFERS {
                     note(offer.name(), offers::examine(&sample, auditor, offer)?);
                 }
@@ -130,7 +133,9 @@ note("reuse", repeatability::reused(&sample, auditor)?);
         }
         Err(opinion) => note("play", opinion),
     }
-    note("exit", basics::exit(engine)?);
+    if engine.batch.is_none() {
+        note("exit", basics::exit(engine)?);
+    }
     if let Some(opinion) = basics::spelling(engine) {
         note("spelling", opinion);
     }

@@ -18,7 +18,11 @@ pub(super) const OFFERS: [Capability; 7] = [
     Capability::Seats,
 ];
 
-pub(super) fn examine(sample: &Sample, auditor: &mut Auditor, offer: Capability) -> Result<Opinion> {
+pub(super) fn examine(
+    sample: &Sample,
+    auditor: &mut Auditor,
+    offer: Capability,
+) -> Result<Opinion> {
     if !sample.can(offer) {
         return Ok(Opinion::new(Status::NotOffered, "not offered"));
     }
@@ -69,9 +73,8 @@ pub(super) fn audit(
             Opinion::unchecked("the engine refused it throughout this game")
         }
         None if audited.compared == 0 => sample.if_played(Opinion::unchecked("nothing to compare")),
-        None if audited.refused > 0 => sample.if_played(Opinion::passed(format!(
-            "{passed}, where the engine did not refuse it"
-        ))),
+        None if audited.refused > 0 => sample
+            .if_played(Opinion::passed(format!("{passed}, where the engine did not refuse it"))),
         None => sample.if_played(Opinion::passed(passed)),
     })
 }

@@ -9,8 +9,9 @@ use quiver_replay::corpus::CaseFile;
 use quiver_replay::engine::{Answer, Capability, Hello, Pace, Session};
 use quiver_replay::failure::{Failure, Verdict};
 use quiver_replay::play::{Play, Start};
+use quiver_replay::project::SCRATCH_FOLDER;
 use quiver_replay::replay::{Replay, Seen};
-use quiver_replay::{Engine, Error, Json, Observation, Result};
+use quiver_replay::{Engine, Error, Json, Observation, Project, Result};
 
 const STEPS: usize = 60;
 /// How many cases are tried for one that plays, since an open bug's will not.
@@ -30,7 +31,7 @@ impl Sample {
         engine: &Arc<Engine>,
         hello: &Arc<Hello>,
         has_setup: bool,
-        cases: &[CaseFile],
+        plays: Vec<Play>,
     ) -> Result<Result<Self, Opinion>> {
         let session = &mut Session::new(engine);
         let mut play = Play::new(Start::setup(engine.setups[0].clone(), 1));
@@ -38,9 +39,13 @@ impl Sample {
         let failure = match played {
             Some(failure) => failure,
             None => {
-                let (case, failure) = playable_case(session, cases)?.unwrap_or((play, None));
+                let (case, failure) = first_playable(session, plays)?.unwrap_or((play, None));
                 play = case;
-                if failure.is_some() { failure } else { play_briefly(session, &mut play)?.flatten() }
+                if failure.is_some() {
+                    failure
+                } else {
+                    play_briefly(session, &mut play)?.flatten()
+                }
             }
         };
         if let Some(failure) = failure {
@@ -107,15 +112,28 @@ impl Player for Hurried {
     }
 }
 
-/// The beginning of a case that plays, or else of the last one tried, with its failure.
-fn playable_case(
+/// The beginnings of a few cases. Before there are any, a game whose saves hold a clock has only the
+/// plays that could not be recorded.
+pub(super) fn plays_at_hand(project: &Project, engine: &Engine, cases: &[CaseFile]) -> Vec<Play> {
+    let folder = project.root.join(SCRATCH_FOLDER).join("failures");
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let prefix = format!("{}-", engine.name);
+    let own = entries.filter(|it| it.file_name().to_string_lossy().starts_with(&prefix));
+    let mut failures: Vec<_> = own.map(|it| it.path()).filter(|_| cases.is_empty()).collect();
+    failures.sort();
+    let failures = failures.iter().filter_map(|path| Some(Play::read_file(path).ok()?.play));
+    let plays = cases.iter().filter_map(|file| file.read_play().ok()).chain(failures);
+    let plays = plays.filter(|play| play.refused().is_none()).take(MOST_CASES);
+    plays.map(|play| play.up_to(STEPS).without_assertions()).collect()
+}
+
+/// The first that plays, or else the last with its failure.
+fn first_playable(
     session: &mut Session,
-    cases: &[CaseFile],
+    plays: Vec<Play>,
 ) -> Result<Option<(Play, Option<Failure>)>> {
     let mut tried = None;
-    let cases = cases.iter().filter_map(|file| file.load().ok());
-    for case in cases.filter(|case| case.play.refused().is_none()).take(MOST_CASES) {
-        let play = case.play.up_to(STEPS).without_assertions();
+    for play in plays {
         let (_, failure) = observe(session, &play, Pace::InTurn)?;
         if tried.insert((play, failure)).1.is_none() {
             break;

@@ -69,11 +69,13 @@ fn suggest_rules<'a>(
             let general = prefix(&pattern, depth, |it| if it.contains('*') { "*" } else { it });
             let parent = pointer.rsplit_once('/').and_then(|(it, _)| rules.resolve(first, it));
             let is_row = parent.is_some_and(|parent| parent.as_array().is_some());
-            let needed = reordered.map_or_else(|| rules_for(found, is_row), |_| vec![Rule::Unordered]);
+            let needed =
+                reordered.map_or_else(|| rules_for(found, is_row), |_| vec![Rule::Unordered]);
             for rule in needed {
                 // A row may be anywhere in its table tomorrow.
                 let is_anywhere = is_row && matches!(rule, Rule::Mask(_));
-                let exact = if is_anywhere { general.clone() } else { prefix(&pointer, depth, |it| it) };
+                let exact =
+                    if is_anywhere { general.clone() } else { prefix(&pointer, depth, |it| it) };
                 paths.entry((rule, general.clone())).or_default().insert(exact);
             }
             Choice::Keep
@@ -95,7 +97,8 @@ fn suggest_rules<'a>(
         }
     }
     let lists = lists.iter().map(|(key, paths)| format!("  {key} = {:?}\n", Vec::from_iter(paths)));
-    let masks = masks.iter().map(|(path, masks)| format!("  mask.{path:?} = [{}]\n", masks.join(", ")));
+    let masks =
+        masks.iter().map(|(path, masks)| format!("  mask.{path:?} = [{}]\n", masks.join(", ")));
     Some(lists.chain(masks).collect::<String>()).filter(|lines| !lines.is_empty())
 }
 

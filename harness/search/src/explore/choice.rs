@@ -45,7 +45,8 @@ impl Style {
     pub fn draw(random: &mut Random, aim: Option<Words>) -> Self {
         const BOT_SHARES: [usize; 6] = [0, 0, 4, 8, 14, 16];
         let weighted = Appetite::RandomWeights(random.engine_seed() as u64);
-        let appetites = [Appetite::Decisions, Appetite::Kinds, Appetite::Rarities, weighted, weighted];
+        let appetites =
+            [Appetite::Decisions, Appetite::Kinds, Appetite::Rarities, weighted, weighted];
         Self {
             bot_share: BOT_SHARES[random.below(BOT_SHARES.len())],
             appetite: appetites[random.below(appetites.len())],

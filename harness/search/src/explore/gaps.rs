@@ -1,6 +1,6 @@
 //! What the corpus lacks, and the fewest cases that supply it.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::archive::Archive;
 use super::findings::{Lead, Leads};
@@ -60,15 +60,15 @@ struct Candidate {
 
 impl<'a> Gaps<'a> {
     pub fn new(explorer: &'a Explorer, coverage: &'a Coverage, wanted: Wanted<'a>) -> Result<Self> {
-let corpus = || StepKinds::of_cases(coverage.cases.iter().map(|(file, _)| file));
+        let corpus = || StepKinds::of_cases(coverage.cases.iter().map(|(file, _)| file));
         let mut gaps = Self {
             explorer,
             coverage,
             wanted,
             needs: Needs::new(&wanted, coverage),
             examples: BTreeMap::new(),
-rare_steps: wanted.target.is_none().then(corpus).transpose()?.map(RareSteps::beyond),
-distrusts_saves: false,
+            rare_steps: wanted.target.is_none().then(corpus).transpose()?.map(RareSteps::beyond),
+            distrusts_saves: false,
         };
         let lacking: Vec<_> =
             Goal::declared_in(&coverage.hello).filter(|goal| gaps.needs.lack(goal) > 0).collect();
@@ -115,8 +115,9 @@ distrusts_saves: false,
         })?;
         let (candidates, leads): (Vec<_>, Vec<_>) = made.into_iter().unzip();
         let mut leads: Vec<_> = leads.into_iter().flatten().collect();
-        let mut chosen = self.fewest(candidates.into_iter().flatten().collect());
+        let mut chosen = self.helpful(candidates.into_iter().flatten().collect());
         self.add_rare_steps(&mut chosen, &mut leads)?;
+        let chosen = self.without_needless(chosen);
         let recordings =
             jobs.map(&chosen, |sessions, case| Recording::of(sessions.get(engine), &case.play))?;
 
@@ -166,18 +167,38 @@ distrusts_saves: false,
         (!known.any(|name| is_within(name, target))).then(|| goal(target.into()))
     }
 
-    /// Takes each candidate that helps, then gives back each that later ones made needless.
-    fn fewest(&self, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+    /// Takes each candidate that helps with a phase or mark.
+    fn helpful(&self, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
         let (mut needs, mut digests) = (self.needs.clone(), HashSet::new());
         candidates.retain(|case| {
             let helps = needs.is_helped_by(&case.footprint) && digests.insert(case.play.digest());
             helps.then(|| needs.add(&case.footprint)).is_some()
         });
-        candidates.retain(|case| {
-            needs.remove(&case.footprint);
-            needs.is_helped_by(&case.footprint).then(|| needs.add(&case.footprint)).is_some()
-        });
         candidates
+    }
+
+    /// Gives back each case that others have made needless.
+    fn without_needless(&self, mut chosen: Vec<Candidate>) -> Vec<Candidate> {
+        let (mut needs, mut showing) = (self.needs.clone(), HashMap::<_, usize>::new());
+        let is_rare = |kind: &&StepKind| self.rare_steps.as_ref().is_some_and(|it| it.wants(kind));
+        let rare =
+            |case: &Candidate| Vec::from_iter(case.step_kinds.iter().filter(is_rare).cloned());
+        for case in &chosen {
+            needs.add(&case.footprint);
+            rare(case).into_iter().for_each(|kind| *showing.entry(kind).or_default() += 1);
+        }
+        chosen.retain(|case| {
+            needs.remove(&case.footprint);
+            let is_needed = needs.is_helped_by(&case.footprint)
+                || rare(case).iter().any(|kind| showing[kind] == 1);
+            if is_needed {
+                needs.add(&case.footprint);
+            } else {
+                rare(case).into_iter().for_each(|kind| *showing.entry(kind).or_default() -= 1);
+            }
+            is_needed
+        });
+        chosen
     }
 
     fn candidates(
@@ -193,11 +214,9 @@ distrusts_saves: false,
             }
             let mut play = self.opening(session, goal, route)?;
             let mut random = Random::new(mix(self.explorer.seed, goal.name()), number);
-            let further = match play.start {
-                Start::Save(_) => self.wanted.steps.saturating_sub(play.steps.len()),
-                Start::Setup { .. } => self.wanted.steps,
-            };
+            // A long way from the setup is not counted, or the case would end at its gap.
             let opening = play.steps.len();
+            let further = self.wanted.steps.saturating_sub(if opening > 1 { 0 } else { opening });
             if let Some(failure) = bot::play_on(session, &mut play, further, &mut random)? {
                 let last_sound = failure.step.saturating_sub(1).max(opening);
                 leads.push(Lead::new(failure, route.extended(&play.steps[opening..])));
@@ -205,7 +224,8 @@ distrusts_saves: false,
             }
             let trace = Trace::of(session, &play)?;
             let footprint = Footprint::of(&play, &trace.seen);
-            let step_kinds = StepKind::of_play(&trace.engine.rules, &play, trace.seen.iter().cloned());
+            let step_kinds =
+                StepKind::of_play(&trace.engine.rules, &play, trace.seen.iter().cloned());
             let is_fit = trace.failure.is_none()
                 && match goal {
                     Goal::Mark(mark) => footprint.marks.contains(mark),
@@ -216,7 +236,13 @@ distrusts_saves: false,
                 let note = format!("found by explore for {goal}, from {}", route.play.root.name);
                 play.notes.edit([("note", Some(note.as_str().into()))]);
                 let route = route.extended(&play.steps[opening..]);
-                candidates.push(Candidate { goal: goal.clone(), play, footprint, step_kinds, route });
+                candidates.push(Candidate {
+                    goal: goal.clone(),
+                    play,
+                    footprint,
+                    step_kinds,
+                    route,
+                });
             }
         }
         Ok((candidates, leads))
@@ -226,7 +252,10 @@ distrusts_saves: false,
     fn opening(&self, session: &mut Session, goal: &Goal, route: &Route) -> Result<Play> {
         let kept = usize::from(!matches!(goal, Goal::Phase(_)));
         let mut play = None;
-        if self.needs.starts == Starts::FromSaves && !self.distrusts_saves && route.play.length > kept {
+        if self.needs.starts == Starts::FromSaves
+            && !self.distrusts_saves
+            && route.play.length > kept
+        {
             let way = route.shortcut();
             let (before, last) = way.steps.split_at(way.steps.len().saturating_sub(kept));
             match session.restore(&way.start, before).and_then(|_| session.save()) {

@@ -148,14 +148,16 @@ impl<'a> Pursuit<'a> {
     fn way(&self, budget: Budget) -> Result<Option<Way>> {
         let Some(destination) = self.destination else { return Ok(None) };
         let (engine, nearest) = (self.engine, self.frontier.nearest());
-        let nearest = nearest.filter(|_| self.arrival.is_none() && destination.condition().is_none());
+        let nearest =
+            nearest.filter(|_| self.arrival.is_none() && destination.condition().is_none());
         let arrival = Arrival { engine, destination, within: nearest.map(|it| it.distance) };
         let found = match nearest {
             Some(nearest) => arrival.confirm(&without_bot(&nearest.route.play))?,
             None => self.arrival.clone(),
         };
         let Some(found) = found else { return Ok(None) };
-        let (shorter, ending) = shorten(engine, &found, &arrival, budget, |it| arrival.confirm(it))?;
+        let (shorter, ending) =
+            shorten(engine, &found, &arrival, budget, |it| arrival.confirm(it))?;
         let mut play = shorter.unwrap_or(found);
         play.notes.edit([("engine", Some(engine.name.as_str().into()))]);
         let end = Session::new(self.engine).restore(&play.start, &play.steps);
@@ -245,7 +247,7 @@ impl Purpose for Pursuit<'_> {
         }
         if let Some(play) = result.arrival.take().filter(|_| self.arrival.is_none()) {
             let arrival = Arrival { engine: self.engine, destination, within: None };
-self.arrival = arrival.confirm(&without_bot(&play))?;
+            self.arrival = arrival.confirm(&without_bot(&play))?;
             self.unrepeated += usize::from(self.arrival.is_none());
         }
         Ok(())

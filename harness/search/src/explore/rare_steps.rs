@@ -33,9 +33,13 @@ impl RareSteps {
         }
     }
 
+    pub fn wants(&self, kind: &StepKind) -> bool {
+        self.corpus.lacks(kind) && !self.all.is_one_of_many(kind)
+    }
+
     /// The rarest come first, since their cases are likely to show common ones too.
     pub fn rarest_first(&self) -> Vec<(&StepKind, &Route)> {
-        let mut met: Vec<_> = self.met.iter().filter(|it| !self.all.is_one_of_many(it.0)).collect();
+        let mut met: Vec<_> = self.met.iter().filter(|it| self.wants(it.0)).collect();
         met.sort_by_key(|(_, (times, _))| times);
         met.into_iter().map(|(kind, (_, route))| (kind, route)).collect()
     }

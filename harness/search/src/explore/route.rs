@@ -5,9 +5,9 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::audit::note_bot;
-use quiver_replay::play::{Action, Rolls, Save, Start, Step};
 use quiver_replay::cursor::{Checkpoint, Cursor, Lost, Position, Steps};
 use quiver_replay::engine::Session;
+use quiver_replay::play::{Action, Rolls, Save, Start, Step};
 use quiver_replay::{Observation, Play, files, limits};
 
 /// Where a family of plays begins.
@@ -196,7 +196,8 @@ impl Route {
                 return Ok(position);
             }
             // An undo may reach back past the save, and only a replay has that history.
-            let undoes = self.play.after(base.play.length).iter().any(|it| it.action == Action::Undo);
+            let undoes =
+                self.play.after(base.play.length).iter().any(|it| it.action == Action::Undo);
             end.engine_at = (!undoes).then_some(base.play.length);
         }
         cursor.go_to(session, &end)

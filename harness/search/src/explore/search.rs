@@ -101,7 +101,12 @@ impl<'a, P: Purpose> Search<'a, P> {
             distrusts_saves: false,
             purpose,
             leads: Leads::default(),
-            audits: explorer.audits.of(engine).into_iter().map(|check| (check, tally(check))).collect(),
+            audits: explorer
+                .audits
+                .of(engine)
+                .into_iter()
+                .map(|check| (check, tally(check)))
+                .collect(),
         }
     }
 
@@ -253,7 +258,7 @@ impl<'a, P: Purpose> Search<'a, P> {
             && is_due()
         {
             let is_whole = self.distrusts_saves || back.result.distrusts_saves;
-let play = if is_whole { end.to_play() } else { plan.from.base.shortcut_to(end) };
+            let play = if is_whole { end.to_play() } else { plan.from.base.shortcut_to(end) };
             let checks: Vec<_> = self.audits.keys().copied().collect();
             let audited = auditor.audit_each(&checks, &play, Reach::Near)?;
             back.audits.extend(checks.into_iter().zip(audited));

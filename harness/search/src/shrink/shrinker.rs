@@ -199,7 +199,9 @@ impl<'a> Shrinker<'a> {
                 Err(_) => {}
             }
         }
-        if pinned != self.original && self.predicate.test(&mut Auditor::new(self.engine), &pinned)?.holds {
+        if pinned != self.original
+            && self.predicate.test(&mut Auditor::new(self.engine), &pinned)?.holds
+        {
             self.original = pinned;
         }
         Ok(())

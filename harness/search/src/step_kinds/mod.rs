@@ -45,7 +45,11 @@ impl StepKind {
     }
 
     /// All that a play shows. `seen` are its observations from step 0.
-    pub fn of_play(rules: &Rules, play: &Play, mut seen: impl Iterator<Item = Observation>) -> BTreeSet<Self> {
+    pub fn of_play(
+        rules: &Rules,
+        play: &Play,
+        mut seen: impl Iterator<Item = Observation>,
+    ) -> BTreeSet<Self> {
         let (mut kinds, mut before) = (BTreeSet::new(), seen.next().unwrap_or_default());
         for (step, after) in play.steps.iter().zip(seen) {
             if let Action::Decision(decision) = &step.action {

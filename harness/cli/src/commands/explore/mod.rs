@@ -29,13 +29,13 @@ use crate::searching::{new_seed, search_bar, show_progress};
 use crate::terminal::{plural, warn};
 
 /// These are about the corpus's gaps, which a search from one position leaves alone.
-const GAP_FLAGS: [&str; 4] = ["target", "per_phase", "steps", "whole"];
+const GAP_FLAGS: [&str; 4] = ["target", "per_phase", "steps", "from_setup"];
 
-/// Play to find failures, the cases that the corpus lacks, or the way to a position
+/// Play to find failures, missing cases or a position
 #[derive(clap::Args)]
 #[command(
     group(clap::ArgGroup::new("destination").conflicts_with_all(GAP_FLAGS)),
-    after_help = "Examples:\n  quiver explore --seconds 300 --audit --file-bugs\n  quiver explore --decisions 200000 --seed 1 --per-phase 3 --steps 40\n  quiver explore --target conquest/major-power --whole\n  quiver explore --from turn12.sav --until '/state/units/*/at=Athens' --out way.jsonl\n  quiver explore --from before.sav --reaches after.sav --out between.jsonl"
+    after_help = "Examples:\n  quiver explore --seconds 300 --audit --file-bugs\n  quiver explore --decisions 200000 --seed 1 --per-phase 3 --steps 40\n  quiver explore --target conquest/major-power --from-setup\n  quiver explore --from turn12.sav --until '/state/units/*/at=Athens' --out way.jsonl\n  quiver explore --from before.sav --reaches after.sav --out between.jsonl"
 )]
 pub struct Args {
     /// Search for this long, shared among the engines
@@ -59,12 +59,12 @@ pub struct Args {
     /// How many cases should start in each phase
     #[arg(long, value_name = "N", default_value = "1")]
     per_phase: NonZeroUsize,
-    /// How many decisions an added case plays on for
+    /// How many decisions each new case has, at most
     #[arg(long, value_name = "N", default_value_t = 10)]
     steps: usize,
-    /// Keep each added case's whole play from the setup, as proof that legal play gets there
+    /// Start each new case from a setup, however long that makes it, as proof that legal play gets there
     #[arg(long)]
-    whole: bool,
+    from_setup: bool,
     /// Say what would be added, and change nothing outside .quiver/
     #[arg(long)]
     dry_run: bool,
@@ -92,9 +92,9 @@ impl Args {
                 .map_or(Budget::Time(self.seconds), |it| Budget::Decisions(it.get())),
             seed,
             audits: match &self.checks[..] {
-[] if self.audit => Audits::All,
-named => Audits::Only(named),
-},
+                [] if self.audit => Audits::All,
+                named => Audits::Only(named),
+            },
             on_progress: &|progress| show_progress(&bar, progress),
         };
         let mut report = Exploration::new(seed);
@@ -126,7 +126,7 @@ named => Audits::Only(named),
             target: self.target.as_deref(),
             per_phase: self.per_phase.get(),
             steps: self.steps,
-            starts: if self.whole { Starts::FromSetups } else { Starts::FromSaves },
+            starts: if self.from_setup { Starts::FromSetups } else { Starts::FromSaves },
         };
         let (cases, known) = (context.select(project, &[])?, read_known(project)?.failures);
         for engine in &engines {

@@ -208,7 +208,9 @@ impl Report for Exploration {
         let (tone, verdict) = match self.exit() {
             Exit::Fine => (Tone::Good, "✓ ok"),
             Exit::Interrupted => (Tone::Warning, "interrupted"),
-            _ if self.findings.is_empty() && self.missed_the_target => (Tone::Bad, "✗ target not reached"),
+            _ if self.findings.is_empty() && self.missed_the_target => {
+                (Tone::Bad, "✗ target not reached")
+            }
             _ => (Tone::Bad, "✗ FAILED"),
         };
         let figures = format!(
@@ -226,7 +228,9 @@ impl Report for Exploration {
         if self.interrupted {
             return Exit::Interrupted;
         }
-        let has_failed = !self.findings.is_empty() || self.missed_the_target || !self.checks.unchecked.is_empty();
+        let has_failed = !self.findings.is_empty()
+            || self.missed_the_target
+            || !self.checks.unchecked.is_empty();
         Exit::failed_if(has_failed || self.trip.as_ref().is_some_and(|trip| !trip.reached))
     }
 }

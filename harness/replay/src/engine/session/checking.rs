@@ -18,7 +18,7 @@ impl Session {
     }
 
     /// Whether a reply must be parsed even if its hash is the stored one.
-    pub(crate) fn needs_every_reply(&self) -> bool {
+    pub fn needs_every_reply(&self) -> bool {
         self.engine.is_stepwise()
             || !self.watcher.is_idle(&self.engine)
             || !self.engine.fail_on_log.is_empty()

@@ -20,7 +20,9 @@ pub(super) fn check(
     // Most cases store the very dice that the engine draws, and one look ahead then serves for both.
     // A failure is sought again the long way, so that it blames the dice only if they are to blame.
     let has_own_dice = match trace.without_rolls(main) {
-        Ok(Some(bare)) => bare.seen.iter().map(Observation::rolls).eq(trace.seen.iter().map(Observation::rolls)),
+        Ok(Some(bare)) => {
+            bare.seen.iter().map(Observation::rolls).eq(trace.seen.iter().map(Observation::rolls))
+        }
         Err(Halt::Abort(error)) => return Err(error.into()),
         _ => false,
     };

@@ -76,7 +76,8 @@ fn suggests_alike(
     before: Option<Json>,
 ) -> Checking {
     let spot = trace.at(step, "asking the bot after a reload");
-    let after = spot.answer(session.start(&Start::Save(save)).and_then(|_| session.suggest(SEED)))?;
+    let after =
+        spot.answer(session.start(&Start::Save(save)).and_then(|_| session.suggest(SEED)))?;
     if after == before || !spot.answer(is_steady(session, &after))? {
         return Ok(());
     }
@@ -85,8 +86,10 @@ fn suggests_alike(
     if !spot.answer(is_steady(session, &before))? {
         return Ok(());
     }
-    let mut failure = spot.violation("it suggests another decision than in the game that was saved");
-    let [before, after] = [before, after].map(|it| it.map_or("nothing".into(), |it| it.canonical()));
+    let mut failure =
+        spot.violation("it suggests another decision than in the game that was saved");
+    let [before, after] =
+        [before, after].map(|it| it.map_or("nothing".into(), |it| it.canonical()));
     failure.message += &format!("\n{before} before the save, and {after} after the load");
     failure.signature.phase = None;
     Err(spot.fail(failure))

@@ -6,8 +6,8 @@ use crate::explore::choice::{self, Dice};
 use crate::explore::findings::Lead;
 use crate::explore::heading::Navigator;
 use crate::explore::route::{Move, mix};
-use quiver_replay::engine::Capability;
 use quiver_replay::bot::unplayable;
+use quiver_replay::engine::Capability;
 use quiver_replay::play::Action;
 use quiver_replay::{Json, Observation, Result};
 

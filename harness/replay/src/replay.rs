@@ -217,13 +217,15 @@ impl Walk<'_, '_> {
         let ids = self.replay.expected.map(|expected| ids_of(rules, expected)).transpose()?;
         let mut tracker = Tracker::new(rules, ids.unwrap_or_default());
         let (mut trail, mut numbers, mut obstacle) = (Trail::new(rules), Numbers::default(), None);
-        for step in place.step.. {
+        let first = place.step;
+        for step in first.. {
             let actual = &observation.compared;
             trail.push(actual);
             if let Some(cursor) = self.cursor.as_mut().filter(|_| step < self.replay.end) {
                 let expected = cursor.seek(step)?;
                 expected.share_with(actual);
                 tracker.step(&place, expected, actual);
+                self.replayed.compared += usize::from(step > first);
                 if rules.has_tolerances() {
                     numbers.note(rules, step, expected, actual);
                 }

@@ -148,12 +148,12 @@ fn the_report_names_the_cause_and_the_next_command() {
     let cause = project.json("run", 1)["causes"][0]["id"].as_str().unwrap().to_owned();
     let ran = project.quiver("run").exits(1);
     assert!(!ran.stdout.contains('\x1b'));
-    ran.says("✗ 1 case diverged: /state/map changed, /state/units/*/hp changed")
+    ran.says("✗ 1 case diverged: /state/units/*/hp changed at attack: fell by 1")
         .says("game/movement/duel, step 6 of 12")
         .says(r#"{"attack":"u1"} by blue"#)
         .says("/state/units/u2/hp: 50 → 49")
         .says("│ - ...\n    │ + .#.")
-        .says("thinking about step 6 @quiver {\"state\":0}\n  not meant")
+        .says("thinking about step 6 @quiver {\"state\":0}\n  meant")
         .says(&format!("quiver accept --cause {cause}"));
 }
 

@@ -10,6 +10,7 @@ export const MARKUP = "<script>ran=1</script>";
 export const TREASURY = 2n ** 70n;
 
 export const atStep = (page, step) => sees(page, "output", `Step ${step} of`);
+export const counts = (page, text) => sees(page, "#cases [role=status]", text);
 export const texts = (page, selector) => page.locator(selector).filter({ visible: true }).allTextContents();
 export const picture = (page) => page.locator(".picture img").filter({ visible: true });
 export const drawn = (page) => picture(page).evaluate((img) => img.decode().then(() => img.src));

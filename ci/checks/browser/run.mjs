@@ -4,11 +4,9 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
 import { PHONE, browser, inView, sees, until, visit } from "./browser.mjs";
-import { MARKUP, TREASURY, atStep, drawn, measure, texts } from "./reading.mjs";
+import { MARKUP, TREASURY, atStep, counts, drawn, measure, texts } from "./reading.mjs";
 
 after(() => browser.close());
-
-const counts = (page, text) => sees(page, "#cases [role=status]", text);
 
 test("the run leads with its causes, and has its known bugs", () =>
   visit("tally-run.html", async (page) => {
@@ -44,14 +42,12 @@ test("filters combine, and survive a reload, Back and a shared link", async () =
   let shared;
   await visit("tally-run.html", async (page) => {
     await counts(page, "6 of 6");
-    await page.getByLabel("Search the cases").pressSequentially("SLIP %0A");
-    await counts(page, "1 of 6 with the words SLIP %0A");
-    await page.getByLabel("Verdict").selectOption("diverged");
-    await page.locator("#phases a", { hasText: "even" }).click();
     await page.locator(".cause").getByRole("link", { name: "2 cases" }).click();
-    const all = /^1 of 6 with the words SLIP %0A with the verdict diverged of the cause \w+ under/;
+    await page.getByLabel("Verdict").selectOption("diverged");
+    await page.getByLabel("Search the cases").pressSequentially("SLIP %0A");
+    const all = /^1 of 6 with the words SLIP %0A with the verdict diverged of the cause \w+$/;
     await counts(page, all);
-    await page.locator("#cases tbody .id a").click();
+    await page.locator("#cases tbody .id a").first().click();
     await inView(page, ".cause.chosen h3");
     await page.reload();
     await counts(page, all);
@@ -61,8 +57,8 @@ test("filters combine, and survive a reload, Back and a shared link", async () =
     await counts(page, "2 of 6");
     await page.getByText("Clear the filters").click();
     await counts(page, /^6 of 6$/);
-    for (let back = 0; back < 6; back++) await page.goBack();
-    await counts(page, /^1 of 6 with the words SLIP %0A$/);
+    for (let back = 0; back < 5; back++) await page.goBack();
+    await counts(page, /^2 of 6 of the cause \w+$/);
     await page.goBack();
     await counts(page, /^6 of 6$/);
     assert.equal(await page.getByLabel("Search the cases").inputValue(), "");
@@ -73,7 +69,7 @@ test("filters combine, and survive a reload, Back and a shared link", async () =
 test("a link that matches nothing says so", async () => {
   for (const [hash, selector, text] of [
     ["verdict=timed-out", "[role=status]", "No case matches: 0 of 6 with the verdict timed-out"],
-    ["group=feed", "[role=status]", "No case matches"],
+    ["case=feed", "[role=status]", "No case matches"],
     ["replay=feed", "[role=alert]", "This page has no replay feed"],
     ["cause-feed", "[role=alert]", "This page has no part called cause-feed"],
   ]) {

@@ -4,11 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use quiver_replay::corpus::Case;
+use quiver_replay::outcome::Outcome;
 use quiver_replay::play::{Assertion, Start};
 use quiver_replay::pool::Jobs;
 use quiver_replay::{Error, Json, Observation, Project};
+use quiver_search::audit::{Audit, Check, Reach};
 use serde::Serialize;
 
+use crate::audits::CheckChoice;
 use crate::context::Context;
 use crate::output::{Exit, Report, write_report};
 use crate::pages::replay_page;
@@ -29,6 +32,9 @@ pub struct Args {
     /// Replay it into a page to step through, which opens at --step or at the first wrong step
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Show how it fares in this audit, and not in a plain run
+    #[arg(long, value_name = "NAME", requires = "html", value_parser = CheckChoice::parser())]
+    check: Option<CheckChoice>,
 }
 
 impl Args {
@@ -40,7 +46,12 @@ impl Args {
             bail!("{name} has no step {step}. Choose from 0 to {last}");
         }
         if let Some(path) = &self.html {
-            return context.finish(&WrittenPage::of(&project, case, self.step, path)?);
+            let outcome = match self.check {
+                Some(check) => audited(context, &project, &case, &CheckChoice::checks(&[check]))?,
+                None => replayed(&project, &case)?,
+            };
+            write_report(path, replay_page(&name, &case.into(), outcome.as_ref(), self.step)?)?;
+            return context.finish(&WrittenPage { name, page: path.display().to_string() });
         }
         match self.step {
             None => context.finish(&Listing::of(&case)?),
@@ -57,32 +68,41 @@ impl Args {
     }
 }
 
+/// `None` if the engine will not launch.
+fn replayed(project: &Project, case: &Case) -> Result<Option<Outcome>> {
+    match replay(&read_known(project)?, std::slice::from_ref(&case.file), Jobs::new(None)) {
+        Ok(mut results) => Ok(results.outcomes.pop()),
+        Err(error) if matches!(error.downcast_ref(), Some(Error::Launch { .. })) => {
+            warn("the engine will not launch, so the page shows the expectations. `quiver doctor` says why");
+            Ok(None)
+        }
+        Err(error) => Err(error),
+    }
+}
+
+fn audited(context: &Context, project: &Project, case: &Case, checks: &[Check]) -> Result<Option<Outcome>> {
+    let audit = Audit {
+        jobs: Jobs::new(None),
+        checks,
+        demanded: checks,
+        reach: Reach::Far,
+        corpus: &context.select(project, &[])?,
+        known: &read_known(project)?.failures,
+        on_outcome: &|_| {},
+    };
+    let report = audit.run(std::slice::from_ref(&case.file))?;
+    let is_idle = checks.iter().all(|&check| report.total(check).compared == 0);
+    let outcome = report.outcomes.into_iter().next();
+    if is_idle && outcome.as_ref().is_none_or(|outcome| outcome.failure.is_none()) {
+        bail!("that audit compares nothing in {}. `quiver audit` says why", case.file.name);
+    }
+    Ok(outcome)
+}
+
 #[derive(Serialize)]
 struct WrittenPage {
     name: String,
     page: String,
-}
-
-impl WrittenPage {
-    fn of(project: &Project, case: Case, step: Option<usize>, path: &Path) -> Result<Self> {
-        let name = case.file.name.clone();
-        let outcome = match replay(
-            &read_known(project)?,
-            std::slice::from_ref(&case.file),
-            Jobs::new(None),
-        ) {
-            Ok(mut results) => results.outcomes.pop(),
-            Err(error) if matches!(error.downcast_ref(), Some(Error::Launch { .. })) => {
-                warn(
-                    "the engine will not launch, so the page shows the expectations. `quiver doctor` says why",
-                );
-                None
-            }
-            Err(error) => return Err(error),
-        };
-        write_report(path, replay_page(&name, &case.into(), outcome.as_ref(), step)?)?;
-        Ok(Self { name, page: path.display().to_string() })
-    }
 }
 
 impl Report for WrittenPage {

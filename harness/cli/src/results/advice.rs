@@ -24,6 +24,11 @@ impl Next {
         let arguments = arguments.iter().map(ToString::to_string).collect();
         Self { heading, arguments, command, why: why.to_owned() }
     }
+
+    /// Whether it changes the cases to fit the game.
+    pub fn is_if_meant(&self) -> bool {
+        self.heading == MEANT
+    }
 }
 
 pub const NEXT: &str = "next";

@@ -22,47 +22,52 @@ pub fn title(cause: &Cause) -> String {
 pub struct Fact {
     pub heading: &'static str,
     pub text: String,
+    /// The case that the text names, for a page to link to.
+    pub case: Option<String>,
 }
+
+/// A fact's text, and the case that it names.
+type Line = (String, Option<String>);
 
 /// What the cases of a cause have to say together, in at most `most` lines under each heading. Also
 /// says whether any were left out.
 pub fn facts(results: &Results, cause: &Cause, most: usize) -> (Vec<Fact>, bool) {
     let (mut facts, mut is_cut) = (Vec::new(), false);
-    let mut add = |heading, lines: Vec<String>| {
+    let mut add = |heading, lines: Vec<Line>| {
         let more = lines.len().checked_sub(most).filter(|&more| more > 0);
         is_cut |= more.is_some();
         let which = if heading == "kinds" { "that are no rarer" } else { "more" };
-        let more = more.map(|more| format!("and {} {which}", thousands(more)));
-        facts.extend(lines.into_iter().take(most).chain(more).map(|text| Fact { heading, text }));
+        let more = more.map(|more| (format!("and {} {which}", thousands(more)), None));
+        let lines = lines.into_iter().take(most).chain(more);
+        facts.extend(lines.map(|(text, case)| Fact { heading, text, case }));
     };
     if cause.example().0.verdict == Verdict::Invalid {
         let names = cause.members.iter().map(|member| member.outcome.name.clone());
+        let names = names.map(|name| (name.clone(), Some(name)));
         add("cases", names.filter(|_| cause.members.len() > 1).collect());
         return (facts, is_cut);
     }
     if cause.attribution.another_game {
         let (steps, kinds) =
             (plural(cause.blind_steps(), "step"), plural(cause.kinds.len(), "kind"));
-        add("blind", vec![format!("accepting its {kinds} of change would record {steps} blind")]);
+        add("blind", vec![(format!("accepting its {kinds} of change would record {steps} blind"), None)]);
     }
     if !cause.attribution.another_game || most == usize::MAX {
         let several = cause.kinds.iter().filter(|_| cause.kinds.len() > 1);
-        add("kinds", several.map(|total| kind_line(cause, total)).collect());
+        add("kinds", several.map(|total| (kind_line(cause, total), None)).collect());
         add("rarely", rare_lines(cause));
     }
-    add("in", vec![counted(&phases_of(cause), most)]);
+    add("in", vec![(counted(&phases_of(cause), most), None)]);
     let stopped = cause.stopped();
     if stopped.cases > 0 {
         let (unreached, all) =
             (thousands(stopped.unreached), plural(stopped.decisions, "decision"));
         let cases = plural(stopped.cases, "case");
-        add(
-            "stopped",
-            vec![format!("{cases}, by a refusal: {unreached} of {all} are not reached")],
-        );
+        let text = format!("{cases}, by a refusal: {unreached} of {all} are not reached");
+        add("stopped", vec![(text, None)]);
     }
     add("bug", bug_notes(results, cause));
-    add("tip", cause.attribution.suggested_keys.iter().map(keys_advice).collect());
+    add("tip", cause.attribution.suggested_keys.iter().map(|keys| (keys_advice(keys), None)).collect());
     (facts, is_cut)
 }
 
@@ -72,13 +77,14 @@ fn kind_line(cause: &Cause, total: &Total) -> String {
 }
 
 /// The amounts that few changes of a kind have, each with a place to look at.
-fn rare_lines(cause: &Cause) -> Vec<String> {
+fn rare_lines(cause: &Cause) -> Vec<Line> {
     let titled = cause.kinds.iter().filter(|total| cause.is_titled_by(&total.kind));
     let others = cause.kinds.iter().filter(|total| !cause.is_titled_by(&total.kind));
     let lines = titled.chain(others).flat_map(|Total { kind, .. }| {
         cause.movements(kind).rare.into_iter().map(move |rare| {
             let (times, case, step) = (plural(rare.changes, "time"), rare.case, rare.step);
-            format!("{kind}: {} ({times}), as in {case}, step {step}", rare.text)
+            let text = format!("{kind}: {} ({times}), as in {case}, step {step}", rare.text);
+            (text, Some(case.to_string()))
         })
     });
     lines.collect()
@@ -110,11 +116,11 @@ fn keys_advice((path, member): (&String, &String)) -> String {
 }
 
 /// What the ledger has to say of its cases.
-fn bug_notes(results: &Results, cause: &Cause) -> Vec<String> {
+fn bug_notes(results: &Results, cause: &Cause) -> Vec<Line> {
     const LONGEST_TITLE: usize = 200;
     let notes = cause.members.iter().map(|member| member.outcome).filter_map(|outcome| {
         let name = &outcome.name;
-        match (results.fixed.get(name), &outcome.bug) {
+        let note = match (results.fixed.get(name), &outcome.bug) {
             (Some(fixed), _) => {
                 let when =
                     fixed.version.as_ref().map_or("closed".into(), |it| format!("fixed in {it}"));
@@ -125,7 +131,8 @@ fn bug_notes(results: &Results, cause: &Cause) -> Vec<String> {
                 Some(format!("{bug} is open, but records another failure of {name}"))
             }
             _ => None,
-        }
+        };
+        Some((note?, Some(name.clone())))
     });
     notes.collect()
 }

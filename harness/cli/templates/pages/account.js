@@ -52,6 +52,6 @@ export function changes({ step, outcome }, wrong) {
     make("h2", {}, "What this step changed"),
     rows.length > 0 ? table : aside("Nothing in the state."),
     outcome.more_changes > 0 ? aside(`And ${figure(outcome.more_changes)} more.`) : "",
-    step > wrong ? aside("This comes after the first wrong step, and was not compared.") : "",
+    step > wrong ? aside("This comes after the first wrong step, and may carry its differences.") : "",
   ];
 }

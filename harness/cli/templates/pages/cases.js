@@ -5,8 +5,8 @@ import { address, addressWith, figure, find, make, wordsOf } from "./shared.js";
 /**
  * As `cases.rs` writes it.
  * @typedef {{name: string, verdict: string, tone: string, engine: string, phase: string,
- *   decisions: number, step: number | null, cause: string | null, group: string | null,
- *   bug: string | null, message: string | null, is_example: boolean, command: string | null}} Case
+ *   decisions: number, step: number | null, causes: string[], example_of: string[],
+ *   bug: string | null, message: string | null, terms: string[], command: string | null}} Case
  */
 
 const ROWS_AT_ONCE = 100;
@@ -16,7 +16,7 @@ export const FILTERS = {
   search: "with the words",
   verdict: "with the verdict",
   cause: "of the cause",
-  group: "in the group",
+  case: "named",
   phase: "under",
 };
 
@@ -32,8 +32,8 @@ export class Cases {
     this.root = root;
     this.onChange = onChange;
     this.cases = cases.map((row) => {
-      const words = [row.name, row.verdict, row.phase, row.cause, row.group, row.bug, row.message];
-      return { ...row, words: words.join(" ").toLowerCase() };
+      const words = [row.name, row.verdict, row.phase, row.causes, row.bug, row.message, row.terms];
+      return { ...row, words: words.flat().join(" ").toLowerCase() };
     });
     this.search = find(root, "[name=search]", HTMLInputElement);
     this.verdict = find(root, "[name=verdict]", HTMLSelectElement);
@@ -64,13 +64,13 @@ export class Cases {
   /** Shows the cases that the address asks for. */
   draw() {
     const asked = address();
-    const { search = "", verdict = "", cause, group, phase } = Object.fromEntries(asked);
+    const { search = "", verdict = "", cause, case: name, phase } = Object.fromEntries(asked);
     const [words, most] = [wordsOf(search), rowsWanted()];
     const found = this.cases.filter(
       (row) =>
         (!verdict || row.verdict === verdict) &&
-        (!cause || row.cause?.startsWith(cause)) &&
-        (!group || row.group?.startsWith(group)) &&
+        (!cause || row.causes.some((id) => id.startsWith(cause))) &&
+        (!name || row.name === name) &&
         (!phase || `${row.engine}/${row.phase}/`.startsWith(`${phase}/`)) &&
         words.every((word) => row.words.includes(word)),
     );
@@ -100,8 +100,11 @@ function rowsWanted() {
 
 /** @param {Case} row */
 function caseRow(row) {
-  const { name, verdict, tone, phase, decisions, step, cause, bug, message } = row;
-  const href = document.getElementById(`cause-${cause}`) ? `#cause-${cause}` : `#cause=${cause}`;
+  const { name, verdict, tone, phase, decisions, step, causes, bug, message } = row;
+  const links = causes.flatMap((id) => {
+    const href = document.getElementById(`cause-${id}`) ? `#cause-${id}` : `#cause=${id}`;
+    return [make("a", { href }, id), " "];
+  });
   const steps = step === null ? figure(decisions) : `${figure(step)} of ${figure(decisions)}`;
   const said = make("div", { className: "said", title: message ?? "" }, message ?? "");
   return make(
@@ -111,12 +114,7 @@ function caseRow(row) {
     make("td", {}, make("span", { className: `verdict ${tone}` }, verdict)),
     make("td", {}, phase),
     make("td", { className: "number" }, steps),
-    make(
-      "td",
-      { className: "id" },
-      cause ? make("a", { href }, cause) : "",
-      bug ? ` bug ${bug}` : "",
-    ),
+    make("td", { className: "id" }, ...links, bug ? `bug ${bug}` : ""),
   );
 }
 
@@ -124,10 +122,11 @@ function caseRow(row) {
  * The case's own replay, or else the command that makes it.
  * @param {Case} row
  */
-function wayToReplay({ group, is_example, command }) {
-  if (is_example && document.getElementById(`replay-${group}`))
-    return make("a", { href: `#replay=${group}` }, "Replay this case");
+function wayToReplay({ example_of, command }) {
+  const cause = example_of.find((id) => document.getElementById(`replay-${id}`));
+  if (cause) return make("a", { href: `#replay=${cause}` }, "Replay this case");
   if (!command) return "";
-  const line = make("p", { className: "next" }, make("code", {}, command));
+  const copy = make("button", { className: "copy" }, "Copy");
+  const line = make("p", { className: "next" }, make("code", {}, command), copy);
   return make("details", {}, make("summary", {}, "Make its replay"), line);
 }

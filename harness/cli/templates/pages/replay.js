@@ -183,7 +183,8 @@ export class Player {
     find(this.root, "output", HTMLOutputElement).value = position;
     this.phases.selectedIndex = this.visits.filter((visit) => visit.step <= step.step).length - 1;
     find(this.root, ".facts", HTMLElement).replaceChildren(...facts(step));
-    this.root.querySelector(".failure")?.toggleAttribute("hidden", step.step !== this.wrong);
+    for (const failure of this.root.querySelectorAll(".failure"))
+      failure.toggleAttribute("hidden", failure.getAttribute("data-step") !== String(step.step));
     find(this.root, ".changed", HTMLElement).replaceChildren(...changes(step, this.wrong));
     if (this.hasPictures) this.picture.show(this.#lastSeen());
     this.picture.pickOut(termsOf(this.search.value).flatMap((term) => term ?? []));

@@ -1,6 +1,7 @@
 // The run's page: shows the view that the address names, and keeps the reader's place in it.
 
 import { Cases, FILTERS } from "./cases.js";
+import { foldPhases } from "./phases.js";
 import { Player } from "./replay.js";
 import { address, find, unpack } from "./shared.js";
 
@@ -19,14 +20,17 @@ function placeNamed() {
   return asked.get("at") ?? (KEPT_BY_LINKS.some((name) => asked.has(name)) ? "cases" : "");
 }
 
-/** Makes each link add to the filters in force, so that they combine, and outlast a visit. */
+/**
+ * Makes the filters in force outlast a visit to another part. A link that is itself a filter
+ * replaces them, so that it shows as many cases as it says.
+ */
 function carryFilters() {
   const filters = [...address()].filter(([name]) => KEPT_BY_LINKS.includes(name));
   for (const link of document.querySelectorAll("a")) {
     const own = (link.dataset.own ??= link.hash.slice(1));
     const parts = new URLSearchParams(own.includes("=") ? own : { at: own });
-    const carried = filters.filter(([name]) => !parts.has(name));
-    link.href = `#${carried.length > 0 ? new URLSearchParams([...parts, ...carried]) : own}`;
+    if (KEPT_BY_LINKS.some((name) => parts.has(name))) continue;
+    link.href = `#${filters.length > 0 ? new URLSearchParams([...parts, ...filters]) : own}`;
   }
 }
 
@@ -51,8 +55,11 @@ async function route(cases) {
     (await players.get(replay))?.open();
     replay.focus({ preventScroll: true });
   }
-  if (scroll === undefined && target && !replay && !missing) target.scrollIntoView();
-  else scrollTo(0, scroll ?? 0);
+  if (scroll !== undefined || !target || replay || missing) return scrollTo(0, scroll ?? 0);
+  // Tab then goes on from what is in view, and not from the link that led there.
+  target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+  target.scrollIntoView();
 }
 
 /** The browser cannot: the run is hidden, or its table not yet drawn, when it would try. */
@@ -92,21 +99,23 @@ function followLinks(cases) {
   });
 }
 
+/** Rows of cases come and go, so one listener serves every button. */
 function offerCopying() {
-  for (const line of document.querySelectorAll(".next")) {
-    const button = find(line, "button", HTMLButtonElement);
-    button.hidden = !navigator.clipboard;
+  document.body.classList.toggle("can-copy", !!navigator.clipboard);
+  addEventListener("click", ({ target: button }) => {
+    if (!(button instanceof HTMLButtonElement && button.matches(".copy"))) return;
     button.onblur = () => button.replaceChildren("Copy");
-    button.onclick = () =>
-      navigator.clipboard.writeText(find(line, "code", HTMLElement).innerText).then(
-        () => button.replaceChildren("Copied"),
-        () => button.replaceChildren("The browser refused"),
-      );
-  }
+    navigator.clipboard.writeText(button.previousElementSibling?.textContent ?? "").then(
+      () => button.replaceChildren("Copied"),
+      () => button.replaceChildren("The browser refused"),
+    );
+  });
 }
 
 async function start() {
   offerCopying();
+  const phases = document.getElementById("phases");
+  if (phases) foldPhases(phases);
   const table = document.getElementById("cases");
   const rows = /** @type {Case[]} */ (table && (await unpack(table)));
   /** @type {Cases | null} */

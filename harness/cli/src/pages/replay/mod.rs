@@ -11,6 +11,7 @@ use askama::Template;
 use quiver_replay::engine::Session;
 use quiver_replay::outcome::Outcome;
 use quiver_replay::{Failure, Verdict};
+use quiver_upkeep::causes::Member;
 
 use data::{ReplayData, dead_end};
 use window::{Narrator, Portion};
@@ -37,6 +38,7 @@ pub(super) const SCRIPT: &str = concat!(
 
 /// Each attempt to fit a replay keeps this many times fewer pictures or steps than the last.
 const NARROWING: usize = 3;
+const MOST_LATER_FAILURES: usize = 30;
 
 /// The page of one play. `outcome` is absent if it could not be run, and `focus` is the step to
 /// open at, in place of the first wrong one.
@@ -47,7 +49,7 @@ pub fn replay_page(
     focus: Option<usize>,
 ) -> Result<String> {
     let source = if outcome.is_some() { Source::Engine } else { Source::Expectations };
-    let replay = Replay { name, subject, outcome, focus, ids: None };
+    let replay = Replay { name, subject, outcome, focus, cause: None };
     let body = replay
         .render(&mut Session::new(&subject.engine), source, usize::MAX, PAGE_BYTES)?
         .with_context(|| {
@@ -57,18 +59,20 @@ pub fn replay_page(
     Page { title: &label(name), body: &body, styles: &[STYLE], scripts: &scripts }.render()
 }
 
+/// The command that makes a case's page. A failed audit shows only if that audit is run again.
+pub(super) fn replay_command(name: &str, failure: Option<&Failure>) -> String {
+    let check = failure.and_then(|failure| failure.signature.check.as_deref());
+    let check = check.map(|check| format!(" --check {}", shell_word(check))).unwrap_or_default();
+    format!("quiver show {}{check} --html replay.html", shell_word(name))
+}
+
 pub(super) struct Replay<'a> {
     pub name: &'a str,
     pub subject: &'a Subject,
     pub outcome: Option<&'a Outcome>,
     pub focus: Option<usize>,
-    /// On the run's page, what it is the example of.
-    pub ids: Option<Ids<'a>>,
-}
-
-pub(super) struct Ids<'a> {
-    pub cause: &'a str,
-    pub group: &'a str,
+    /// On the run's page, the cause that it is the example of.
+    pub cause: Option<&'a str>,
 }
 
 #[derive(Template)]
@@ -121,6 +125,17 @@ impl Replay<'_> {
             .filter(|failure| failure.verdict() != Verdict::UnexpectedPass)
     }
 
+    /// What else goes wrong after the first wrong step, at the steps nearest the focus.
+    fn later_failures(&self, steps: &RangeInclusive<usize>) -> Vec<Failure> {
+        let Some((outcome, first)) = self.outcome.zip(self.failure()) else { return Vec::new() };
+        let by_step = outcome.kinds.chunk_by(|one, next| one.step() == next.step());
+        let mut later: Vec<_> = by_step.map(|born| (born[0].step(), born)).collect();
+        later.retain(|(step, _)| *step > first.step && steps.contains(step));
+        later.sort_by_key(|(step, _)| step.abs_diff(self.focus()));
+        let nearest = later.into_iter().take(MOST_LATER_FAILURES);
+        nearest.map(|(_, born)| Member { outcome, tallies: born.iter().collect() }.failure()).collect()
+    }
+
     fn focus(&self) -> usize {
         let failing = self.outcome.and_then(|outcome| Some(outcome.failure.as_ref()?.step));
         self.focus.or(failing).unwrap_or_default().min(self.subject.play.steps.len())
@@ -133,7 +148,8 @@ impl Replay<'_> {
         wanted: &RangeInclusive<usize>,
     ) -> Option<RangeInclusive<usize>> {
         let next = data.frames.last().map_or(0, |frame| frame.step + 1);
-        let fails_next = self.failure().is_some_and(|failure| failure.step == next);
+        let stops_next = dead_end(self.failure()) == Some(next);
+        let fails_next = stops_next || self.failure().is_some_and(|failure| failure.step == next);
         let last = if fails_next { next } else { next.checked_sub(1)? };
         Some(*wanted.start()..=last.min(*wanted.end())).filter(|steps| !steps.is_empty())
     }
@@ -171,10 +187,10 @@ impl Replay<'_> {
         };
         let limits: Vec<_> = steps.into_iter().chain(pictures).collect();
         let remedy = match &self.subject.expected {
-            Some(_) => format!(
-                " For more, run: quiver show {} --html replay.html --step N",
-                label(&shell_word(self.name))
-            ),
+            Some(_) => {
+                let command = label(&replay_command(self.name, self.failure()));
+                format!(" For more, run: {command} --step N")
+            }
             None => String::new(),
         };
         (!limits.is_empty())

@@ -1,6 +1,6 @@
 //! The table of cases, as `cases.js` reads it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 use quiver_replay::Verdict;
@@ -10,9 +10,10 @@ use serde::Serialize;
 
 use crate::pages::failure::tone;
 use crate::pages::label;
+use crate::pages::replay::replay_command;
 use crate::pages::packed::pack;
 use crate::results::Run;
-use crate::terminal::{inert, shell_word};
+use crate::terminal::inert;
 
 #[derive(Serialize)]
 struct Row {
@@ -23,12 +24,14 @@ struct Row {
     phase: String,
     decisions: usize,
     step: Option<usize>,
-    cause: Option<String>,
-    group: Option<String>,
+    causes: Vec<String>,
+    /// The causes whose replays, if they have them, are of this very case.
+    example_of: Vec<String>,
+    /// Its open bug, or the fixed one whose case fails again.
     bug: Option<String>,
     message: Option<String>,
-    /// Whether its group's replay, if there is one, is of this very case.
-    is_example: bool,
+    /// What else a card prints of it, for the search to find: paths, titles and the ids of kinds.
+    terms: BTreeSet<String>,
     /// What makes its replay.
     command: Option<String>,
 }
@@ -43,7 +46,8 @@ impl Table {
     pub fn of(run: &Run, causes: &[Cause], bytes: usize) -> Result<Self> {
         let causes: HashMap<_, _> = causes.iter().map(|it| (it.id.as_str(), it)).collect();
         let row = |outcome: &Outcome| {
-            Row::of(run, outcome, outcome.causes().first().and_then(|id| causes.get(id)).copied())
+            let own = outcome.causes().into_iter().filter_map(|id| causes.get(id).copied());
+            Row::of(run, outcome, &own.collect::<Vec<_>>())
         };
         let outcomes = &run.results.outcomes;
         let mut rows: Vec<_> = outcomes.iter().map(row).collect();
@@ -59,11 +63,19 @@ impl Table {
 }
 
 impl Row {
-    fn of(run: &Run, outcome: &Outcome, cause: Option<&Cause>) -> Self {
+    fn of(run: &Run, outcome: &Outcome, causes: &[&Cause]) -> Self {
         let is_case =
             outcome.verdict != Verdict::Invalid && !run.findings.contains_key(&outcome.name);
-        let command = || format!("quiver show {} --html replay.html", shell_word(&outcome.name));
         let failure = outcome.failure.as_ref();
+        let fixed = run.results.fixed.get(&outcome.name);
+        let exemplified = causes.iter().filter(|cause| std::ptr::eq(cause.example().0, outcome));
+        let kinds = outcome.kinds.iter().filter(|tally| !tally.kind.is_a_stop());
+        let examples = kinds.clone().filter_map(|tally| tally.example.as_ref());
+        let changes = examples.chain(failure.iter().flat_map(|failure| &failure.changes));
+        let terms = (changes.map(|change| change.path.clone()))
+            .chain(kinds.flat_map(|tally| [tally.kind.to_string(), tally.kind.id()]))
+            .chain(causes.iter().map(|cause| cause.shared.clone()))
+            .chain(fixed.map(|fixed| fixed.title.clone()));
         Self {
             name: label(&outcome.name),
             verdict: outcome.verdict,
@@ -72,11 +84,11 @@ impl Row {
             phase: label(outcome.phase()),
             decisions: outcome.decisions,
             step: failure.map(|failure| failure.step),
-            cause: cause.map(|cause| label(&cause.id)),
-            group: cause.map(|cause| cause.id.clone()),
-            is_example: cause.is_some_and(|cause| std::ptr::eq(cause.example().0, outcome)),
-            command: is_case.then(|| inert(&command())),
-            bug: outcome.bug.as_deref().map(label),
+            causes: causes.iter().map(|cause| label(&cause.id)).collect(),
+            example_of: exemplified.map(|cause| label(&cause.id)).collect(),
+            command: is_case.then(|| inert(&replay_command(&outcome.name, failure))),
+            bug: fixed.map(|fixed| fixed.bug.to_string()).or(outcome.bug.as_deref().map(label)),
+            terms: terms.map(|term| label(&term)).collect(),
             message: failure.and_then(|failure| failure.message.lines().next()).map(label),
         }
     }

@@ -51,7 +51,7 @@ impl Row {
     }
 }
 
-/// Each phase follows its parent. Subphases are rolled up until the tree is short enough.
+/// Each phase follows its parent, and those with failures come before the others. Subphases are rolled up until the tree is short enough.
 pub fn tree(run: &Run) -> Vec<Row> {
     let mut rows: BTreeMap<Vec<&str>, Row> = BTreeMap::new();
     for outcome in &run.results.outcomes {
@@ -71,11 +71,16 @@ pub fn tree(run: &Run) -> Vec<Row> {
             rows.retain(|path, _| path.len() <= length);
         }
     }
-    let named = rows.into_iter().take(MOST_ROWS).map(|(path, row)| Row {
+    let is_quiet = |path: &[&str]| (rows[path].failed == 0, rows[path].known == 0);
+    let mut in_order: Vec<_> = rows.iter().collect();
+    in_order.sort_by_cached_key(|(path, _)| {
+        (0..path.len()).map(|at| (is_quiet(&path[..=at]), path[at])).collect::<Vec<_>>()
+    });
+    let named = in_order.into_iter().take(MOST_ROWS).map(|(path, row)| Row {
         path: label(&path.join("/")),
         name: label(path[path.len() - 1]),
         depth: path.len() - 1,
-        ..row
+        ..*row
     });
     named.collect()
 }

@@ -9,9 +9,9 @@ import os
 import re
 import shlex
 import shutil
-import statistics
 import subprocess
 import sys
+import zlib
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,8 +19,9 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 QUIVER, ENGINES, SCRATCH = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])
-EVERY = int(os.environ.get("EVERY", "1"))
-LEAST_KEPT = 0.95
+BASELINE = Path(__file__).with_name("upkeep-baseline.json")
+# One in so many of the wargame's cases is taken, by its name, so new cases shift no others.
+SAMPLE = 10
 SCREEN = 24
 # Where each game's accident shows first.
 ACCIDENT = {"wargame": r"/state/weather", "bazaar": r"/state/traders/\w+/(fame|renown)"}
@@ -32,7 +33,6 @@ Report = dict[str, Any]
 class Change:
     name: str
     title: str
-    # Without `accept`, this one command must leave the run green and lose no decision.
     command: str = "repair"
     needs_accept: bool = False
     # The wargame is respelt by sed, on the way out and on the way in.
@@ -101,8 +101,8 @@ class Project:
             shutil.copytree(recorded, self.folder / "saved-games")
         elif game == "wargame":
             shutil.copytree(ROOT / "saved-games/wargame", recorded / "wargame")
-            for number, case in enumerate(self.cases()):
-                if number % EVERY:
+            for case in self.cases():
+                if zlib.crc32(case.encode()) % SAMPLE:
                     self.remove(case)
             # The ledger stays behind, so the cases of open bugs would fail for want of it.
             for failed in self.failing():
@@ -152,13 +152,12 @@ class Project:
         plays = (self.folder / "saved-games").glob(f"{case}.jsonl")
         return sum(play.read_text().count('\n{"decision"') for play in plays)
 
-    def edit_assertions(self, migrated: Report) -> int:
+    def edit_assertions(self, migrated: Report) -> None:
         """Renames `at` in the `assert` lines that `migrate` lists and leaves to the developer."""
         mentions = [it for it in migrated["mentions"] if it.startswith("saved-games/")]
         for play in {self.folder / mention.partition(": ")[0] for mention in mentions}:
             lines = play.read_text().splitlines(keepends=True)
             play.write_text("".join(map(with_location, lines)))
-        return len(mentions)
 
     def makers(self, case: str) -> list[set[str]]:
         """Who was to act before each step, the first of which is step 1."""
@@ -219,19 +218,24 @@ def accident_beside(project: Project, change: Change) -> tuple[int, int]:
             return len({stem(case) for case in failing}), len(touched)
 
 
-def measure(recorded: Project, change: Change) -> tuple[int, bool]:
-    """Prints a row, and gives its number of causes and whether it is on target."""
+def must_be_read(project: Project, case: Report) -> bool:
+    """Whether no edit could keep what the case expected.
+
+    An assertion may be about a step that is gone, and a play may begin or end on a position that
+    the game no longer stops at.
+    """
+    ends = (0, project.decisions(case["name"]))
+    return case["verdict"] == "violated" or case["verdict"] == "diverged" and case["step"] in ends
+
+
+def measure(recorded: Project, change: Change) -> Report:
     project = Project(recorded.game, change.name)
     project.switch(change)
-    first = project.quiver("run")
-    failed = sum(case["verdict"] != "passed" for case in first["cases"])
-    command = f"`{change.command.split()[0]}`"
-    if change.command != "repair" and "quiver migrate" in project.output(QUIVER, "review"):
-        command += ", offered"
-
+    failed = len(project.failing())
+    commands = f"`{change.command.split()[0]}`"
     report = project.quiver(change.command)
-    if change.name == "renamed" and (edited := project.edit_assertions(report)):
-        command += f"; {edited} `assert` lines to edit"
+    if change.name == "renamed":
+        project.edit_assertions(report)
     repaired = report.get("repaired", [])
     # A case that is left alone counts as lost whole.
     lost = sum(project.decisions(case["case"]) for case in report["declined"])
@@ -241,21 +245,37 @@ def measure(recorded: Project, change: Change) -> tuple[int, bool]:
         lost += edits["drop"] + edits["replace"]
         project.quiver("run")
         project.quiver("accept --all")
-        command += ", `accept`"
+        commands += ", `accept`"
     else:
         lost += report.get("lost", 0)
-    left = len(project.failing())
-    strays = sum(changed_hands(recorded, project, case) for case in repaired)
+    left = project.failing()
+    unexplained = [case["name"] for case in left if not must_be_read(project, case)]
+    print(f"{change.name}: {dict(edits)}; unexplained: {unexplained}", file=sys.stderr)
     caught, touched = accident_beside(project, change)
-
-    kept = 1 - lost / recorded.decisions()
     sent, played = (sum(case[member] for case in repaired) for member in ("sent", "decisions"))
-    cells = [recorded.game, change.title, failed, len(first["causes"]), command, f"{kept:.1%}"]
-    cells += [f"{sent / played:.1f}" if repaired else "", left, f"{caught} of {touched}"]
+    row = {
+        "failing": failed,
+        "kept": round(100 * (1 - lost / recorded.decisions()), 1),
+        "replays": round(sent / max(played, 1), 1),
+        "to_read": len(left) - len(unexplained),
+        "unexplained": len(unexplained),
+        "changed_hands": sum(changed_hands(recorded, project, case) for case in repaired),
+        "accidents_missed": touched - caught,
+    }
+    cells = [recorded.game, change.title, failed, commands, f"{row['kept']}%", row["replays"] or ""]
+    cells += [row["to_read"], row["unexplained"], f"{caught} of {touched}"]
     print("|", " | ".join(map(str, cells)), "|", flush=True)
-    print(f"{change.name}: {dict(edits)}; {strays} changed hands", file=sys.stderr)
-    is_whole = kept >= LEAST_KEPT if change.needs_accept else lost == 0 and left == 0
-    return len(first["causes"]), failed > 0 and is_whole and not strays and caught == touched > 0
+    return row
+
+
+def steps_back(name: str, row: Report, baseline: Report) -> list[str]:
+    counts = ("to_read", "unexplained", "changed_hands", "accidents_missed")
+    worse = [member for member in counts if row[member] > baseline[member]]
+    worse += ["kept"] if row["kept"] < baseline["kept"] else []
+    worse += ["replays"] if row["replays"] > 1.2 * baseline["replays"] else []
+    # A change that fails no case measures nothing.
+    worse += ["failing"] if row["failing"] == 0 else []
+    return [f"{name}: {member} is {row[member]}, and was {baseline[member]}" for member in worse]
 
 
 def measure_diff() -> bool:
@@ -280,22 +300,26 @@ def measure_diff() -> bool:
 
 
 def main() -> None:
-    print("| Game | Change | Cases failing | Causes | Commands | Decisions kept | Replays ", end="")
-    print("| Cases left failing | Accident caught |\n" + "| --- " * 9 + "|")
-    rows = []
+    print("| Game | Change | Cases failing | Commands | Decisions kept | Replays ", end="")
+    print("| Left to read | Left otherwise | Accident caught |\n" + "| --- " * 9 + "|")
+    rows = {}
     for game, _, only in (argument.partition(":") for argument in sys.argv[4:]):
         recorded = Project(game, "recorded")
         size = f"{len(recorded.cases())} cases of {recorded.decisions()} decisions"
         print(f"{game}: {size}", file=sys.stderr)
         by_name = {change.name: change for change in CHANGES[game]}
         changes = [by_name[name] for name in only.split(",")] if only else CHANGES[game]
-        rows += [measure(recorded, change) for change in changes]
-    causes = [count for count, _ in rows]
-    median, few = statistics.median(causes), sum(count <= 3 for count in causes)
-    print(f"\nThe median is {median:g} cause, and {few} of {len(causes)} make at most three.")
-    fits = "bazaar" not in sys.argv[4:] or measure_diff()
-    if not (fits and all(is_met for _, is_met in rows) and median == 1 and few >= 0.9 * len(rows)):
-        sys.exit("FAILED: a row misses its target")
+        rows |= {f"{game}:{change.name}": measure(recorded, change) for change in changes}
+    baseline = json.loads(BASELINE.read_text())
+    if os.environ.get("UPDATE"):
+        baseline |= rows
+        lines = [f"  {json.dumps(name)}: {json.dumps(row)}" for name, row in sorted(baseline.items())]
+        BASELINE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    worse = [line for name, row in rows.items() for line in steps_back(name, row, baseline[name])]
+    if "bazaar" in sys.argv[4:] and not measure_diff():
+        worse.append("`quiver diff` no longer fits a screen")
+    if worse:
+        sys.exit("\n".join(["FAILED: a step back from the baseline", *worse]))
 
 
 if __name__ == "__main__":

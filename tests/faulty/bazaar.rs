@@ -1,8 +1,6 @@
 //! Three traders buy, borrow and ship goods in turn. It has no `legal` and no save unless asked,
 //! and its faults are the changes that a game goes through as it is developed.
 
-use std::io::Write;
-
 use quiver_protocol::{Capability, Engine, Hello, Observation, Rejection, Result, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -40,6 +38,7 @@ enum Phase {
     Seal,
     Loan,
     Ship,
+    Winter,
 }
 
 #[derive(Deserialize)]
@@ -63,7 +62,10 @@ impl Bazaar {
         if has("ship-first") {
             self.phases.swap(0, 1);
         }
-        if has("no-idle-loan") && !self.may_borrow {
+        if has("winter") && self.turn >= 3 {
+            self.phases = vec![Phase::Winter];
+        }
+        if has("no-loans") || has("no-idle-loan") && !self.may_borrow {
             self.phases.retain(|&phase| phase != Phase::Loan);
         }
     }
@@ -75,6 +77,8 @@ impl Bazaar {
         let others = match self.phases.last() {
             _ if self.is_over() => return Vec::new(),
             Some(Phase::Seal) => return vec![json!({"seal": NAMES[self.seat()]})],
+            Some(Phase::Buy) if has("one-by-one") && trader.gold >= 2 => vec![json!("take")],
+            Some(Phase::Buy) if has("grab") && trader.gold >= 6 => vec![json!("grab")],
             Some(Phase::Buy) => (1..=most.min(trader.gold / 2)).map(|n| json!({verb: n})).collect(),
             Some(Phase::Loan) if self.may_borrow || has("easy-loans") => vec![json!("borrow")],
             Some(Phase::Ship) if trader.goods > 0 || has("empty-ships") => vec![json!("ship")],
@@ -94,7 +98,7 @@ impl Engine for Bazaar {
         Hello::new("bazaar", "1.0").can(asked_for.chain([Capability::Rolls]))
     }
 
-    fn start(setup: Setup, seed: u64, _: &mut Step) -> Result<Self> {
+    fn start(setup: Setup, seed: u64, step: &mut Step) -> Result<Self> {
         let mut game = Self {
             rounds: setup.rounds.unwrap_or(6),
             turn: 0,
@@ -104,13 +108,27 @@ impl Engine for Bazaar {
             decisions: 0,
             generator: seed,
         };
+        if has("dowry") {
+            let mut seats = [0, 1, 2];
+            seats.rotate_left(has("dowry-from-bob").into());
+            for seat in seats {
+                let drawn = draw(&mut game.generator, 100) + 1;
+                game.traders[seat].gold +=
+                    step.roll(format!("dowry of {}", NAMES[seat]), 100, drawn);
+            }
+        }
         game.begin_turn();
         Ok(game)
     }
 
     fn apply(&mut self, decision: Value, step: &mut Step) -> Result<()> {
-        if has("tally") {
-            std::fs::File::options().create(true).append(true).open("tally")?.write_all(b".")?;
+        if decision == "wave" || decision == "beg" && !has("no-begging") {
+            if has("forgets") || has("stumbles") && self.turn > 0 {
+                return Err(Rejection::error(format!("no class for {decision}")));
+            }
+            let seat = self.seat();
+            self.traders[seat].gold += u32::from(decision == "beg");
+            return Ok(());
         }
         if !self.allowed().contains(&decision) {
             return Err(Rejection::refused(format!("{decision} is not allowed now")));
@@ -119,9 +137,13 @@ impl Engine for Bazaar {
         let trader = &mut self.traders[seat];
         self.phases.pop();
         self.decisions += 1;
-        if let Some(count) =
-            decision.get("buy").or(decision.get("purchase")).and_then(Value::as_u64)
-        {
+        let count = match decision.as_str() {
+            Some("take") => Some(1),
+            Some("grab") => Some(step.roll("handful", 3, draw(&mut self.generator, 3) + 1).into()),
+            _ => decision.get("buy").or(decision.get("purchase")).and_then(Value::as_u64),
+        };
+        if let Some(count) = count {
+            self.phases.extend((decision == "take").then_some(Phase::Buy));
             trader.gold -= 2 * count as u32;
             trader.goods += count as u32;
             self.phases.extend(has("confirm").then_some(Phase::Confirm));
@@ -132,7 +154,11 @@ impl Engine for Bazaar {
             }
             trader.gold += 4;
             trader.debt += 5;
+            step.mark("in-debt");
         } else if decision == "ship" {
+            if has("taunt") {
+                step.roll("taunt", 3, draw(&mut self.generator, 3) + 1);
+            }
             let price =
                 step.roll("price", 3 + u32::from(has("big-die")), draw(&mut self.generator, 3) + 1);
             trader.gold +=
@@ -159,6 +185,9 @@ impl Engine for Bazaar {
                 if phase == Phase::Loan { ("bank", "bank-fee") } else { ("port", "port-fee") };
             state[desk] = json!({"fee": 1 + u32::from(has(slip))});
         }
+        if has("timeless") {
+            state["round"] = json!(0);
+        }
         if has("counter") {
             state["decisions"] = json!(self.decisions);
         }
@@ -172,6 +201,7 @@ impl Engine for Bazaar {
             Some(Phase::Confirm) => "trade/confirm",
             Some(Phase::Seal) => "trade/seal",
             Some(Phase::Loan) => "loan",
+            Some(Phase::Winter) => "winter",
             Some(Phase::Ship) | None => "ship",
         };
         let observation = Observation::new(state)

@@ -48,6 +48,8 @@ pub fn sentence(remedy: &Remedy) -> String {
             format!("If that is meant, `quiver repair {}` carries it over", shell_word(case))
         }
         Remedy::Insert => "Give the decision that it needs with --insert".into(),
+        Remedy::MoreTime => "Give --seconds more".into(),
+        Remedy::PlayOn => "`quiver repair --play-on` keeps what it can, and a bot plays the rest".into(),
         Remedy::Cut { case } => format!("`quiver cut {}` ends the play there", shell_word(case)),
         Remedy::Rename { old, new } => {
             format!("Run `quiver migrate --rename {}` first", shell_word(&format!("{old}={new}")))

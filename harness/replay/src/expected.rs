@@ -4,7 +4,7 @@
 //! further step, and a checksum. The checksum means that an edited value cannot hide behind its
 //! step's hash.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
 use std::path::Path;
@@ -41,6 +41,9 @@ struct Header {
     play: String,
     /// The phases visited, in the order first seen.
     phases: Vec<String>,
+    /// The marks reached when it was last played whole, if that is known. They are never compared.
+    #[serde(skip_serializing_if = "lists_nothing")]
+    marks: Option<BTreeSet<String>>,
     /// The observations end before the play does.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pending: bool,
@@ -52,6 +55,10 @@ struct Header {
     keys_unless: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     bugs: Vec<Link>,
+}
+
+fn lists_nothing(marks: &Option<BTreeSet<String>>) -> bool {
+    marks.as_ref().is_none_or(BTreeSet::is_empty)
 }
 
 /// What the first line of an expected file says of its case.
@@ -106,6 +113,23 @@ impl Expected {
         &self.header.phases
     }
 
+    pub fn marks(&self) -> impl Iterator<Item = &String> {
+        self.header.marks.iter().flatten()
+    }
+
+    pub fn with_marks<'a>(mut self, marks: impl IntoIterator<Item = &'a String>) -> Self {
+        self.header.marks = Some(marks.into_iter().cloned().collect());
+        self
+    }
+
+    /// Takes over the marks of what it replaces, if it knows none and is as long.
+    pub(crate) fn or_marks_of(mut self, old: &Self) -> Self {
+        if self.header.marks.is_none() && self.steps() == old.steps() {
+            self.header.marks.clone_from(&old.header.marks);
+        }
+        self
+    }
+
     pub fn cursor(&self) -> Cursor<'_> {
         Cursor { lines: &self.lines, next: 0, value: Json::Null }
     }
@@ -151,7 +175,7 @@ impl Expected {
     /// The same observations for a play that was cut short or given a new save.
     pub fn carried_over_to(&self, play: &Play) -> Result<Self> {
         let lines = self.lines.iter().take(play.steps.len() + 1).cloned().collect();
-        let header = Header { phases: Vec::new(), ..self.header.clone() };
+        let header = Header { phases: Vec::new(), marks: None, ..self.header.clone() };
         let mut carried = Writer { header, lines, previous: None }.finish(play);
         let mut cursor = self.cursor();
         for step in 0..carried.steps() {

@@ -1,5 +1,6 @@
 //! Turning a play into a case: observe it, confirm it in a fresh process, store it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::bugs::Bugs;
@@ -26,7 +27,9 @@ impl Recording {
         let engine = session.engine().clone();
         let stores_rolls = session.hello()?.can(Capability::Rolls);
         let (mut writer, mut recorded) = (Writer::new(&engine.rules), play.clone());
+        let mut marks = BTreeSet::new();
         let mut observer = |Seen { step, observation, hash }: Seen| {
+            marks.extend(observation.marks.iter().cloned());
             writer.push(&observation.compared, Some(hash));
             if stores_rolls {
                 recorded.set_rolls(step, observation.roll_values());
@@ -37,6 +40,9 @@ impl Recording {
             return Ok(Err(failure.into()));
         }
         let mut expected = writer.finish(&recorded);
+        if !marks.is_empty() {
+            expected = expected.with_marks(&marks);
+        }
         Ok(confirm(&mut Session::new(&engine), &recorded, &expected)?.map(|same_bytes| {
             if !same_bytes {
                 expected.drop_hashes();

@@ -37,6 +37,10 @@ pub enum Remedy {
     },
     /// Give repair the decision that it could not find.
     Insert,
+    /// Let repair search for longer.
+    MoreTime,
+    /// Have a bot finish a play that repair cannot bring to its end.
+    PlayOn,
     Cut {
         case: String,
     },

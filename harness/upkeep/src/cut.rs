@@ -8,7 +8,7 @@ use quiver_replay::replay::Seen;
 use quiver_replay::rewrite::{Basis, NewCase, Proposal};
 use quiver_replay::{Problem, Remedy, Result, Verdict};
 
-use crate::repair::changes_hands;
+use crate::alignment::changes_hands;
 
 /// Where a play was cut, and why.
 #[derive(Debug)]

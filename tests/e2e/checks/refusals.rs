@@ -23,8 +23,7 @@ fn a_start_that_must_be_refused() {
         let files = project.files("saved-games");
         let play = files.iter().find(|(name, _)| name.ends_with(".jsonl")).unwrap().1;
         assert!(play.starts_with(br#"{"quiver":2"#), "release 0.2 would misread it");
-        for command in ["run", "coverage", "resave old", "migrate --decision .", "split old"]
-        {
+        for command in ["run", "coverage", "resave old", "migrate --decision .", "split old"] {
             let ran = project.quiver(command);
             assert!(matches!(ran.code, Some(0 | 3)), "{command}: {ran:?}");
         }

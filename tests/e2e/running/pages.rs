@@ -42,7 +42,10 @@ fn audits_and_explorations_have_pages_too() {
     let project = skirmish();
     project.set_engine("skirmish lossy-save", "");
     assert_holds(&page(&project, "audit", 1), &["quiver audit", "violated (reload)", "#replay="]);
-    assert_holds(&page(&project, "show duel --check reload", 0), &["violated (reload)", "data-wrong"]);
+    assert_holds(
+        &page(&project, "show duel --check reload", 0),
+        &["violated (reload)", "data-wrong"],
+    );
     project.quiver("show duel --check secrecy --html page.html").exits(2).says("compares nothing");
     project.set_engine("skirmish panic 3", "");
     assert_holds(

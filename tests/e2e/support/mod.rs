@@ -169,6 +169,13 @@ impl Ran {
         self
     }
 
+    #[track_caller]
+    pub fn never_says(self, text: &str) -> Self {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        assert!(!all.contains(text), "{text:?} in:\n{all}");
+        self
+    }
+
     /// Checks that either stream holds this text.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {

@@ -37,7 +37,7 @@ fn a_repair_shows_as_its_edits_and_nothing_else() {
 #[test]
 fn what_was_accepted_beside_a_repair_is_shown_by_cause() {
     let project = commit(bazaar("", "no-idle-loan+accident"));
-    project.quiver("repair").exits(0);
+    project.quiver("repair").exits(1);
     project.quiver("accept --all").exits(0);
     assert_eq!(project.json("diff HEAD", 0)["causes"].as_array().unwrap().len(), 1);
     project.quiver("diff HEAD --format md").exits(0).says("- dropped").says("fame");

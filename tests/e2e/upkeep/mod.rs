@@ -2,8 +2,10 @@
 
 pub mod accept;
 pub mod causes;
+pub mod dice;
 pub mod diff;
 pub mod migrate;
 pub mod mixed_commits;
-mod repair;
+pub mod repair;
+pub mod repair_keeps;
 pub mod split;

@@ -28,7 +28,7 @@ fn deeds(project: &Project) -> Vec<Value> {
     plays(project).into_values().flatten().filter(|line| line["decision"] != "pass").collect()
 }
 
-fn kinds(report: &Value) -> Vec<&str> {
+pub fn kinds(report: &Value) -> Vec<&str> {
     let edits = report["repaired"]
         .as_array()
         .unwrap()
@@ -95,7 +95,7 @@ fn an_accident_in_the_same_commit_still_fails_and_passes_once_it_is_mended() {
         };
         let alone = failing(&project);
         project.set_engine(&format!("bazaar accident+{change}"), "");
-        project.quiver("repair").exits(0).says("fame");
+        project.quiver("repair").exits(1).says("fame");
         assert_eq!(failing(&project), alone, "{change}");
         project.set_engine(&format!("bazaar {change}"), "");
         project.quiver("run").exits(0);
@@ -112,7 +112,7 @@ fn an_accident_that_shows_only_among_moved_steps_still_fails() {
         };
         let alone = failing(&project);
         project.set_engine(&format!("bazaar legal+notices+ship-first+{accident}"), "");
-        assert_eq!(kinds(&project.json("repair", 0)), ["move"], "{accident}");
+        assert_eq!(kinds(&project.json("repair", 1)), ["move"], "{accident}");
         assert_eq!(failing(&project), alone, "{accident}");
         project.set_engine("bazaar legal+notices+ship-first", "");
         project.quiver("run").exits(0);
@@ -137,7 +137,7 @@ fn a_step_counter_changes_no_edit() {
     for change in ["no-idle-loan", "confirm", "ship-first"] {
         let [plain, counted] = ["", "counter"].map(|counter| {
             let project = bazaar(counter, &format!("{counter}+{change}"));
-            project.quiver("repair").exits(0);
+            project.quiver("repair").exits(counter.len().min(1) as i32);
             plays(&project)
         });
         assert_eq!(plain, counted, "{change}");
@@ -145,12 +145,12 @@ fn a_step_counter_changes_no_edit() {
 }
 
 #[test]
-fn drops_and_inserts_cost_one_replay_and_another_to_confirm() {
+fn the_search_for_drops_and_inserts_costs_one_replay() {
     for change in ["no-idle-loan", "confirm"] {
-        let project = bazaar("", &format!("{change}+tally"));
-        project.quiver("repair").exits(0);
-        let decisions: usize = plays(&project).values().map(Vec::len).sum();
-        assert_eq!(project.read("tally").len(), 2 * decisions, "{change}");
+        let project = bazaar("", change);
+        for case in project.json("repair", 0)["repaired"].as_array().unwrap() {
+            assert_eq!(case["sent"], case["decisions"], "{change}");
+        }
     }
 }
 
@@ -182,7 +182,7 @@ fn a_forbidden_decision_is_replaced_and_the_new_values_are_left_for_accept() {
         let project = bazaar(offers, &format!("{offers}+rationed"));
         let count = |project: &Project| plays(project).values().map(Vec::len).sum::<usize>();
         let before = count(&project);
-        let report = project.json("repair", 0);
+        let report = project.json("repair", 1);
         assert!(kinds(&report).contains(&"replace"));
         assert_eq!(count(&project), before);
         project.quiver("accept --all").exits(0).says("/state/traders");
@@ -214,7 +214,7 @@ fn assertions_notes_and_rolls_move_with_their_steps() {
     let goods = r#"{"expect":{"/state/traders/ann/goods":3}}"#;
     let noted = r#"{"decision":"pass","note":"too rich to borrow"}"#;
     let refusal = r#"{"refuse":{"buy":1}}"#;
-    let ship = r#"{"decision":"ship","rolls":[3]}"#;
+    let ship = r#"{"decision":"ship","rolls":[3],"rolls_for":["price"]}"#;
     let bought = r#"{"decision":{"buy":3},"note":"too rich to borrow"}"#;
     for (change, lines) in [
         ("no-idle-loan", &[bought, goods, refusal, ship][..]),
@@ -237,7 +237,7 @@ fn a_play_edited_by_hand_keeps_its_old_expectations() {
     edit(&[BUY, SHIP, BUY, SHIP, PASS]);
     project.set_engine("bazaar no-idle-loan+toll", "");
     project.quiver("run").exits(1).says("invalid");
-    let report = project.json("repair", 0);
+    let report = project.json("repair", 1);
     assert_eq!(kinds(&report), ["drop", "insert"]);
     assert_eq!(report["repaired"][0]["recorded"], json!([5]));
     assert_eq!(project.json("run", 1)["cases"][0]["changes"][0]["path"], "/state/traders/ann/gold");
@@ -252,7 +252,7 @@ fn a_play_edited_by_hand_keeps_its_old_expectations() {
 fn the_edits_are_the_same_for_any_number_of_jobs() {
     let [one, four] = [1, 4].map(|jobs| {
         let project = bazaar("", "no-idle-loan+rationed");
-        project.quiver(&format!("repair -j{jobs}")).exits(0);
+        project.quiver(&format!("repair -j{jobs}")).exits(1);
         project.files("saved-games")
     });
     assert!(one == four);

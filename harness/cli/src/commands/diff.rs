@@ -7,8 +7,8 @@ use quiver_replay::changes::Total;
 use quiver_replay::corpus::Selection;
 use quiver_replay::outcome::Outcome;
 use quiver_replay::{Json, Project};
+use quiver_upkeep::alignment::Edit;
 use quiver_upkeep::diff::{Diff, Move, MovedAssertion, Revision, Setting, settings_between};
-use quiver_upkeep::repair::Edit;
 use serde::Serialize;
 
 use crate::context::{Context, JobsArg};

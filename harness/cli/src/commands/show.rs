@@ -73,14 +73,21 @@ fn replayed(project: &Project, case: &Case) -> Result<Option<Outcome>> {
     match replay(&read_known(project)?, std::slice::from_ref(&case.file), Jobs::new(None)) {
         Ok(mut results) => Ok(results.outcomes.pop()),
         Err(error) if matches!(error.downcast_ref(), Some(Error::Launch { .. })) => {
-            warn("the engine will not launch, so the page shows the expectations. `quiver doctor` says why");
+            warn(
+                "the engine will not launch, so the page shows the expectations. `quiver doctor` says why",
+            );
             Ok(None)
         }
         Err(error) => Err(error),
     }
 }
 
-fn audited(context: &Context, project: &Project, case: &Case, checks: &[Check]) -> Result<Option<Outcome>> {
+fn audited(
+    context: &Context,
+    project: &Project,
+    case: &Case,
+    checks: &[Check],
+) -> Result<Option<Outcome>> {
     let audit = Audit {
         jobs: Jobs::new(None),
         checks,

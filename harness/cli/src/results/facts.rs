@@ -50,7 +50,10 @@ pub fn facts(results: &Results, cause: &Cause, most: usize) -> (Vec<Fact>, bool)
     if cause.attribution.another_game {
         let (steps, kinds) =
             (plural(cause.blind_steps(), "step"), plural(cause.kinds.len(), "kind"));
-        add("blind", vec![(format!("accepting its {kinds} of change would record {steps} blind"), None)]);
+        add(
+            "blind",
+            vec![(format!("accepting its {kinds} of change would record {steps} blind"), None)],
+        );
     }
     if !cause.attribution.another_game || most == usize::MAX {
         let several = cause.kinds.iter().filter(|_| cause.kinds.len() > 1);
@@ -67,7 +70,10 @@ pub fn facts(results: &Results, cause: &Cause, most: usize) -> (Vec<Fact>, bool)
         add("stopped", vec![(text, None)]);
     }
     add("bug", bug_notes(results, cause));
-    add("tip", cause.attribution.suggested_keys.iter().map(|keys| (keys_advice(keys), None)).collect());
+    add(
+        "tip",
+        cause.attribution.suggested_keys.iter().map(|keys| (keys_advice(keys), None)).collect(),
+    );
     (facts, is_cut)
 }
 

@@ -14,7 +14,7 @@ mod words;
 
 pub use bugs::{BugsCase, show_filed, show_kept, tell_filed, tell_inspection};
 pub use changes::{Length, show_changes};
-pub use edits::show_edits;
+pub use edits::{show_edits, show_repairs};
 pub use failures::{show_details, show_failure, show_field};
 pub use progress::Progress;
 #[cfg(feature = "command")]

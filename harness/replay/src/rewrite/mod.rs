@@ -156,7 +156,8 @@ impl Rewrite {
             None => case.file.clone(),
         };
         let has_moved = file.name != case.file.name;
-        let (play, expected) = (&new.play, new.expected.carrying(&links));
+        let (play, expected) =
+            (&new.play, new.expected.or_marks_of(&case.expected).carrying(&links));
         let mut written =
             contents(&file, (has_moved || *play != case.play).then_some(play), &expected)?;
         written.extend(

@@ -3,7 +3,7 @@
 use quiver_replay::{Json, Play};
 use serde::Serialize;
 
-use crate::repair::Edit;
+use crate::alignment::Edit;
 
 #[derive(Debug, Default)]
 pub struct Assertions {

@@ -11,7 +11,7 @@ pub use revision::Revision;
 use serde::Serialize;
 pub use settings::{Setting, settings_between};
 
-use crate::repair::{Contrast, contrast};
+use crate::alignment::{Contrast, contrast};
 use quiver_replay::corpus::{Case, CaseFile};
 use quiver_replay::pool::Jobs;
 use quiver_replay::{Play, Result};

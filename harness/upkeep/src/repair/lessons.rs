@@ -1,7 +1,9 @@
-//! What earlier repairs have shown, so that the next one guesses right at once.
+//! What a play and its earlier edits have shown, so that the next guess is right at once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use crate::alignment::{Guide, makers};
+use quiver_replay::play::Action;
 use quiver_replay::{Json, Observation};
 
 /// In a decision to insert, this stands for whoever must decide.
@@ -15,32 +17,54 @@ pub(super) struct Example {
     pub decision: Json,
 }
 
+/// Each decision with how often it was seen.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Lessons {
-    /// The inserts after which a game rejoined its old course, with how often.
+    /// The inserts after which a game rejoined its old course.
     pub inserts: BTreeMap<Example, usize>,
-    /// The phases in which a later decision was wanted first.
-    pub moves: BTreeSet<String>,
-    /// The decisions that changed nothing in the state, with how often.
+    /// The decisions that changed nothing in the state.
     pub quiet: BTreeMap<Example, usize>,
 }
 
 impl Lessons {
+    /// What the old play itself shows.
+    pub fn of(guide: &Guide) -> Self {
+        let quiet = (1..=guide.last_step()).filter(|&step| guide.is_quiet(step));
+        Self { inserts: BTreeMap::new(), quiet: Example::count(guide, quiet) }
+    }
+
+    pub fn learn(&mut self, inserts: Vec<Example>) {
+        inserts.into_iter().for_each(|example| *self.inserts.entry(example).or_default() += 1);
+    }
+
+    /// Keeps a bounded number, and the same ones in whatever order cases add theirs.
     pub fn add(&mut self, other: &Self) {
+        const MOST: usize = 1000;
         for (own, theirs) in [(&mut self.inserts, &other.inserts), (&mut self.quiet, &other.quiet)]
         {
-            theirs
-                .iter()
-                .for_each(|(example, count)| *own.entry(example.clone()).or_default() += count);
+            theirs.iter().for_each(|(it, count)| *own.entry(it.clone()).or_default() += count);
+            while own.len() > MOST {
+                own.pop_last();
+            }
         }
-        self.moves.extend(other.moves.iter().cloned());
     }
 }
 
 impl Example {
     pub fn new(decision: &Json, before: &Observation) -> Self {
-        let player = super::original::makers(decision, before).into_iter().next();
+        let player = makers(decision, before).into_iter().next();
         Self { phase: before.phase().to_owned(), player, decision: decision.clone() }
+    }
+
+    /// The decisions of these old steps, with how often each was made.
+    pub fn count(guide: &Guide, steps: impl Iterator<Item = usize>) -> BTreeMap<Self, usize> {
+        let mut counts = BTreeMap::new();
+        for step in steps {
+            if let Some(Action::Decision(decision)) = guide.action(step) {
+                *counts.entry(Self::new(decision, &guide.seen[step - 1])).or_default() += 1;
+            }
+        }
+        counts
     }
 
     /// A decision that the user gave.
@@ -56,14 +80,6 @@ impl Example {
             }
             _ => vec![self.decision.clone()],
         }
-    }
-
-    /// The same for whoever makes it.
-    pub fn anonymous(mut self) -> Self {
-        if let Some(player) = self.player.take() {
-            self.decision = renamed(&self.decision, &player, PLAYER);
-        }
-        self
     }
 }
 

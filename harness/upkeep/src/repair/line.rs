@@ -1,227 +1,216 @@
-//! One way of playing the old game on the new engine, as far as it has got.
+//! One way of playing the old game on the new engine, as far as it has got, and what that costs.
 
-use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::GiveUp;
-use super::distance::{Drift, SAME};
-use super::driver::PositionId;
-use super::offers::Offer;
-use super::original::changes_hands;
-use super::search::{REACH, Search};
-use quiver_replay::play::{Action, Step};
+use super::lessons::Example;
+use super::search::Search;
+use super::tree::PositionId;
+use crate::alignment::{Drift, EXACT, OUT_OF_STEP, REACH, SAME, changes_hands};
+use quiver_replay::play::Action;
 
-/// What edits cost, on the scale of distances. A lost decision costs more than a new one.
+/// What edits cost where the game does not rejoin its old course, on the scale of distances.
 const DROP: f64 = 1.5;
-const QUIET_DROP: f64 = 0.5;
+const IDLE_DROP: f64 = 0.25;
 const INSERT: f64 = 0.75;
-/// For the second and later decisions of a run that moves as one.
-const MOVE_ALONG: f64 = 0.05;
-/// For standing in another phase than the old game did, or at another player's turn.
-pub(super) const OUT_OF_STEP: f64 = 2.0;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Line {
-    pub position: PositionId,
+    pub at: PositionId,
     /// The old step that the position should stand for. Those up to it are played or dropped.
     pub step: usize,
     /// Old steps after it that were played early.
     pub early: BTreeSet<usize>,
-    /// Those of them that the last step brought it past.
-    pub just_passed: Vec<usize>,
     pub dropped: BTreeSet<usize>,
-    /// Old phases with the names that they have turned out to have now.
-    pub renamed: BTreeSet<(String, String)>,
-    /// The old dice that have been rolled, by step and place, with the position that each was rolled from.
-    pub claimed: BTreeMap<(usize, usize), PositionId>,
-    pub anchor: Rc<Anchor>,
-    /// Of its edits since the last trouble.
+    /// The old dice that have been rolled, by step and place.
+    pub claimed: BTreeSet<(usize, usize)>,
+    /// The old step whose decision led here.
+    pub made: Option<usize>,
+    /// The differences at the last position that stood for an old one.
+    pub drift: Rc<Drift>,
+    pub detour: Option<Detour>,
+    /// Of the detours that it has finished since the search last chose.
     pub cost: f64,
+    /// The inserts after which it has rejoined since then.
+    pub proven: Vec<Example>,
+    pub lost: usize,
+    /// It stands for the old play's last step, however badly.
+    pub is_over: bool,
 }
 
-/// The last position from which an old decision was played, and the old step that it stood for.
-#[derive(Default)]
-pub(super) struct Anchor {
-    pair: Option<(PositionId, usize)>,
-    drift: OnceCell<Drift>,
+/// Edits that have not yet brought a line back to a step of the old play.
+#[derive(Clone, Default)]
+pub(super) struct Detour {
+    /// The old step at which it began, and whether only the decision was wrong there.
+    pub from: usize,
+    pub was_forbidden: bool,
+    pub inserts: Vec<Example>,
+    pub drops: Drops,
+    /// How far down the lists of offers it has gone. It orders the search, and is no cost.
+    pub doubt: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Drops {
+    pub cost: f64,
+    /// Those that changed the state.
+    deeds: usize,
 }
 
 /// An old step from which play could go on, once those before it are dropped.
 #[derive(Clone, Copy)]
 pub(super) struct Landing {
     pub step: usize,
-    pub drops: usize,
     pub distance: f64,
-    /// The distance, and what the drops lose.
+    pub drops: Drops,
+    /// What the detour costs if it ends here.
     pub cost: f64,
 }
 
 impl Line {
-    pub fn start() -> Self {
-        Self {
-            position: 0,
-            step: 0,
-            early: BTreeSet::new(),
-            just_passed: Vec::new(),
-            dropped: BTreeSet::new(),
-            renamed: BTreeSet::new(),
-            claimed: BTreeMap::new(),
-            anchor: Rc::default(),
-            cost: 0.0,
+    pub fn advance(&mut self) {
+        self.step += 1;
+        while self.early.remove(&(self.step + 1)) {
+            self.step += 1;
         }
     }
 
+    /// Drops what precedes the landing, and ends the detour unless a move is still under way.
     pub fn land(&mut self, landing: Landing) {
         while self.step < landing.step {
             self.dropped.insert(self.step + 1);
             self.advance();
         }
-        self.cost += landing.cost - landing.distance;
-    }
-
-    fn advance(&mut self) {
-        self.step += 1;
-        self.just_passed.clear();
-        while self.early.remove(&(self.step + 1)) {
-            self.step += 1;
-            self.just_passed.push(self.step);
+        self.dropped.retain(|step| step + REACH > landing.step);
+        let Some(detour) = self.detour.take() else { return };
+        if !self.early.is_empty() {
+            self.detour = Some(Detour { drops: landing.drops, ..detour });
+        } else if landing.distance < EXACT {
+            self.proven.extend(detour.inserts);
+        } else {
+            self.cost += landing.cost;
+            self.lost += landing.drops.deeds;
         }
     }
 }
 
 impl Search<'_> {
-    pub fn has_ended(&self, line: &Line) -> bool {
-        line.step == self.original.last_step()
+    /// Whether the old play was in this phase at a step, with this player to decide.
+    pub fn is_in_step(&self, line: &Line, step: usize) -> bool {
+        self.guide.seen[step].phase() == self.tree[line.at].seen.phase()
+            && self.has_same_player(line, step)
     }
 
-    pub fn is_in_phase(&self, line: &Line, step: usize) -> bool {
-        let (old, new) =
-            (self.original.seen[step].phase(), self.driver[line.position].seen.phase());
-        old == new || line.renamed.iter().any(|renamed| renamed.0 == old && renamed.1 == new)
+    pub fn has_same_player(&self, line: &Line, step: usize) -> bool {
+        let (then, now) = (&self.guide.seen[step], &self.tree[line.at].seen);
+        match self.guide.action(step + 1) {
+            Some(action) => !changes_hands(action, then, now),
+            None => {
+                then.to_act() == now.to_act() && then.result().is_some() == now.result().is_some()
+            }
+        }
     }
 
-    /// Whether an old step's decision is still its player's, and is not known to be refused.
-    pub fn may_play(&self, line: &Line, step: usize) -> bool {
-        let (position, then) = (&self.driver[line.position], &self.original.seen[step - 1]);
-        let action = &self.play.steps[step - 1].action;
+    /// Whether nothing known speaks against making the decision that followed an old step.
+    pub fn is_allowed(&self, line: &Line, step: usize) -> bool {
+        let (position, then) = (&self.tree[line.at], &self.guide.seen[step]);
+        let Some(action) = self.guide.action(step + 1) else { return true };
         // A play may spell a decision otherwise than `legal` does.
         let is_delisted = match (action, position.seen.legal(), then.legal()) {
-            (Action::Decision(decision), Some(now), Some(then)) => {
-                !now.contains(decision) && then.contains(decision)
-            }
+            (Action::Decision(it), Some(now), Some(then)) => !now.contains(it) && then.contains(it),
             _ => false,
         };
-        !is_delisted
-            && position.rejection(action).is_none()
-            && !changes_hands(action, then, &position.seen)
-    }
-
-    /// Whether it is the right phase and player for the next old decision, and yet it cannot be played.
-    pub fn is_forbidden(&self, line: &Line) -> bool {
-        let (then, now) = (&self.original.seen[line.step], &self.driver[line.position].seen);
-        self.play.action_at(line.step + 1).is_some_and(|action| !changes_hands(action, then, now))
-            && self.is_in_phase(line, line.step)
-            && !self.may_play(line, line.step + 1)
+        !is_delisted && position.rejection(action).is_none()
     }
 
     /// Whether the old play could go on from `step` here, or end here.
     pub fn fits(&self, line: &Line, step: usize) -> bool {
-        let (then, now) = (&self.original.seen[step], &self.driver[line.position].seen);
-        self.is_in_phase(line, step)
-            && if step < self.original.last_step() {
-                self.may_play(line, step + 1)
-            } else {
-                then.to_act() == now.to_act() && then.result().is_some() == now.result().is_some()
-            }
+        self.is_in_step(line, step) && self.is_allowed(line, step)
     }
 
-    pub fn distance(&self, anchor: &Anchor, position: PositionId, step: usize) -> f64 {
-        let drift = || {
-            anchor
-                .pair
-                .map(|(position, step)| self.original.drift(step, &self.driver[position].seen))
-                .unwrap_or_default()
-        };
-        self.original
-            .distance(step, &self.driver[position].seen, || anchor.drift.get_or_init(drift))
+    pub fn distance(&self, line: &Line, step: usize) -> f64 {
+        self.guide.distance(step, &self.tree[line.at].seen, &line.drift)
     }
 
-    /// The cheapest old step to go on from, no earlier than `first`.
-    pub fn landing(&self, line: &Line, first: usize) -> Option<Landing> {
-        let last = self.original.last_step();
-        let is_over = self.driver[line.position].seen.result().is_some();
-        let reach = if is_over { last } else { last.min(line.step + line.early.len() + REACH) };
-        let (mut best, mut drops, mut loss) = (None::<Landing>, 0, 0.0);
+    /// How far a detour still is from doing what the old play did there.
+    pub fn shortfall(&self, line: &Line) -> f64 {
+        let after = || self.distance(line, self.guide.last_step().min(line.step + 1));
+        match &line.detour {
+            _ if !line.early.is_empty() => 0.0,
+            Some(detour) if detour.was_forbidden && detour.from == line.step => after(),
+            _ => after().min(self.distance(line, line.step)),
+        }
+    }
+
+    /// The cheapest old step to go on from. It never passes a decision that could be played here.
+    pub fn landing(&self, line: &Line, detour: &Detour) -> Option<Landing> {
+        let (last, has_result) =
+            (self.guide.last_step(), self.tree[line.at].seen.result().is_some());
+        let reach = if has_result { last } else { last.min(line.step + line.early.len() + REACH) };
+        let (mut best, mut drops) = (None::<Landing>, detour.drops);
         for step in (line.step..=reach).filter(|step| !line.early.contains(&(step + 1))) {
-            let penalty = match step {
-                _ if step < first => None,
-                _ if self.fits(line, step) => Some(0.0),
-                _ => (step == last && (is_over || drops <= 1)).then_some(OUT_OF_STEP),
+            let fits = self.fits(line, step) || self.crash(line, step).is_some();
+            let has_got_somewhere = step > line.step
+                || line.early.is_empty() && (step > detour.from || !detour.was_forbidden);
+            let distance = match self.is_in_step(line, step) {
+                true => (fits || has_got_somewhere).then(|| self.distance(line, step)),
+                false if step == last && (has_result || drops.cost <= DROP) => {
+                    Some(OUT_OF_STEP + self.distance(line, step))
+                }
+                false => self.after_a_counterpart(line, detour, step),
             };
-            if let Some(penalty) = penalty {
-                let distance = penalty + self.distance(&line.anchor, line.position, step);
-                // What the engine has done by itself is not lost.
-                let cost = distance + loss * distance.clamp(0.01, 1.0);
-                if best.is_none_or(|best| cost < best.cost) {
-                    best = Some(Landing { step, drops, distance, cost });
-                }
-                if distance < SAME {
-                    break;
-                }
+            let landing = distance.map(|distance| Landing::new(step, distance, drops, detour));
+            best = [best, landing].into_iter().flatten().min_by(|a, b| a.cost.total_cmp(&b.cost));
+            if fits || step == last {
+                break;
             }
-            drops += 1;
-            loss += if step < last && self.original.is_quiet(step + 1) { QUIET_DROP } else { DROP };
+            if !(step == line.step && self.has_just_made(line, detour, step + 1)) {
+                drops = self.dropping(drops, step + 1);
+            }
         }
         best
     }
 
-    /// Plays the next old decision, and says whether the engine took it.
-    pub fn keep(&mut self, line: &mut Line) -> Result<bool, GiveUp> {
-        let source = line.step + 1;
-        let Some(reached) =
-            self.driver.apply(line.position, self.play.steps[line.step].clone(), Some(source))?
-        else {
-            return Ok(false);
-        };
-        line.anchor =
-            Rc::new(Anchor { pair: Some((line.position, line.step)), ..Anchor::default() });
-        line.position = reached;
-        line.advance();
-        self.claim_rolls(line);
-        Ok(true)
+    /// Where dropping the next decision, though it can be played, leaves the game just as it was.
+    pub fn landing_past_a_pass(&self, line: &Line) -> Option<Landing> {
+        let step = Some(line.step + 1).filter(|&step| self.fits(line, step))?;
+        let distance = Some(self.distance(line, step)).filter(|&distance| distance < EXACT)?;
+        Some(Landing::new(step, distance, Drops::default(), &Detour::default()))
     }
 
-    /// Plays an offer, and says whether the engine took it with no new violation.
-    pub fn take(&mut self, line: &mut Line, offer: &Offer) -> Result<bool, GiveUp> {
-        let from = &self.driver[line.position];
-        let (step, source) = match offer {
-            &Offer::Move(source) => (self.play.steps[source - 1].clone(), Some(source)),
-            Offer::Insert(action) => {
-                // It may roll the dice that the step before it used to, or the one that it replaces.
-                let rolls = match from.unused_rolls() {
-                    [] if self.is_forbidden(line) => &self.play.steps[line.step].rolls[..],
-                    unused => unused,
-                };
-                (Step { rolls: rolls.iter().cloned().collect(), ..Step::new(action.clone()) }, None)
-            }
-        };
-        let follows_on = source.is_some() && source == from.source.map(|before| before + 1);
-        let violations = from.seen.violations.len();
-        let Some(reached) = self.driver.apply(line.position, step, source)? else {
-            return Ok(false);
-        };
-        if source.is_none() && self.driver[reached].seen.violations.len() > violations {
-            return Ok(false);
-        }
-        line.position = reached;
-        line.cost += if follows_on { MOVE_ALONG } else { INSERT };
-        match source {
-            Some(source) if source > line.step => drop(line.early.insert(source)),
-            Some(source) => drop(line.dropped.remove(&source)),
-            None => {}
-        }
-        self.mend_rolls(line)?;
-        Ok(true)
+    /// Once the engine has done just what the next old decision did, the phase's name is no matter.
+    fn after_a_counterpart(&self, line: &Line, detour: &Detour, step: usize) -> Option<f64> {
+        let may_be = step == line.step + 1
+            && !detour.inserts.is_empty()
+            && self.has_same_player(line, step)
+            && (!self.guide.is_quiet(step) || self.has_just_made(line, detour, step));
+        may_be.then(|| self.distance(line, step)).filter(|&distance| distance < SAME)
+    }
+
+    /// Whether the last insert was this old step's own decision, in a phase of another name.
+    fn has_just_made(&self, line: &Line, detour: &Detour, step: usize) -> bool {
+        let last = self.tree[line.at].from.as_ref().map(|(_, made)| &made.action);
+        detour.inserts.len() == 1 && line.made.is_none() && last == self.guide.action(step)
+    }
+
+    fn dropping(&self, drops: Drops, step: usize) -> Drops {
+        let was_forced = self.guide.seen[step - 1].legal().is_some_and(|legal| legal.len() == 1);
+        let is_deed = !self.guide.is_quiet(step);
+        let cost = if is_deed && !was_forced { DROP } else { IDLE_DROP };
+        Drops { cost: drops.cost + cost, deeds: drops.deeds + usize::from(is_deed) }
+    }
+}
+
+impl Landing {
+    /// What the engine has done by itself, or by other decisions, is not lost.
+    fn new(step: usize, distance: f64, drops: Drops, detour: &Detour) -> Self {
+        let edits = drops.cost + INSERT * detour.inserts.len() as f64;
+        let share = if distance < EXACT { 0.0 } else { distance.min(1.0) };
+        Self { step, distance, drops, cost: distance + edits * share }
+    }
+
+    /// If the position is as like the present step, only drops that are few count as evidence.
+    pub fn doubt(&self) -> f64 {
+        (self.drops.cost - 2.0 * IDLE_DROP).max(0.0)
     }
 }

@@ -1,45 +1,38 @@
 //! Edits plays that the engine no longer follows, so that they go on to their ends.
 //!
-//! The old observations guide the [search](search) for edits, and are then [carried](carry) over to
-//! the new play. Nothing that had an expectation is recorded anew, so whatever else has changed
-//! still fails the next run.
+//! The old observations guide the [search] for edits, and are then carried over to the new play.
+//! Nothing that had an expectation is recorded anew, so whatever else has changed still fails.
 
-mod align;
-mod carry;
-mod contrast;
+mod case;
+mod cause;
 mod dice;
-mod distance;
-mod driver;
-mod layout;
+mod draft;
 mod lessons;
 mod line;
+mod lookahead;
 mod offers;
-mod original;
-mod rewrite;
+mod reach;
 mod search;
-mod trial;
+mod tree;
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-pub use contrast::{Contrast, contrast};
-pub use layout::{Edit, EditKind};
-pub use original::changes_hands;
+use serde::Serialize;
 
-use self::carry::Carrier;
-use self::layout::Layout;
+use self::case::Attempt;
 use self::lessons::Lessons;
-use self::original::Original;
-use self::search::Search;
-use quiver_replay::corpus::{Case, CaseFile};
-use quiver_replay::engine::{Capability, Pace, Session, Stop};
-use quiver_replay::expected::{Expected, ReplyHash, Writer};
-use quiver_replay::judge::{Criteria, KnownFailure, KnownFailures};
-use quiver_replay::observation::with_sorted_sets;
+pub use self::reach::Reach;
+use crate::alignment::Edit;
+use quiver_replay::bugs::Bugs;
+use quiver_replay::changes::Tally;
+use quiver_replay::corpus::CaseFile;
+use quiver_replay::cursor::Lost;
+use quiver_replay::engine::Stop;
 use quiver_replay::pool::{Jobs, Sessions};
-use quiver_replay::rewrite::{Basis, NewCase, StepMap};
-use quiver_replay::{Engine, Error, Json, Observation, Play, Result, Verdict};
+use quiver_replay::rewrite::{Fate, Proposal, Rewrite};
+use quiver_replay::{Error, Json, Problem, Result};
 
 #[derive(Debug, Clone)]
 pub struct Options {
@@ -47,303 +40,169 @@ pub struct Options {
     pub inserts: Vec<Json>,
     /// How long to search in one case. Plain replaying does not count.
     pub time: Duration,
+    /// Whether a bot finishes a play that cannot be brought to its end.
+    pub plays_on: bool,
+    /// By case, the changes of the chosen causes. Only the edits that these call for are made.
+    pub causes: Option<BTreeMap<String, Vec<Tally>>>,
 }
 
-/// What a case needs.
-#[derive(Debug)]
-pub enum Need {
-    Nothing,
-    Repair(Box<Repair>),
-    /// It cannot be brought to its end, for this reason.
-    Hopeless(String),
-}
-
-/// A case's new play and expectations, not yet written.
-#[derive(Debug)]
-pub struct Repair {
-    /// As it was read. If its play was edited by hand, its expectations do not belong to it.
-    pub case: Case,
-    pub play: Play,
-    pub expected: Expected,
+/// What was done to one case.
+#[derive(Debug, Serialize)]
+pub struct Repaired {
+    pub case: String,
+    pub by_hand: bool,
+    /// The length of the new play.
+    pub decisions: usize,
     pub edits: Vec<Edit>,
-    pub was_edited_by_hand: bool,
-    /// Decisions dropped or replaced at places where the game did not rejoin its old observations.
+    /// The new steps that had no expectation to carry over.
+    pub recorded: Vec<usize>,
     pub lost: usize,
+    /// Steps that are otherwise as they were, whose dice got their old faces back.
+    pub rerolled: usize,
+    /// Decisions that a bot added at the end.
+    pub played_on: usize,
     /// The first new step at which the engine does not show what is expected.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub differs_at: Option<usize>,
-    /// The decisions that the search sent to the engine.
-    pub effort: usize,
-    layout: Layout,
+    /// Decisions that the search sent to the engine.
+    pub sent: usize,
+    /// Whether only a run can tell if it passes.
+    #[serde(skip)]
+    pub may_fail: bool,
 }
 
-/// Why a search ended without a repair.
+pub struct Repairs {
+    /// One for each case, in their order.
+    pub fates: Vec<Fate<Repaired>>,
+    /// By engine, what no case of the corpus reaches any more.
+    pub uncovered: BTreeMap<String, Reach>,
+}
+
+/// What keeps a search from the end of a play.
+enum Obstacle {
+    NoWay(String),
+    Time,
+    Losses,
+    /// The engine fails on a decision of this kind.
+    Crash {
+        kind: String,
+        what: String,
+    },
+}
+
+/// Why a case gets no repair at all.
 enum GiveUp {
-    Because(String),
+    Because(Problem),
+    /// The engine did not come to one of its positions a second time.
+    Unrepeatable,
     Error(Error),
 }
 
-/// Finds what each case needs, and gives it to `finish` at once, in some worker's thread.
-///
-/// Cases go in waves, the smallest first, and each wave knows what the earlier ones learnt. So
-/// results do not depend on the number of jobs.
-pub fn repair_all<R: Send>(
-    files: &[CaseFile],
-    failures: &KnownFailures,
-    options: &Options,
-    jobs: Jobs,
-    finish: impl Fn(&CaseFile, Need) -> Result<R> + Sync,
-) -> Result<Vec<R>> {
-    let mut waiting: Vec<usize> = (0..files.len()).collect();
-    waiting.sort_by_cached_key(|&at| files[at].size());
-    let mut known: HashMap<&str, Lessons> = HashMap::new();
-    let (mut results, mut stuck, mut size) = (Vec::new(), Vec::new(), 1);
-    let mut is_second_try = false;
-    while !waiting.is_empty() {
-        let wave: Vec<_> = waiting.drain(..size.min(waiting.len())).collect();
-        let outcomes = jobs.map(&wave, |sessions, &at| {
-            let lessons = known.get(files[at].engine_name()).cloned().unwrap_or_default();
-            let (need, learnt) =
-                examine(sessions, &files[at], failures.get(&files[at].name), options, &lessons)?;
-            Ok(match need {
-                Need::Hopeless(why) if !is_second_try => {
-                    (Err((why, lessons.inserts.len())), learnt)
-                }
-                need => (Ok(finish(&files[at], need)?), learnt),
-            })
-        })?;
-        for (at, (outcome, learnt)) in wave.into_iter().zip(outcomes) {
-            known.entry(files[at].engine_name()).or_default().add(&learnt);
-            match outcome {
-                Ok(result) => results.push((at, result)),
-                Err((why, inserts_known)) => stuck.push((at, why, inserts_known)),
-            }
-        }
-        size = size.saturating_mul(3);
-        if waiting.is_empty() {
-            // A case that was stuck has another chance if others have since shown what to insert.
-            is_second_try = true;
-            for (at, why, inserts_known) in std::mem::take(&mut stuck) {
-                if known[files[at].engine_name()].inserts.len() > inserts_known {
-                    waiting.push(at);
-                } else {
-                    results.push((at, finish(&files[at], Need::Hopeless(why))?));
-                }
-            }
-        }
-    }
-    results.sort_by_key(|(at, _)| *at);
-    Ok(results.into_iter().map(|(_, result)| result).collect())
+/// What the cases of one engine have shown.
+#[derive(Default, Clone)]
+struct Knowledge {
+    lessons: Lessons,
+    /// The kinds of decision that the engine has taken, and those that it has failed on.
+    taken: BTreeSet<String>,
+    failing: BTreeSet<String>,
+    /// What the repaired cases no longer reach, and what they do.
+    left: Reach,
+    reached: Reach,
 }
 
-fn examine(
-    sessions: &mut Sessions,
-    file: &CaseFile,
-    failure: Option<&KnownFailure>,
-    options: &Options,
-    known: &Lessons,
-) -> Result<(Need, Lessons)> {
-    let mut learnt = Lessons::default();
-    let case = match read(file) {
-        Ok(case) => case,
-        Err(invalid) => return Ok((Need::Hopeless(invalid.to_string()), learnt)),
-    };
-    let session = sessions.get(&case.engine);
-    let repair = if case.expected.steps() == 0 {
-        without_guide(session, &case, failure)
-    } else if case.expected.belongs_to(&case.play) {
-        follow(session, &case, options, known, &mut learnt)
-    } else {
-        align(session, &case).map(Some)
-    };
-    let need = match repair {
-        Ok(None) => Need::Nothing,
-        Ok(Some(repair)) => Need::Repair(repair.into()),
-        Err(GiveUp::Because(why)) => Need::Hopeless(why),
-        Err(GiveUp::Error(error @ Error::Unreadable { .. })) => Need::Hopeless(error.to_string()),
-        Err(GiveUp::Error(error)) => return Err(error),
-    };
-    Ok((need, learnt))
+pub struct Repairer<'a> {
+    pub rewrite: &'a Rewrite,
+    pub bugs: &'a Bugs,
+    pub options: &'a Options,
+    pub jobs: Jobs,
+    /// Every case of the project.
+    pub corpus: &'a [CaseFile],
 }
 
-/// Reads a case even if its play was edited.
-fn read(file: &CaseFile) -> Result<Case> {
-    file.load().or_else(|flaw| {
-        match (file.engine(), file.read_play(), Expected::read(&file.expected_path())) {
-            (Ok(engine), Ok(play), Ok(expected)) => {
-                Ok(Case { file: file.clone(), engine: engine.clone(), play, expected })
-            }
-            _ => Err(flaw),
-        }
-    })
-}
-
-/// Release 0.1 kept no expectations for an open bug's case.
-fn without_guide(
-    session: &mut Session,
-    case: &Case,
-    failure: Option<&KnownFailure>,
-) -> Result<Option<Repair>, GiveUp> {
-    let criteria =
-        Criteria::of_case(case, failure).map_err(|invalid| GiveUp::Because(invalid.to_string()))?;
-    match criteria.judge(session, Pace::Ahead)?.verdict {
-        Verdict::Refused => Err(GiveUp::Because(
-            "it has no expectations to follow. Edit its play, and give that to `quiver repro`"
-                .into(),
-        )),
-        _ => Ok(None),
-    }
-}
-
-/// Searches for the edits that a recorded play needs.
-fn follow(
-    session: &mut Session,
-    case: &Case,
-    options: &Options,
-    known: &Lessons,
-    learnt: &mut Lessons,
-) -> Result<Option<Repair>, GiveUp> {
-    // An open bug's case has expectations only before its failure.
-    let guided = case.expected.steps() - 1;
-    let (old, original) =
-        (case.play.up_to(guided), Original::new(&case.expected, &case.engine.rules)?);
-    let can = session.hello()?;
-    let mut may_save = can.can(Capability::Save);
-    loop {
-        let course = Search::new(session, &old, &original, options, known, may_save)?.run()?;
-        learnt.clone_from(&course.learnt);
-        let layout = Layout::new(&old, &original, &course.steps, &course.seen, &course.sources);
-        if layout.edits.is_empty() {
-            return Ok(None);
-        }
-        let play =
-            rewrite::rewrite(&case.play, guided, &course, &layout, can.can(Capability::Rolls));
-        let hashes = match confirm(&case.engine, &play, &course.seen) {
-            // A save that lacks something which no observation shows has misled the search.
-            Err(GiveUp::Because(_)) if std::mem::take(&mut may_save) => continue,
-            hashes => hashes?,
+impl Repairer<'_> {
+    /// Stages the repair of each case. Each is first tried as if it were alone, so that no other can
+    /// mislead it. One that is stuck then has a second try, with what all the others have shown.
+    pub fn repair(&self, files: &[CaseFile], advance: impl Fn() + Sync) -> Result<Repairs> {
+        let shown = Mutex::new(BTreeMap::<String, Knowledge>::new());
+        let lock = || shown.lock().unwrap_or_else(PoisonError::into_inner);
+        let attempt = |sessions: &mut Sessions, file: &CaseFile, known: &Knowledge| {
+            let (fate, attempt) = self.stage(sessions, file, known)?;
+            let is_staged = matches!(fate, Fate::Changed(..));
+            lock().entry(file.engine_name().to_owned()).or_default().add(&attempt, is_staged);
+            Ok((fate, attempt.is_stuck))
         };
-        let is_lost = |edit: &&Edit| edit.old_step.is_some_and(|step| course.lost.contains(&step));
-        let lost = layout.edits.iter().filter(is_lost).count();
-        let repair = Repair::new(case, play, &original, layout, &course.seen, &hashes);
-        return Ok(Some(Repair { lost, effort: course.effort, ..repair }));
-    }
-}
+        let mut fates = self.jobs.map(files, |sessions, file| {
+            attempt(sessions, file, &Knowledge::default()).inspect(|_| advance())
+        })?;
 
-/// Lines up a play that was edited by hand with the expectations of the play that it was.
-fn align(session: &mut Session, case: &Case) -> Result<Repair, GiveUp> {
-    if case.expected.is_pending() {
-        let why = "its play was edited, and it is an open bug's case. Restore the play, or give it to `quiver repro`";
-        return Err(GiveUp::Because(why.into()));
-    }
-    let original = Original::new(&case.expected, &case.engine.rules)?;
-    let seen: Vec<_> = observe(session, &case.play, case.play.steps.len())?
-        .into_iter()
-        .map(|(seen, _)| seen)
-        .collect();
-    let hashes = confirm(&case.engine, &case.play, &seen)?;
-    let layout = Layout::by_observations(&original, &case.play.steps, &seen);
-    let repair = Repair::new(case, case.play.clone(), &original, layout, &seen, &hashes);
-    Ok(Repair { was_edited_by_hand: true, effort: case.play.steps.len(), ..repair })
-}
-
-/// Checks that a fresh process shows the same, and gives the hashes of its replies.
-fn confirm(
-    engine: &Arc<Engine>,
-    play: &Play,
-    seen: &[Observation],
-) -> Result<Vec<Option<ReplyHash>>, GiveUp> {
-    let again = observe(&mut Session::new(engine), play, seen.len() - 1)?;
-    let agrees = seen
-        .iter()
-        .zip(&again)
-        .all(|(seen, (again, _))| engine.rules.compare(&seen.compared, &again.compared).is_empty());
-    if !agrees {
-        return Err(GiveUp::not_repeatable());
-    }
-    let is_same_reply = |(seen, (again, hash)): (&Observation, &(Observation, ReplyHash))| {
-        (again.violations.is_empty()
-            && with_sorted_sets(&seen.compared) == with_sorted_sets(&again.compared))
-        .then_some(*hash)
-    };
-    Ok(seen.iter().zip(&again).map(is_same_reply).collect())
-}
-
-/// Plays up to a step. Assertions and invariants are left for the next run to judge.
-fn observe(
-    session: &mut Session,
-    play: &Play,
-    last: usize,
-) -> Result<Vec<(Observation, ReplyHash)>, GiveUp> {
-    let mut feed = session.feed(&play.start, &play.steps[..last], Pace::Ahead);
-    let each = (0..=last).map(|step| {
-        let reply = feed.next_hash().and_then(|hash| Ok((feed.observation()?, hash)));
-        reply
-            .map_err(|stop| GiveUp::stopped(&format!("the edited play stops at step {step}"), stop))
-    });
-    each.collect()
-}
-
-impl Repair {
-    fn new(
-        case: &Case,
-        play: Play,
-        original: &Original,
-        layout: Layout,
-        seen: &[Observation],
-        hashes: &[Option<ReplyHash>],
-    ) -> Self {
-        let rules = original.rules;
-        let (mut writer, mut differs_at) = (Writer::new(rules), None);
-        let expectations = Carrier { original, layout: &layout, seen }.expectations();
-        for (step, expected) in expectations.iter().enumerate() {
-            let actual = &seen[step].compared;
-            let is_exact = with_sorted_sets(expected) == with_sorted_sets(actual);
-            writer.push(
-                expected,
-                hashes[step].filter(|_| is_exact && rules.unusable_keys(actual).is_none()),
-            );
-            if differs_at.is_none() && !is_exact && !rules.compare(expected, actual).is_empty() {
-                differs_at = Some(step);
-            }
+        let mut known = lock().clone();
+        for (engine, known) in &mut known {
+            known.failing.retain(|kind| !known.taken.contains(kind));
+            reach::keep_kinds_that_never_work(
+                &mut known.failing,
+                self.cases_of(engine),
+                self.jobs,
+            )?;
         }
-        let beyond = if case.expected.is_pending() { case.expected.phases() } else { &[] };
-        let expected = writer.finish(&play).also_visiting(beyond);
-        let edits = layout.edits.clone();
-        Self {
-            case: case.clone(),
-            play,
-            expected,
-            edits,
-            was_edited_by_hand: false,
-            lost: 0,
-            differs_at,
-            effort: 0,
-            layout,
+        let stuck = (0..files.len()).filter(|&at| {
+            let known = &known[files[at].engine_name()];
+            fates[at].1 && (files.len() > 1 || !known.failing.is_empty())
+        });
+        let stuck: Vec<_> = stuck.collect();
+        let again = self.jobs.map(&stuck, |sessions, &at| {
+            attempt(sessions, &files[at], &known[files[at].engine_name()])
+        })?;
+        stuck.into_iter().zip(again).for_each(|(at, fate)| fates[at] = fate);
+
+        let fates: Vec<_> = fates.into_iter().map(|(fate, _)| fate).collect();
+        let staged = files.iter().zip(&fates).filter(|(_, fate)| matches!(fate, Fate::Changed(..)));
+        let staged: BTreeSet<_> = staged.map(|(file, _)| &file.name).collect();
+        let mut uncovered = BTreeMap::new();
+        for (engine, Knowledge { mut left, reached, .. }) in std::mem::take(&mut *lock()) {
+            left.remove(&reached);
+            let others = self.cases_of(&engine).into_iter().filter(|it| !staged.contains(&it.name));
+            left.remove_what_they_reach(others.collect(), self.jobs)?;
+            uncovered.extend((!left.is_empty()).then_some((engine, left)));
         }
+        Ok(Repairs { fates, uncovered })
     }
 
-    /// The new steps that stand for no old one, and so were recorded.
-    pub fn recorded(&self) -> Vec<usize> {
-        (0..self.layout.stands_for.len())
-            .filter(|&step| self.layout.stands_for[step].is_none())
-            .collect()
+    fn stage(
+        &self,
+        sessions: &mut Sessions,
+        file: &CaseFile,
+        known: &Knowledge,
+    ) -> Result<(Fate<Repaired>, Attempt)> {
+        let mut attempt = Attempt::default();
+        let case = match case::read(file) {
+            Ok(case) => case,
+            Err(invalid) => return Ok((Fate::Declined(Problem::from(&invalid)), attempt)),
+        };
+        let fate = match attempt.propose(sessions.get(&case.engine), &case, self, known)? {
+            Proposal::Unchanged => Fate::Unchanged,
+            Proposal::Declined(problem) => Fate::Declined(problem),
+            Proposal::New(new, repaired) => match self.rewrite.replace(&case, *new)? {
+                Ok(changed) => Fate::Changed(changed, repaired),
+                Err(problem) => Fate::Declined(problem),
+            },
+        };
+        Ok((fate, attempt))
     }
 
-    /// The steps after the last expectation follow as they were.
-    pub fn new_case(&self) -> NewCase {
-        let beyond = (self.case.expected.steps()..=self.case.play.steps.len()).map(Some);
-        let [mut decisions, observations] =
-            [&self.layout.sources, &self.layout.stands_for].map(|origins| {
-                origins
-                    .iter()
-                    .copied()
-                    .chain(beyond.clone())
-                    .take(self.play.steps.len() + 1)
-                    .collect::<Vec<_>>()
-            });
-        decisions[0] = Some(0);
-        let new = NewCase::new(self.play.clone(), self.expected.clone(), Basis::Stored);
-        NewCase { steps: StepMap { decisions, observations }, ..new }
+    fn cases_of(&self, engine: &str) -> Vec<&CaseFile> {
+        self.corpus.iter().filter(|file| file.engine_name() == engine).collect()
+    }
+}
+
+impl Knowledge {
+    fn add(&mut self, attempt: &Attempt, is_staged: bool) {
+        self.lessons.add(&attempt.lessons);
+        self.taken.extend(attempt.reached.decisions.iter().cloned());
+        self.failing.extend(attempt.failing_kind.clone());
+        if is_staged {
+            self.left.add(&attempt.left);
+            self.reached.add(&attempt.reached);
+        }
     }
 }
 
@@ -351,19 +210,22 @@ impl GiveUp {
     fn stopped(what: &str, stop: Stop) -> Self {
         match stop {
             Stop::Abort(error) => Self::Error(error),
-            stop => Self::Because(format!("{what}: {stop}")),
+            stop => Self::Because(Problem::new(format!("{what}: {stop}"))),
         }
-    }
-
-    fn not_repeatable() -> Self {
-        Self::Because(
-            "the engine plays it differently from one time to the next. Run `quiver doctor`".into(),
-        )
     }
 }
 
 impl From<Error> for GiveUp {
     fn from(error: Error) -> Self {
         Self::Error(error)
+    }
+}
+
+impl From<Lost> for GiveUp {
+    fn from(lost: Lost) -> Self {
+        match lost {
+            Lost::Stopped(Stop::Abort(error)) => Self::Error(error),
+            _ => Self::Unrepeatable,
+        }
     }
 }

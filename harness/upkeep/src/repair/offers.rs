@@ -1,12 +1,13 @@
 //! What to play where the engine will not take the next old decision, likeliest first.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use super::GiveUp;
 use super::lessons::{Example, likeliest};
 use super::line::Line;
-use super::original::changes_hands;
-use super::search::{REACH, Search};
+use super::search::Search;
+use crate::alignment::REACH;
 use quiver_replay::Json;
 use quiver_replay::play::Action;
 
@@ -20,128 +21,160 @@ pub(super) enum Offer {
     /// The decision of this old step, out of its order.
     Move(usize),
     Insert(Action),
+    /// What the game's bot suggests, with this seed.
+    Suggestion(i128),
 }
 
 impl Search<'_> {
     pub fn offers(&self, line: &Line) -> Vec<Offer> {
-        let position = &self.driver[line.position];
-        let (now, then) = (&position.seen, &self.original.seen[line.step]);
-        let inserts = self.inserts(line).into_iter().map(Action::Decision);
+        let position = &self.tree[line.at];
+        // A decision that the engine fails on may only be dropped.
+        if self.failure(line, line.step).is_some()
+            || position.seen.result().is_some()
+            || self.overruns(line)
+        {
+            return Vec::new();
+        }
         // An undo that took back one decision may now have two to take back.
-        let undo = position
-            .step
-            .iter()
-            .map(|step| step.action.clone())
-            .filter(|last| *last == Action::Undo);
-        let inserts = undo.chain(inserts).filter(|action| position.rejection(action).is_none());
+        let undo = position.from.iter().map(|(_, step)| step.action.clone());
+        let undo = undo.filter(|last| *last == Action::Undo);
+        let inserts = undo.chain(self.inserts(line).into_iter().map(Action::Decision));
+        let inserts = inserts.filter(|action| position.rejection(action).is_none());
         let mut offers: Vec<_> = inserts.map(Offer::Insert).collect();
-
-        let (dropped, later) = self.moves(line);
-        let is_in_block = position.source.is_some_and(|step| line.early.contains(&step));
-        // A phase that has led to the expected one before is merely being asked about more often.
-        let is_familiar =
-            now.phase() != then.phase() && self.original.goes(now.phase(), then.phase());
+        if position.seen.legal().is_none_or(|legal| legal.len() > FEW) {
+            let at = offers.len().min(2 * GUESSES);
+            offers.splice(at..at, (1..=GUESSES as i128).map(Offer::Suggestion));
+        }
         let inserts_worked =
-            self.lessons.inserts.keys().any(|example| example.phase == now.phase());
-        let moves_first = is_in_block
-            || self.lessons.moves.contains(now.phase())
-            || !(is_familiar || inserts_worked);
-        let at = if moves_first { 0 } else { offers.len().min(GUESSES) };
-        offers.splice(at..at, later.map(Offer::Move));
-        offers.splice(0..0, dropped.map(Offer::Move));
+            self.lessons.inserts.keys().any(|it| it.phase == position.seen.phase());
+        let was_forbidden = line.early.is_empty() && self.is_in_step(line, line.step);
+        let at = offers.len().min(usize::from(inserts_worked || was_forbidden));
+        offers.splice(at..at, self.later_decision(line).map(Offer::Move));
+        offers.splice(0..0, self.dropped_decision(line).map(Offer::Move));
         offers
     }
 
-    /// The bot's choices, which cost a request and so come after the others have failed.
-    pub fn suggestions(&mut self, line: &Line) -> Result<Vec<Offer>, GiveUp> {
-        let mut offers = Vec::new();
-        if self.driver[line.position].seen.legal().is_none_or(|legal| legal.len() > FEW) {
-            for seed in 1..=GUESSES as i128 {
-                let offer = self
-                    .driver
-                    .suggest(line.position, seed)?
-                    .map(Action::Decision)
-                    .map(Offer::Insert);
-                offers.extend(offer.filter(|offer| !offers.contains(offer)));
+    /// Plays an offer, and says whether the engine took it with no new violation.
+    pub fn take(&mut self, line: &mut Line, offer: &Offer) -> Result<bool, GiveUp> {
+        let (action, rolls, made) = match offer {
+            &Offer::Move(old) => {
+                let step = &self.guide.steps[old - 1];
+                (step.action.clone(), step.rolls.clone(), Some(old))
             }
+            Offer::Insert(action) => (action.clone(), self.spare_dice(line), None),
+            &Offer::Suggestion(seed) => match self.tree.suggest(line.at, seed)? {
+                Some(decision) => (Action::Decision(decision), self.spare_dice(line), None),
+                None => return Ok(false),
+            },
+        };
+        let Some(reached) = self.tree.apply(line.at, &action, &rolls)? else { return Ok(false) };
+        let (before, after) = (&self.tree[line.at].seen, &self.tree[reached].seen);
+        match (made, &mut line.detour) {
+            (Some(old), _) if old > line.step => _ = line.early.insert(old),
+            (Some(old), _) => _ = line.dropped.remove(&old),
+            _ if after.violations.len() > before.violations.len() => return Ok(false),
+            (_, detour) => detour.iter_mut().for_each(|detour| {
+                detour.inserts.push(Example::new(&action.to_json(), before));
+            }),
         }
-        Ok(offers)
+        (line.at, line.made) = (reached, made);
+        self.restore_dice(line, true)?;
+        Ok(true)
     }
 
-    /// The old decisions that this player made on the last visit to this phase and on the next: one
-    /// that was dropped, and one to come. Those of other visits belong to other turns.
-    fn moves(&self, line: &Line) -> (Option<usize>, Option<usize>) {
-        let now = &self.driver[line.position].seen;
-        let was_made_here = |&step: &usize| {
-            let action = &self.play.steps[step - 1].action;
-            *action != Action::Undo
-                && self.is_in_phase(line, step - 1)
-                && !changes_hands(action, &self.original.seen[step - 1], now)
+    /// The old step that the engine may now want first: the next that this player made in this
+    /// phase, unless the old play goes a whole round before it.
+    pub fn later_decision(&self, line: &Line) -> Option<usize> {
+        let then = &self.guide.seen[line.step];
+        let is_as_then = |step: &usize| {
+            let seen = &self.guide.seen[*step];
+            seen.phase() == then.phase() && seen.to_act() == then.to_act()
         };
-        let earlier = (line.step.saturating_sub(REACH) + 1..=line.step).rev();
-        let last_visit = earlier.skip_while(|step| !was_made_here(step)).take_while(was_made_here);
-        let dropped = last_visit
-            .filter(|step| line.dropped.contains(step) && self.may_play(line, *step))
-            .last();
-        let later = (line.step + 1..=self.original.last_step().min(line.step + REACH))
-            .filter(|step| !line.early.contains(step));
-        let mut next_visit =
-            later.skip_while(|step| !was_made_here(step)).take_while(was_made_here);
-        (dropped, next_visit.find(|&step| step > line.step + 1 && self.may_play(line, step)))
+        let ahead = line.step..self.guide.last_step().min(line.step + REACH);
+        let next_round = ahead.clone().skip_while(is_as_then).find(is_as_then);
+        let ahead = ahead.start + 1..next_round.unwrap_or(ahead.end);
+        let ahead = ahead.filter(|step| !line.early.contains(&(step + 1)));
+        let visit = ahead.skip_while(|&step| !self.is_in_step(line, step));
+        let mut visit = visit.take_while(|&step| self.is_in_step(line, step));
+        visit.find(|&step| self.may_move(line, step)).map(|step| step + 1)
+    }
+
+    /// The first old step that was dropped from this player's last visit to this phase.
+    fn dropped_decision(&self, line: &Line) -> Option<usize> {
+        let behind = (line.step.saturating_sub(REACH)..line.step).rev();
+        let visit = behind.skip_while(|&step| !self.is_in_step(line, step));
+        let visit = visit.take_while(|&step| self.is_in_step(line, step));
+        let dropped = visit.filter(|step| line.dropped.contains(&(step + 1)));
+        dropped.filter(|&step| self.may_move(line, step)).last().map(|step| step + 1)
+    }
+
+    fn may_move(&self, line: &Line, after: usize) -> bool {
+        self.guide.action(after + 1) != Some(&Action::Undo) && self.is_allowed(line, after)
+    }
+
+    /// Whether inserts at the play's end have come round to where its last decision was made.
+    fn overruns(&self, line: &Line) -> bool {
+        line.step == self.guide.last_step()
+            && line.step.checked_sub(1).is_some_and(|step| {
+                let is_same_turn = self.is_in_step(line, step)
+                    && self.tree[line.at].from.as_ref().is_some_and(|(before, _)| {
+                        let [before, now] = [*before, line.at].map(|id| &self.tree[id].seen);
+                        before.phase() != now.phase() || before.to_act() != now.to_act()
+                    });
+                is_same_turn && line.made.is_none()
+            })
     }
 
     fn inserts(&self, line: &Line) -> Vec<Json> {
-        let now = &self.driver[line.position].seen;
+        let (now, then) = (&self.tree[line.at].seen, &self.guide.seen[line.step]);
         let legal: Option<BTreeSet<&Json>> = now.legal().map(|legal| legal.iter().collect());
         let best = |decisions: Vec<Json>| {
-            let allowed = decisions
-                .into_iter()
-                .filter(|one| legal.as_ref().is_none_or(|legal| legal.contains(one)));
-            distinct(allowed).take(GUESSES)
+            let is_legal = |one: &Json| legal.as_ref().is_none_or(|legal| legal.contains(one));
+            distinct(decisions.into_iter().filter(is_legal)).take(GUESSES)
         };
         let worked = |here: bool| {
-            let examples = self
-                .lessons
-                .inserts
-                .iter()
-                .filter(|(example, _)| (example.phase == now.phase()) == here);
-            best(likeliest(examples, now))
+            let examples = self.lessons.inserts.iter();
+            best(likeliest(examples.filter(|(it, _)| (it.phase == now.phase()) == here), now))
         };
         let given = self.inserts.iter().flat_map(|decision| Example::given(decision).at(now));
         let quiet = best(likeliest(&self.lessons.quiet, now));
 
-        let mut others: Vec<Json> = match now.legal() {
-            Some(legal) => legal.to_vec(),
+        let mut others: Vec<Json> = match &legal {
+            Some(legal) => legal.iter().copied().cloned().collect(),
             None => {
-                distinct(likeliest(&self.made_in_phase(now.phase()), now).into_iter()).collect()
+                let steps = 1..=self.guide.last_step();
+                let here = steps.filter(|step| self.guide.seen[step - 1].phase() == now.phase());
+                distinct(likeliest(&Example::count(self.guide, here), now).into_iter()).collect()
             }
         };
-        let blocked = self.play.action_at(line.step + 1).filter(|_| self.is_forbidden(line));
-        if let Some(blocked) = blocked.map(|action| action.to_json().canonical()) {
-            let likeness =
-                |other: &Json| (strsim::sorensen_dice(&blocked, &other.canonical()) * 1e6) as u32;
-            others.sort_by_cached_key(|other| (std::cmp::Reverse(likeness(other)), other.clone()));
-        } else if legal.is_some() {
-            others.sort();
+        // The next old decision may only have another spelling, or its phase another name.
+        let next =
+            self.guide.action(line.step + 1).filter(|_| self.has_same_player(line, line.step));
+        let mut alike = Vec::new();
+        if let Some(action @ Action::Decision(decision)) = next {
+            let (text, kind) = (decision.canonical(), self.guide.kind(action));
+            let was_legal: BTreeSet<&Json> = then.legal().unwrap_or_default().iter().collect();
+            others.extend(legal.is_none().then(|| decision.clone()));
+            let kinship = |other: &Json| {
+                let is_same_kind = self.guide.kind(&Action::Decision(other.clone())) == kind;
+                let is_new = !was_legal.is_empty() && !was_legal.contains(other);
+                let likeness = strsim::sorensen_dice(&text, &other.canonical());
+                (other == decision, is_same_kind, is_new, (likeness * 1e6) as u32)
+            };
+            others.sort_by_cached_key(|other| Reverse(kinship(other)));
+            let is_in_place = self.is_in_step(line, line.step);
+            let is_near = |it: &&Json| {
+                is_in_place || *it == decision || legal.is_some() && kinship(it).3 > 600_000
+            };
+            alike.extend(others.iter().filter(is_near).take(GUESSES).cloned());
         }
         others.truncate(if legal.is_some() { usize::MAX } else { FEW });
-        let alike = others
-            .iter()
-            .take(if blocked.is_some() && legal.is_some() { GUESSES } else { 0 })
-            .cloned();
-
-        let ranked = worked(true).chain(given).chain(alike).chain(quiet).chain(worked(false));
-        distinct(ranked.chain(others.iter().cloned())).collect()
-    }
-
-    fn made_in_phase(&self, phase: &str) -> BTreeMap<Example, usize> {
-        let mut made = BTreeMap::new();
-        for (step, before) in self.play.steps.iter().zip(&self.original.seen) {
-            if let (Action::Decision(decision), true) = (&step.action, before.phase() == phase) {
-                *made.entry(Example::new(decision, before)).or_default() += 1;
-            }
-        }
-        made
+        // Where `legal` does not say, the user's word comes before a guess.
+        let (sure, guessed) =
+            if legal.is_some() { (alike, Vec::new()) } else { (Vec::new(), alike) };
+        let ranked =
+            sure.iter().take(1).cloned().chain(worked(true)).chain(given).chain(sure.clone());
+        distinct(ranked.chain(quiet).chain(guessed).chain(worked(false)).chain(others)).collect()
     }
 }
 

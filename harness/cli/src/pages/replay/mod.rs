@@ -133,7 +133,9 @@ impl Replay<'_> {
         later.retain(|(step, _)| *step > first.step && steps.contains(step));
         later.sort_by_key(|(step, _)| step.abs_diff(self.focus()));
         let nearest = later.into_iter().take(MOST_LATER_FAILURES);
-        nearest.map(|(_, born)| Member { outcome, tallies: born.iter().collect() }.failure()).collect()
+        nearest
+            .map(|(_, born)| Member { outcome, tallies: born.iter().collect() }.failure())
+            .collect()
     }
 
     fn focus(&self) -> usize {

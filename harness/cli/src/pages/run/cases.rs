@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use crate::pages::failure::tone;
 use crate::pages::label;
-use crate::pages::replay::replay_command;
 use crate::pages::packed::pack;
+use crate::pages::replay::replay_command;
 use crate::results::Run;
 use crate::terminal::inert;
 

@@ -63,7 +63,8 @@ impl Title {
 pub fn card(run: &Run, cause: &Cause, has_replay: bool) -> Result<String> {
     let (example, failure) = cause.example();
     let (recording, looking) = run.next_commands(cause).into_iter().partition(Next::is_if_meant);
-    let parts = [Part::of_commands(looking), Part::of_facts(run, cause), Part::of_commands(recording)];
+    let parts =
+        [Part::of_commands(looking), Part::of_facts(run, cause), Part::of_commands(recording)];
     let parts = parts.into_iter().flatten().collect();
     Ok(Card { title: Title::of(cause, true), example, failure, parts, has_replay }.render()?)
 }
@@ -93,7 +94,8 @@ impl Line {
     fn of(fact: &Fact) -> Self {
         let shown = |text: &str| inert(&clip(text, LONGEST_FACT));
         let case = fact.case.as_deref();
-        let (before, after) = case.and_then(|it| fact.text.rsplit_once(it)).unwrap_or((&fact.text, ""));
+        let (before, after) =
+            case.and_then(|it| fact.text.rsplit_once(it)).unwrap_or((&fact.text, ""));
         Self { before: shown(before), case: case.map(label), after: shown(after) }
     }
 }

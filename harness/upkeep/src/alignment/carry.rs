@@ -6,16 +6,27 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use super::layout::Layout;
-use super::original::Original;
+use super::{Alignment, Guide};
 use quiver_replay::compare::{Choice, Rules};
 use quiver_replay::{Json, Observation};
 
-pub(super) struct Carrier<'a> {
-    pub original: &'a Original<'a>,
-    pub layout: &'a Layout,
+struct Carrier<'a> {
+    guide: &'a Guide<'a>,
     /// What the engine shows at each new step.
-    pub seen: &'a [Observation],
+    seen: &'a [Observation],
+    stands_for: &'a [Option<usize>],
+    firm: Vec<Option<usize>>,
+    sources: Vec<Option<usize>>,
+    moved: Vec<(usize, usize)>,
+}
+
+impl Alignment {
+    /// The compared members to expect at each new step.
+    pub fn expectations(&self, guide: &Guide, seen: &[Observation]) -> Vec<Json> {
+        let sources = self.sources.iter().map(|source| source.old_step()).collect();
+        let (stands_for, firm, moved) = (&self.stands_for, self.firm(), self.moved().collect());
+        Carrier { guide, seen, stands_for, firm, sources, moved }.expectations()
+    }
 }
 
 /// The steps from one firm step, which is not among them, to the next, in the new play and the old.
@@ -25,23 +36,22 @@ struct Stretch {
 }
 
 impl Carrier<'_> {
-    /// The compared members to expect at each new step.
-    pub fn expectations(&self) -> Vec<Json> {
+    fn expectations(&self) -> Vec<Json> {
         let effects: Vec<_> =
-            self.layout.moved.iter().map(|&(new, old)| self.effects([new], [old])).collect();
+            self.moved.iter().map(|&(new, old)| self.effects([new], [old])).collect();
         let (mut values, mut rolls) = (Vec::new(), self.rolls());
         for stretch in self.stretches() {
-            let has_move = self.layout.moved.iter().any(|(new, _)| stretch.new.contains(new));
+            let has_move = self.moved.iter().any(|(new, _)| stretch.new.contains(new));
             let mut all_effects = HashSet::new();
             if has_move {
                 all_effects = self.effects(stretch.new.clone(), stretch.old.clone());
                 rolls.splice(stretch.new.clone(), self.reordered_rolls(&stretch));
             }
             values.extend(stretch.new.map(|step| {
-                let before_move = self.layout.moved.iter().find(|&&(new, _)| new == step + 1);
-                let loose = match (self.layout.stands_for[step], before_move) {
+                let before_move = self.moved.iter().find(|&&(new, _)| new == step + 1);
+                let loose = match (self.stands_for[step], before_move) {
                     (Some(old), _) if self.is_firm(step) => {
-                        return self.original.seen[old].compared.clone();
+                        return self.guide.seen[old].compared.clone();
                     }
                     (Some(old), _) => self.carried(old, step, |pattern| {
                         self.displaced(step).any(|at| effects[at].contains(pattern))
@@ -65,8 +75,8 @@ impl Carrier<'_> {
     /// An old observation, with the new values at the paths that a move explains. No move explains
     /// `legal`: a wrong choice that nobody took leaves no trace at any later step.
     fn carried(&self, old: usize, new: usize, is_explained: impl Fn(&str) -> bool) -> Json {
-        let (old, new) = (&self.original.seen[old].compared, &self.seen[new].compared);
-        self.original.rules.merge(old, new, |found| {
+        let (old, new) = (&self.guide.seen[old].compared, &self.seen[new].compared);
+        self.guide.rules.merge(old, new, |found| {
             let pattern = found.symptom().pattern;
             take_if(!pattern.starts_with("/legal") && is_explained(&pattern))
         })
@@ -77,7 +87,7 @@ impl Carrier<'_> {
         let (mut first_new, mut first_old) = (0, 0);
         let ends = (0..=last).filter(|&step| self.is_firm(step) || step == last);
         let each = ends.map(|end| {
-            let held = self.layout.stands_for[end].unwrap_or(self.original.last_step());
+            let held = self.stands_for[end].unwrap_or(self.guide.last_step());
             let stretch = Stretch { new: first_new..=end, old: first_old..=held };
             (first_new, first_old) = (end + 1, held + 1);
             stretch
@@ -85,10 +95,10 @@ impl Carrier<'_> {
         each.collect()
     }
 
-    /// The moves, by their place in the layout's list, that are made at a step in only one of the plays.
+    /// The moves, by their place in their list, that are made at a step in only one of the plays.
     fn displaced(&self, step: usize) -> impl Iterator<Item = usize> {
-        let held = self.layout.stands_for[step];
-        let moved = self.layout.moved.iter().enumerate();
+        let held = self.stands_for[step];
+        let moved = self.moved.iter().enumerate();
         moved
             .filter(move |&(_, &(new, old))| {
                 held.is_some_and(|held| (new <= step) != (old <= held))
@@ -98,7 +108,7 @@ impl Carrier<'_> {
 
     /// Whether a step is held to an old observation whole.
     fn is_firm(&self, step: usize) -> bool {
-        self.layout.stands_for[step].is_some() && self.displaced(step).next().is_none()
+        self.firm[step].is_some()
     }
 
     /// The patterns of the paths that these steps change, in either play.
@@ -109,10 +119,10 @@ impl Carrier<'_> {
     ) -> HashSet<String> {
         let changed = |seen: &[Observation], step: usize| {
             let (before, after) = (&seen[step.saturating_sub(1)], &seen[step]);
-            self.original.rules.compare(&before.compared, &after.compared).symptoms
+            self.guide.rules.compare(&before.compared, &after.compared).symptoms
         };
         let new = new.into_iter().flat_map(|step| changed(self.seen, step));
-        let old = old.into_iter().flat_map(|step| changed(&self.original.seen, step));
+        let old = old.into_iter().flat_map(|step| changed(&self.guide.seen, step));
         new.chain(old).map(|symptom| symptom.pattern).collect()
     }
 
@@ -121,12 +131,10 @@ impl Carrier<'_> {
     fn without_lasting_differences(&self, step: usize, mut expected: Json) -> Json {
         let is_firm = |&step: &usize| self.is_firm(step);
         let neighbours = [(0..step).rev().find(is_firm), (step + 1..self.seen.len()).find(is_firm)];
-        for (neighbour, old) in neighbours
-            .into_iter()
-            .flatten()
-            .filter_map(|new| Some((new, self.layout.stands_for[new]?)))
+        for (neighbour, old) in
+            neighbours.into_iter().flatten().filter_map(|new| Some((new, self.stands_for[new]?)))
         {
-            let (rules, old) = (self.original.rules, &self.original.seen[old].compared);
+            let (rules, old) = (self.guide.rules, &self.guide.seen[old].compared);
             let wrong = wrong_values(rules, &self.seen[neighbour].compared, old);
             expected = rules.merge(&expected, old, |found| {
                 take_if(
@@ -142,8 +150,8 @@ impl Carrier<'_> {
     /// The rolls to expect at each new step. Old rolls must still come, at their step or at the
     /// inserted ones after it. Those of dropped steps may come, and a new step may roll its own.
     fn rolls(&self) -> Vec<Vec<Json>> {
-        let Layout { sources, stands_for, .. } = self.layout;
-        let old_rolls = |step: usize| self.original.seen[step].rolls().iter().cloned();
+        let Self { sources, stands_for, .. } = self;
+        let old_rolls = |step: usize| self.guide.seen[step].rolls().iter().cloned();
         let (mut owed, mut first_new, mut first_old) = (Vec::new(), 0, 0);
         let each = self.seen.iter().enumerate().map(|(step, seen)| {
             owed.extend(sources[step].into_iter().flat_map(old_rolls));
@@ -168,17 +176,17 @@ impl Carrier<'_> {
     /// The same where decisions have moved. The old rolls may come at any step of the stretch. One
     /// that never comes is expected in place of a roll that nothing explains, or else at the last step.
     fn reordered_rolls(&self, stretch: &Stretch) -> Vec<Vec<Json>> {
-        let sources = &self.layout.sources[stretch.new.clone()];
+        let sources = &self.sources[stretch.new.clone()];
         let (mut owed, mut spare) = (Vec::new(), Vec::new());
         for old in stretch.old.clone() {
             let pool = if sources.contains(&Some(old)) { &mut owed } else { &mut spare };
-            pool.extend_from_slice(self.original.seen[old].rolls());
+            pool.extend_from_slice(self.guide.seen[old].rolls());
         }
         let rolled = self.seen[stretch.new.clone()].iter().flat_map(Observation::rolls);
         let mut missing = without(&owed, &rolled.cloned().collect::<Vec<_>>()).into_iter();
         let mut explained = [owed, spare].concat();
         let each = stretch.new.clone().map(|step| {
-            let is_inserted = self.layout.sources[step].is_none();
+            let is_inserted = self.sources[step].is_none();
             let rolled = self.seen[step].rolls().iter();
             let mut expected: Vec<_> = rolled
                 .filter_map(|roll| match explained.iter().position(|old| old == roll) {

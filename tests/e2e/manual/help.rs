@@ -12,8 +12,10 @@ fn collect(project: &Project, words: &[&str], helps: &mut BTreeMap<String, Strin
     let mut command = project.command(&[words, &["--help"]].concat());
     command.env("COLUMNS", "100");
     let help = Ran::of(command, "").exits(0).stdout;
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let listed = listed.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
+    // Commands stand between the usage and the options, under one heading or several.
+    let listed = help.lines().skip_while(|line| !line.starts_with("Usage:"));
+    let listed = listed.take_while(|line| !["Arguments:", "Options:"].contains(line));
+    let listed = listed.filter(|line| line.starts_with("  ") && !line.starts_with("   "));
     for name in listed.filter_map(|line| line.split_whitespace().next()) {
         if name != "help" {
             collect(project, &[words, &[name]].concat(), helps);

@@ -1,4 +1,5 @@
 //! The help and the manual say what the commands do.
 
+pub mod commands;
 pub mod help;
 pub mod tour;

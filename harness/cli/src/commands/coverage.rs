@@ -10,7 +10,7 @@ use crate::output::{Exit, Report};
 use crate::replaying::read_known;
 use crate::terminal::{Progress, Screen, Tone, plural, thousands};
 
-/// Count the cases in each phase and at each mark, and name those with none
+/// Count the cases in each phase and mark, and name the gaps
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  quiver coverage\n  quiver coverage --require=starts")]
 pub struct Args {

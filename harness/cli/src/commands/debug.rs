@@ -13,7 +13,7 @@ use crate::context::{Context, NamedPlay};
 use crate::output::{Exit, Report};
 use crate::terminal::{Screen, Tone, clip};
 
-/// Run the engine on this terminal, and stop in its debugger just before a step
+/// Stop in the engine's debugger just before a step
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -11,7 +11,7 @@ use crate::context::{Context, NamedPlay};
 use crate::output::{Exit, Report, check_export, write_file};
 use crate::terminal::Screen;
 
-/// Write the game's own save at a step of a case, or the requests that lead there
+/// Write the game's save at a step, or the requests that lead there
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("what").required(true).multiple(true),

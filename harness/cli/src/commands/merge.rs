@@ -15,7 +15,7 @@ use crate::terminal::plural;
 
 const MOST_NAMED: usize = 10;
 
-/// Join the results of a run's shards into one summary, JUnit file and page
+/// Join the results of a run's shards
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  quiver run --shard 1/2 --results shards/1.json\n  quiver run --shard 2/2 --results shards/2.json\n  quiver merge shards/*.json --junit junit.xml --html run.html"

@@ -15,7 +15,7 @@ use crate::replaying::read_known;
 use crate::rewriting::{self, Left};
 use crate::terminal::{Screen, Tone, clip, plural, shell_word, show_rewritten};
 
-/// Rewrite cases for a member, phase, decision or setup that is now spelt otherwise
+/// Respell a member, phase, decision or setup in the cases
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  quiver migrate --rename '/state/units/*/hp=health'\n  quiver migrate --phase combat=battle\n  quiver migrate --decision 'if .do == \"march\" then .do = \"walk\" end'"

@@ -16,6 +16,7 @@ mod find;
 mod init;
 mod merge;
 mod migrate;
+mod overview;
 mod record;
 mod release;
 mod repair;
@@ -36,7 +37,7 @@ mod wargame;
 use std::sync::Once;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use quiver_system::{interrupt, lock};
 
 use crate::context::Context;
@@ -142,7 +143,8 @@ fn dispatch(command: Command, context: &Context) -> Result<Exit> {
 
 pub fn main() -> Exit {
     let wants_json = std::env::args_os().any(|argument| argument == "--json");
-    let cli = match Cli::try_parse() {
+    let matches = overview::with_overview(Cli::command()).try_get_matches();
+    let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() && wants_json => {
             return complain(error.to_string().trim(), true);
@@ -195,8 +197,6 @@ fn complain(message: &str, json: bool) -> Exit {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     fn check_examples(command: &clap::Command, name: &str) {

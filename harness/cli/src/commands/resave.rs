@@ -10,7 +10,7 @@ use crate::replaying::read_known;
 use crate::rewriting::{self, Left, Note};
 use crate::terminal::{Screen, plural};
 
-/// Rewrite saves in the engine's current format, if every observation stays the same
+/// Rewrite saves in the engine's current format
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  quiver resave '*'")]
 pub struct Args {

@@ -1,6 +1,6 @@
 //! `quiver show`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use quiver_replay::corpus::Case;

@@ -23,7 +23,7 @@ use crate::terminal::{Prompt, Screen, Tone, shell_word, warn};
 use line::{HELP, Line};
 use session::TrySession;
 
-/// Step through a game by hand, make decisions, add assertions, and keep the result as a case
+/// Play by hand, add assertions, and keep the result as a case
 #[derive(clap::Args)]
 #[command(after_help = format!("\
 Examples:

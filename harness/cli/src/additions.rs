@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use quiver_replay::compare::Change;
-use quiver_replay::corpus::{Changes, Stored};
+use quiver_replay::corpus::Changes;
 use quiver_replay::recording::Recording;
+use quiver_replay::rewrite::Stored;
 use quiver_replay::{Engine, Error, Failure, Play, Project, Verdict};
 use serde::Serialize;
 

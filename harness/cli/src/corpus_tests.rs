@@ -76,7 +76,7 @@ fn cases_of(project: &Project, name: &str) -> Result<Vec<CaseFile>> {
 }
 
 fn test(case: CaseFile, known: &Known) -> Result<Completion, Failed> {
-    let runner = Runner { jobs: Jobs::new(None), known: &known.failures, on_outcome: &|_| {} };
+    let runner = Runner { jobs: Jobs::new(None), known: &known.bugs, on_outcome: &|_| {} };
     let results = Results::knowing(runner.run(&[case])?, known);
     if results.failed() > 0 {
         let report = Screen::capture(|screen| show_causes(screen, &results));

@@ -55,6 +55,7 @@ pub fn sentence(remedy: &Remedy) -> String {
             format!("Run `quiver migrate --rename {}` first", shell_word(&format!("{old}={new}")))
         }
         Remedy::Respell => "If they are spelt otherwise now, run `quiver migrate --decision`".into(),
+        Remedy::BisectACause => "To see past other differences, run `quiver run` and give bisect its --cause".into(),
         Remedy::Repro => "Give the play to `quiver repro`".into(),
         Remedy::ExportRequests => {
             "Or write the requests with `quiver export CASE --requests FILE`, and make that file the engine's input in your debugger".into()

@@ -48,7 +48,7 @@ fn replay_with(
     let began = Instant::now();
     let progress = Progress::new("replaying", cases.len());
     let on_outcome = |outcome: &Outcome| progress.count(outcome);
-    let outcomes = run(Runner { jobs, known: &known.failures, on_outcome: &on_outcome })?;
+    let outcomes = run(Runner { jobs, known: &known.bugs, on_outcome: &on_outcome })?;
     drop(progress);
     Ok(Results { seconds: began.elapsed().as_secs_f64(), ..Results::knowing(outcomes, known) })
 }

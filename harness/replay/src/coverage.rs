@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use crate::bugs::Bugs;
 use crate::corpus::CaseFile;
 use crate::engine::{Hello, Session};
-use crate::judge::KnownFailures;
 use crate::observation::is_within;
 use crate::outcome::Outcome;
 use crate::play::Start;
@@ -64,7 +64,7 @@ impl Coverage {
     pub fn measure(
         engine: &Arc<Engine>,
         cases: &[CaseFile],
-        known: &KnownFailures,
+        known: &Bugs,
         jobs: Jobs,
     ) -> Result<Self> {
         let own: Vec<_> = cases.iter().filter(|case| case.engine_name() == engine.name).collect();
@@ -139,7 +139,7 @@ fn in_order<'a>(declared: &'a [String], seen: impl Iterator<Item = &'a String>) 
 fn walk(
     sessions: &mut Sessions,
     file: &CaseFile,
-    known: &KnownFailures,
+    known: &Bugs,
 ) -> Result<Result<Option<Footprint>, Box<Outcome>>> {
     let mut footprint = None;
     let outcome = outcome_of(file, known, |case, criteria| {

@@ -17,13 +17,11 @@ pub enum Error {
     /// Such a file is never rewritten.
     #[error("{}: is in format {version}, from a newer quiver. Upgrade quiver to read it", .path.display())]
     Newer { path: PathBuf, version: i128 },
-    #[error(
-        "the expected observation at step {step} is unreadable. Run `quiver add --replace` on the play"
-    )]
+    #[error("the expected observation at step {step} is unreadable")]
     Unreadable { step: usize },
     #[error("cannot {action} {}: {cause}. {}", .path.display(), remedy(.cause))]
     Io { action: &'static str, path: PathBuf, cause: io::Error },
-    #[error("the engine {engine} will not launch: {reason}. Check its command in quiver.toml, then run `quiver doctor`{}", log_section(.log))]
+    #[error("the engine {engine} will not launch: {reason}. Check its command in quiver.toml{}", log_section(.log))]
     Launch { engine: String, reason: String, log: String },
     #[error("interrupted")]
     Interrupted,
@@ -49,6 +47,7 @@ impl Error {
     pub fn remedies(&self) -> Vec<Remedy> {
         match self {
             Self::WithRemedy { error, remedy } => [error.remedies(), vec![remedy.clone()]].concat(),
+            Self::Launch { .. } => vec![Remedy::Doctor],
             _ => Vec::new(),
         }
     }

@@ -231,11 +231,7 @@ impl Expected {
         let bytes = files::unpack(packed, limits::EXPECTED_BYTES)
             .map_err(|problem| Error::bad_file(path, None, problem))?;
         let damaged = |line| {
-            Error::bad_file(
-                path,
-                Some(line),
-                "is damaged or was edited. Restore it from git, or run `quiver add --replace` on the play",
-            )
+            Error::bad_file(path, Some(line), "is damaged or was edited. Restore it from git")
         };
         let text = String::from_utf8(bytes).map_err(|_| damaged(1))?;
         let mut lines: Vec<&str> = text.split_inclusive('\n').collect();

@@ -160,14 +160,17 @@ pub struct Failure {
     pub log: String,
     pub signature: Signature,
     /// For a divergence: how the rest of the play went.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub sequel: Option<Sequel>,
+    #[serde(default, rename = "sequel", skip_serializing_if = "Option::is_none")]
+    pub later: Option<LaterSteps>,
     /// The invariants of `quiver.toml` that it breaks.
     #[serde(skip)]
     pub invariants: Vec<BrokenInvariant>,
     /// A digest of the changes that are not kept.
     #[serde(skip)]
     pub unlisted: u64,
+    /// Whether it is a timeout that a longer wait did not repeat.
+    #[serde(skip)]
+    pub is_slow: bool,
     /// For an audit: the number of the last save, undo or the like that the engine had granted.
     #[serde(skip)]
     pub request: Option<usize>,
@@ -177,7 +180,7 @@ pub struct Failure {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Sequel {
+pub struct LaterSteps {
     /// Every change from the first wrong step on.
     #[serde(skip)]
     pub changes: Changes,
@@ -220,9 +223,10 @@ impl Failure {
             suggested_keys: BTreeMap::new(),
             log,
             signature,
-            sequel: None,
+            later: None,
             invariants: Vec::new(),
             unlisted: 0,
+            is_slow: false,
             request: None,
             tried: None,
         }
@@ -307,7 +311,7 @@ impl Failure {
 
     /// For a divergence: what stops the play later.
     pub fn obstacle(&self) -> Option<&Self> {
-        self.sequel.as_ref()?.obstacle.as_deref()
+        self.later.as_ref()?.obstacle.as_deref()
     }
 
     /// The step and verdict of the last thing wrong: what stops the play later, or else this.
@@ -335,7 +339,7 @@ impl Failure {
         self.message =
             format!("{} at first: {}\nin a fresh process: {second}", self.verdict(), self.message);
         self.signature.verdict = Verdict::Flaky;
-        Self { sequel: None, ..self }
+        Self { later: None, ..self }
     }
 
     /// The values or message, as an open bug records them. Unlike the signature it keeps ids and

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::bugs::RecordedFailure;
 use crate::changes::{Kind, Tally};
 use crate::corpus::Case;
 use crate::failure::{Failure, Place, UNKNOWN_PHASE, Verdict};
-use crate::judge::{Judgement, KnownFailure};
+use crate::judge::Judgement;
 use crate::{Error, Remedy};
 
 /// What became of one case.
@@ -56,7 +57,7 @@ impl Outcome {
         }
     }
 
-    pub fn of(case: &Case, known: Option<&KnownFailure>, judgement: Judgement) -> Self {
+    pub fn of(case: &Case, known: Option<&RecordedFailure>, judgement: Judgement) -> Self {
         let Judgement { verdict, compared, failure, .. } = judgement;
         let outcome = Self {
             start_phase: case.expected.start_phase().to_owned(),
@@ -77,7 +78,7 @@ impl Outcome {
     }
 
     pub fn failing(self, mut failure: Failure) -> Self {
-        let changes = failure.sequel.as_mut().map(|sequel| std::mem::take(&mut sequel.changes));
+        let changes = failure.later.as_mut().map(|later| std::mem::take(&mut later.changes));
         let mut kinds = changes.unwrap_or_default().kinds;
         if let Some(stop) = if kinds.is_empty() { Some(&failure) } else { failure.obstacle() } {
             kinds

@@ -51,6 +51,8 @@ pub enum Remedy {
     },
     /// Give decisions their new spelling in every case.
     Respell,
+    /// Bisect one cause of a run, and not all that a case does.
+    BisectACause,
     /// File a play as a tester's report.
     Repro,
     /// Write a case's requests to a file, as input for a debugger.

@@ -7,7 +7,7 @@ use crate::compare::{Difference, Kind, Numbers, Rules, Symptom, Trail};
 use crate::condition::Moment;
 use crate::engine::{Feed, Pace, Session};
 use crate::expected::{Cursor, Expected, ReplyHash};
-use crate::failure::{Failure, Place, Sequel, Verdict};
+use crate::failure::{Failure, LaterSteps, Place, Verdict};
 use crate::observation::Observation;
 use crate::play::{Assertion, Play};
 use crate::{Result, shapes::stored};
@@ -165,8 +165,8 @@ impl Walk<'_, '_> {
         if !difference.is_empty() {
             let failure = Failure::differing(Verdict::Diverged, place(), difference)
                 .with_log(self.feed.log());
-            let sequel = Some(self.follow(place(), observation.clone())?);
-            return Ok(Some(Failure { sequel, ..failure }));
+            let later = Some(self.follow(place(), observation.clone())?);
+            return Ok(Some(Failure { later, ..failure }));
         }
         if let Some(observer) = &mut self.replay.observer {
             observer(Seen { step, observation: &observation, hash })?;
@@ -212,7 +212,7 @@ impl Walk<'_, '_> {
     }
 
     /// Plays on after a divergence, to the end or to the first decision that cannot be made.
-    fn follow(&mut self, mut place: Place, mut observation: Observation) -> Result<Sequel> {
+    fn follow(&mut self, mut place: Place, mut observation: Observation) -> Result<LaterSteps> {
         let (play, rules) = (self.replay.play, self.rules);
         let ids = self.replay.expected.map(|expected| ids_of(rules, expected)).transpose()?;
         let mut tracker = Tracker::new(rules, ids.unwrap_or_default());
@@ -247,7 +247,7 @@ impl Walk<'_, '_> {
                 break;
             }
         }
-        Ok(Sequel { changes: tracker.finish(), trail: trail.finish(), numbers, obstacle })
+        Ok(LaterSteps { changes: tracker.finish(), trail: trail.finish(), numbers, obstacle })
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::{
-    BugId, Change, Closing, Date, Details, Event, Kind, Origin, PinnedFailure, Resolution,
+    BugId, Change, Closing, Date, Details, Event, Kind, LedgerFailure, Origin, Resolution,
     Severity, Source,
 };
 
@@ -39,7 +39,7 @@ pub struct CaseLink {
     #[serde(skip)]
     pub play: Option<String>,
     /// Absent while the bug is not yet reproduced by this case.
-    pub failure: Option<PinnedFailure>,
+    pub failure: Option<LedgerFailure>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

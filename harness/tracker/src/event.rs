@@ -48,13 +48,13 @@ pub enum Change {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         note: Option<String>,
     },
-    /// Links a case, or replaces the failure pinned for it.
+    /// Links a case, or replaces the failure recorded for it.
     Linked {
         case: String,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         play: Option<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        failure: Option<PinnedFailure>,
+        failure: Option<LedgerFailure>,
     },
     Unlinked {
         case: String,
@@ -170,10 +170,10 @@ impl Closing {
     }
 }
 
-/// How a bug's case is known to fail.
+/// A recorded failure, in the words in which the ledger keeps it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct PinnedFailure {
+pub struct LedgerFailure {
     pub step: usize,
     pub verdict: String,
     pub phase: String,

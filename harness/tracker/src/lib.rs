@@ -21,7 +21,7 @@ mod vocabulary;
 pub use bug::{Bug, CaseLink, StatusChange};
 pub use dates::{Date, Month};
 pub use error::Error;
-pub use event::{Change, Closing, Details, Event, Origin, PinnedFailure, Source};
+pub use event::{Change, Closing, Details, Event, LedgerFailure, Origin, Source};
 pub use id::BugId;
 pub use ledger::{LEDGER_FOLDER, Ledger, Redacted, Writer, redact};
 pub use release::{Release, Releases};

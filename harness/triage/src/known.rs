@@ -7,7 +7,6 @@ use anyhow::Result;
 use quiver_replay::bugs::{Bugs, Link};
 use quiver_replay::corpus::{self, CaseFile};
 use quiver_replay::expected::{Expected, Label};
-use quiver_replay::judge::KnownFailures;
 use quiver_replay::{Problem, Project, Remedy};
 use quiver_tracker::{Bug, BugId, CaseLink, Ledger, Resolution};
 use serde::{Deserialize, Serialize};
@@ -18,8 +17,6 @@ use crate::older;
 #[derive(Default)]
 pub struct Known {
     pub bugs: Bugs,
-    /// How the cases of bugs that are not fixed fail. A bug that will never be fixed is known too.
-    pub failures: KnownFailures,
     /// The closed bugs of cases that must pass.
     pub fixed: HashMap<String, FixedBug>,
     pub missing: Vec<MissingCase>,
@@ -91,9 +88,7 @@ impl Known {
     fn add(&mut self, ledger: &Ledger, bug: &Bug, listing: Listing) {
         if let Some((case, link)) = &listing.found {
             self.bugs.add(case, link.clone());
-            if let Some(failure) = link.open_failure() {
-                self.failures.entry(case.clone()).or_insert_with(|| failure.clone());
-            } else if !bug.is_open() {
+            if link.open_failure().is_none() && !bug.is_open() {
                 let (title, version) = (bug.title.clone(), ledger.fixed_in(bug).map(str::to_owned));
                 let fixed = FixedBug { bug: bug.id.to_string(), title, version };
                 self.fixed.entry(case.clone()).or_insert(fixed);
@@ -206,7 +201,8 @@ fn link(
     let mut link = label.and_then(|label| carried(label, bug)).cloned().unwrap_or_else(|| {
         let mut duplicates = bug.duplicates.iter().filter_map(|id| ledger.get(*id));
         let holder = duplicates.find(|it| it.link(&entry.case) == Some(entry)).unwrap_or(bug);
-        let failure = entry.failure.as_ref().and_then(|pinned| older::from_ledger(pinned, file));
+        let failure =
+            entry.failure.as_ref().and_then(|recorded| older::from_ledger(recorded, file));
         Link { fixed: older::was_fixed(holder), ..Link::new(holder.id, failure) }
     });
     link.fixed |= is_fixed(bug);

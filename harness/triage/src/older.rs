@@ -8,18 +8,18 @@ use quiver_replay::compare::Change;
 use quiver_replay::corpus::CaseFile;
 use quiver_replay::{Json, Verdict};
 use quiver_system::private::without_homes;
-use quiver_tracker::{Bug, CaseLink, Change as Event, PinnedFailure, Resolution};
+use quiver_tracker::{Bug, CaseLink, Change as Event, LedgerFailure, Resolution};
 
 use crate::filing::FILED_AS;
 
-pub fn to_ledger(failure: &RecordedFailure) -> PinnedFailure {
+pub fn to_ledger(failure: &RecordedFailure) -> LedgerFailure {
     let Needs { decisions, lines, invariants, request } = &failure.needs;
     let needs = decisions.iter().map(|digest| format!("decisions {digest}"));
     let needs = needs
         .chain(lines.iter().map(|line| format!("line {line}")))
         .chain(request.iter().map(|number| format!("request {number}")))
         .chain(invariants.iter().map(|invariant| format!("invariant {invariant}")));
-    PinnedFailure {
+    LedgerFailure {
         step: failure.step,
         verdict: failure.verdict.name().to_owned(),
         phase: failure.phase.clone(),
@@ -32,9 +32,9 @@ pub fn to_ledger(failure: &RecordedFailure) -> PinnedFailure {
 }
 
 /// Nothing for a verdict that no Quiver gives, so that the case must pass.
-pub fn from_ledger(pinned: &PinnedFailure, file: &CaseFile) -> Option<RecordedFailure> {
-    let PinnedFailure { step, verdict, phase, signature, detail, check, values, needs } =
-        pinned.clone();
+pub fn from_ledger(recorded: &LedgerFailure, file: &CaseFile) -> Option<RecordedFailure> {
+    let LedgerFailure { step, verdict, phase, signature, detail, check, values, needs } =
+        recorded.clone();
     let verdict: Verdict = serde_json::from_value(verdict.into()).ok()?;
     let named = |name: &str| {
         let texts = needs.iter().filter_map(|need| need.strip_prefix(name)?.strip_prefix(' '));

@@ -36,7 +36,7 @@ fn a_bug_is_closed_only_once_fixed_and_is_named_when_it_returns() {
 }
 
 #[test]
-fn another_failure_is_not_known_until_it_is_pinned() {
+fn another_failure_is_not_known_until_it_is_recorded() {
     let project = skirmish();
     project.set_engine("skirmish panic 4", "");
     let id = new_bug(&project);
@@ -73,7 +73,7 @@ fn a_divergence_is_not_fixed_by_losing_the_expectations() {
 }
 
 #[test]
-fn a_play_edited_by_hand_can_be_pinned() {
+fn a_play_edited_by_hand_can_be_recorded() {
     let project = skirmish();
     project.write(PLAY_FILE, duel().replace("u1", "u2") + "{\"expect\":{\"/state/step\":0}}\n");
     assert_eq!(verdicts(&project, 1), ["invalid"]);

@@ -156,7 +156,7 @@ fn a_failing_case_of_the_corpus_becomes_known_where_it_lies() {
 }
 
 #[test]
-fn a_failure_that_does_not_repeat_is_filed_but_not_pinned() {
+fn a_failure_that_does_not_repeat_is_filed_but_not_recorded() {
     let project = Project::faulty("skirmish once 4");
     project.write("crash.jsonl", duel());
     let filed = project.json("repro crash.jsonl", 1);

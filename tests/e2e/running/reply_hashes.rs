@@ -73,7 +73,7 @@ proptest! {
         let mut session = session(&project, &rules_now, &replies);
         let quick = Replay::of(&play).against(&expected).run(&mut session).unwrap();
         let plain = Replay::of(&play).against(&expected).observed_by(&mut |_| Ok(())).run(&mut session).unwrap();
-        let told = |failure: Failure| (failure.step, failure.phase, failure.signature, failure.changes, failure.sequel.map(|it| (it.trail, it.changes)));
+        let told = |failure: Failure| (failure.step, failure.phase, failure.signature, failure.changes, failure.later.map(|it| (it.trail, it.changes)));
         prop_assert_eq!((quick.compared, quick.failure.map(told)), (plain.compared, plain.failure.map(told)));
     }
 }

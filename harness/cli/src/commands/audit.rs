@@ -62,7 +62,7 @@ impl Args {
         let known = read_known(&project)?;
         let progress = Progress::new("auditing", cases.len());
         let on_outcome = |outcome: &Outcome| progress.count(outcome);
-        let (jobs, failures) = (self.jobs.jobs(), &known.failures);
+        let jobs = self.jobs.jobs();
         let corpus = &context.select(&project, &[])?;
         let report = Audit {
             jobs,
@@ -70,7 +70,7 @@ impl Args {
             demanded: &named,
             reach,
             corpus,
-            known: failures,
+            known: &known.bugs,
             on_outcome: &on_outcome,
         }
         .run(&cases)?;

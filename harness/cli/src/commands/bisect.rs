@@ -49,8 +49,9 @@ impl Args {
         let recipe = Recipe { build: self.build, adapter: self.adapter, builtins: builtins() };
         let bisector = Bisector::new(&project, (&self.good, &self.bad), recipe, &tell)?;
         if let Some(case) = case.as_ref().filter(|_| self.chosen.is_empty()) {
-            let known = read_known(&project)?.failures.remove(&case.file.name);
-            return context.finish(&Found::from(bisector.find_failure(case, known.as_ref())?));
+            let known = read_known(&project)?;
+            let found = bisector.find_failure(case, known.bugs.open_failure(&case.file.name))?;
+            return context.finish(&Found::from(found));
         }
         let results = Results::open(&project, None)?;
         let mut causes = Vec::new();

@@ -32,7 +32,7 @@ enum Requirement {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let project = context.project()?;
-        let (cases, known) = (context.select(&project, &[])?, read_known(&project)?.failures);
+        let (cases, known) = (context.select(&project, &[])?, read_known(&project)?.bugs);
         let ledger = Ledger::read(&project.root)?;
         let engines = context.engines(&project)?;
         let mut report = Gaps { require: self.require, ..Gaps::default() };

@@ -173,7 +173,7 @@ fn show_entry(screen: &mut Screen, entry: &Entry) {
             Tone::Good,
             format!("Reproduced. Once it is fixed: quiver bug close {}", entry.filed.bug),
         ),
-        (false, _) if entry.failure.as_ref().is_some_and(|it| it.whole.is_slow()) => {
+        (false, _) if entry.failure.as_ref().is_some_and(|it| it.whole.is_slow) => {
             (Tone::Warning, "Not reproduced: the step is slow, but it does not hang.".into())
         }
         (false, Some(case)) if entry.failure.is_some() => (

@@ -94,7 +94,7 @@ fn audited(
         demanded: checks,
         reach: Reach::Far,
         corpus: &context.select(project, &[])?,
-        known: &read_known(project)?.failures,
+        known: &read_known(project)?.bugs,
         on_outcome: &|_| {},
     };
     let report = audit.run(std::slice::from_ref(&case.file))?;

@@ -52,7 +52,7 @@ impl NamedPlay {
     pub fn first_failure(&self, project: &Project) -> Result<Option<Failure>> {
         let known = self.case.as_ref().map(|_| read_known(project)).transpose()?;
         let criteria = match self.case.as_ref().zip(known.as_ref()) {
-            Some((case, known)) => Criteria::of_case(case, known.failures.get(&self.name))?,
+            Some((case, known)) => Criteria::of_case(case, known.bugs.open_failure(&self.name))?,
             None => Criteria::of_play(&self.play)?,
         };
         Ok(criteria.judge(&mut Session::new(&self.engine), Pace::InTurn)?.fault().cloned())

@@ -38,7 +38,7 @@ impl Provenance {
             digest.update(text(case.play_path()).collect::<Vec<_>>());
             digest.update(std::fs::read(case.expected_path()).unwrap_or_default());
             digest.update(
-                known.failures.get(&case.name).map(|known| known.detail()).unwrap_or_default(),
+                known.bugs.open_failure(&case.name).map(|known| known.detail()).unwrap_or_default(),
             );
         }
         let mut engines = BTreeMap::new();

@@ -69,7 +69,7 @@ impl<'a> Written<'a> {
                     failure.log.clear();
                 }
                 failure
-                    .sequel
+                    .later
                     .iter_mut()
                     .flat_map(|it| &mut it.obstacle)
                     .for_each(|it| it.log.clear());

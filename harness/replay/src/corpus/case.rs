@@ -145,7 +145,10 @@ impl CaseFile {
         if !self.expected_path().exists() {
             return Err(bad_play("has no expected file. Restore it from git").remedy(replace));
         }
-        let expected = Expected::read(&self.expected_path())?;
+        let expected = Expected::read(&self.expected_path()).map_err(|error| match error {
+            Error::BadFile { .. } => error.remedy(replace.clone()),
+            error => error,
+        })?;
         if !expected.belongs_to(&play) {
             let edited = bad_play("the play or its save has changed since it was recorded");
             return Err(edited.remedy(Remedy::Repair { case: self.name.clone() }).remedy(replace));

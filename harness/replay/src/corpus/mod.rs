@@ -8,7 +8,6 @@ mod outside;
 mod select;
 mod shard;
 
-pub use crate::rewrite::Stored;
 pub use case::{Case, CaseFile};
 pub use changes::Changes;
 pub use copies::Originals;

@@ -10,20 +10,17 @@ mod slow;
 
 use std::sync::Arc;
 
-pub use crate::bugs::RecordedFailure as KnownFailure;
-pub type KnownFailures = std::collections::HashMap<String, KnownFailure>;
-
 pub(crate) use slow::patient;
 
 use crate::audit::{Audited, Check};
+use crate::bugs::RecordedFailure;
 use crate::changes::Tally;
 use crate::corpus::Case;
 use crate::engine::{Pace, Session};
 use crate::expected::Expected;
-use crate::failure::{Failure, Place, Sequel, Verdict};
+use crate::failure::{Failure, LaterSteps, Place, Verdict};
 use crate::replay::{Observer, Replay};
-use crate::words::shell_word;
-use crate::{Engine, Error, Play, Result};
+use crate::{Engine, Error, Play, Remedy, Result};
 
 /// How many processes must agree before a change is taken for the engine's settled behaviour. An
 /// even chance, such as the order of a hash table, gets past them once in 128.
@@ -35,7 +32,7 @@ pub struct Criteria<'a> {
     play: &'a Play,
     expected: Option<&'a Expected>,
     check: Option<Check>,
-    known: Option<&'a KnownFailure>,
+    known: Option<&'a RecordedFailure>,
 }
 
 /// How a play stands against its criteria.
@@ -57,16 +54,15 @@ impl<'a> Criteria<'a> {
     }
 
     /// For a case, with the failure that an open bug records for it. An error makes it `invalid`.
-    pub fn of_case(case: &'a Case, known: Option<&'a KnownFailure>) -> Result<Self> {
+    pub fn of_case(case: &'a Case, known: Option<&'a RecordedFailure>) -> Result<Self> {
         let play_name = case.file.play_name();
         let invalid = |problem: String| Error::bad_file(play_name.as_ref(), None, problem);
         case.play.check_spelling(&case.engine).map_err(invalid)?;
         if known.is_none() && case.expected.is_pending() && case.play.refused().is_none() {
-            return Err(invalid(format!(
-                "has no expectations for its last steps, and belongs to no open bug. Record them with `quiver add --replace {}`, or tie it to its bug with `quiver bug edit ID --case {}`",
-                shell_word(&play_name),
-                shell_word(&case.file.name)
-            )));
+            let problem = "has no expectations for its last steps, and belongs to no open bug";
+            let link = Remedy::Link { bug: "ID".into(), case: case.file.name.clone() };
+            let replace = Remedy::Replace { play: play_name.clone() };
+            return Err(invalid(problem.into()).remedy(replace).remedy(link));
         }
         let criteria = Self::of_play(&case.play).and_then(|criteria| criteria.knowing(known));
         Ok(criteria.map_err(|error| invalid(error.to_string()))?.against(&case.expected))
@@ -83,7 +79,7 @@ impl<'a> Criteria<'a> {
     }
 
     /// Adds the failure that an open bug records, if there is one.
-    pub fn knowing(self, known: Option<&'a KnownFailure>) -> Result<Self> {
+    pub fn knowing(self, known: Option<&'a RecordedFailure>) -> Result<Self> {
         let check = Check::named(known.and_then(|known| known.check.as_deref()))?;
         Ok(Self { known, ..self.under(check) })
     }
@@ -168,11 +164,7 @@ impl<'a> Criteria<'a> {
             (None, None) => (Verdict::Passed, None),
             (Some(failure), Some(known)) if known.describes(failure) => (Verdict::Known, None),
             (Some(failure), known) => {
-                failure
-                    .sequel
-                    .iter_mut()
-                    .zip(known)
-                    .for_each(|(sequel, known)| excuse(sequel, known));
+                failure.later.iter_mut().zip(known).for_each(|(later, known)| excuse(later, known));
                 (failure.verdict(), None)
             }
             (None, Some(known)) => {
@@ -184,7 +176,7 @@ impl<'a> Criteria<'a> {
         Ok(Judgement { verdict, compared, failure, unproven })
     }
 
-    fn unexpected_pass(self, known: &KnownFailure, unproven: Option<&str>) -> Failure {
+    fn unexpected_pass(self, known: &RecordedFailure, unproven: Option<&str>) -> Failure {
         let phase = self.expected.and_then(|expected| expected.phases().first());
         let place = Place { step: known.step, ..Place::start(phase.map(String::as_str)) };
         let but = unproven.map(|why| format!(", but {why}")).unwrap_or_default();
@@ -206,15 +198,15 @@ fn demand(engine: &Arc<Engine>, check: Check, play: &Play) -> Result<Audited> {
 }
 
 /// Takes an open bug's own failure out of what follows a new one, so that it is not listed as new.
-fn excuse(sequel: &mut Sequel, known: &KnownFailure) {
-    sequel.obstacle.take_if(|it| it.step == known.step && known.is(it.verdict()));
+fn excuse(later: &mut LaterSteps, known: &RecordedFailure) {
+    later.obstacle.take_if(|it| it.step == known.step && known.is(it.verdict()));
     let is_the_bugs = |tally: &Tally| {
         let is_listed = tally.example.as_ref().is_some_and(|it| known.lists_path(&it.path));
         known.is(Verdict::Diverged)
             && (tally.step() > known.step || tally.step() == known.step && is_listed)
     };
-    if !sequel.changes.kinds.iter().all(is_the_bugs) {
-        sequel.changes.kinds.retain(|tally| !is_the_bugs(tally));
+    if !later.changes.kinds.iter().all(is_the_bugs) {
+        later.changes.kinds.retain(|tally| !is_the_bugs(tally));
     }
 }
 

@@ -5,8 +5,6 @@ use std::time::Duration;
 
 use crate::{Engine, Failure, Verdict};
 
-const SLOW: &str = "slow, not hung";
-
 /// The same engine, with timeouts that only a hang would reach.
 pub(crate) fn patient(engine: &Engine) -> Arc<Engine> {
     const TIMES: u32 = 6;
@@ -21,7 +19,7 @@ impl Failure {
     pub(super) fn into_slow(mut self, later: Option<&Self>) -> Self {
         let setting = if self.step == 0 { "start_timeout" } else { "step_timeout" };
         self.message = format!(
-            "{SLOW}: {}, but one came after a longer wait. Raise {setting} in quiver.toml, or use a less busy machine",
+            "slow, not hung: {}, but one came after a longer wait. Raise {setting} in quiver.toml, or use a less busy machine",
             self.message
         );
         if let Some(later) = later {
@@ -29,11 +27,6 @@ impl Failure {
                 &format!("\nthen {} at step {}: {}", later.verdict(), later.step, later.message);
         }
         self.signature.verdict = Verdict::Flaky;
-        self
-    }
-
-    /// Whether it is a timeout that a longer wait did not repeat.
-    pub fn is_slow(&self) -> bool {
-        self.verdict() == Verdict::Flaky && self.message.starts_with(SLOW)
+        Self { is_slow: true, ..self }
     }
 }

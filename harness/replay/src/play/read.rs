@@ -152,7 +152,7 @@ impl Play {
 pub(super) const KINDS: [&str; 6] =
     ["decision", "undo", "expect", "refuse", "refuse_undo", "assert"];
 pub(super) const ASSERTIONS: [&str; 4] = ["expect", "refuse", "refuse_undo", "assert"];
-const NO_EXPRESSIONS: &str = "an `assert` with an expression is never taken from a tester's file, and is left out. If the play is your own, give it to `quiver add`";
+const NO_EXPRESSIONS: &str = "an `assert` with an expression is never taken from a tester's file, and is left out. If the play is your own, add it as a case instead";
 pub(super) const HEADER_MEMBERS: [&str; 7] =
     ["quiver", "setup", "seed", "save", "save_base64", "save_file", "save_ending"];
 const NO_HEADER: &str =
@@ -182,7 +182,9 @@ fn parse_line(line: &[u8]) -> Result<Object, String> {
         .iter()
         .any(|mark| line.starts_with(mark.as_bytes()))
     {
-        return Err("has a merge conflict marker. Settle the conflict, then run `quiver add --replace` on the file".into());
+        return Err(
+            "has a merge conflict marker. Settle the conflict, and then repeat the command".into(),
+        );
     }
     let text = str::from_utf8(line).map_err(|_| "is not UTF-8. Save the file as UTF-8")?;
     match text.trim_end().parse() {

@@ -50,7 +50,7 @@ impl Witnesses {
             match confirm(&mut Session::new(engine), &play, seen)? {
                 Ok(same) => has_same_bytes &= same,
                 Err(failure) => {
-                    let varying = failure.sequel.iter().flat_map(|it| &it.changes.kinds);
+                    let varying = failure.later.iter().flat_map(|it| &it.changes.kinds);
                     let first = varying.filter(|tally| tally.step() == failure.step);
                     self.agreed().extend(first.map(|tally| (key(&tally.kind), false)));
                     return varies(failure.message);

@@ -50,7 +50,7 @@ impl Budget {
         let start =
             failure.log.ceil_char_boundary(failure.log.len().saturating_sub(self.log_bytes));
         failure.log = failure.log[start..].to_owned();
-        if let Some(obstacle) = failure.sequel.as_mut().and_then(|it| it.obstacle.as_mut()) {
+        if let Some(obstacle) = failure.later.as_mut().and_then(|it| it.obstacle.as_mut()) {
             self.trim(obstacle);
         }
     }

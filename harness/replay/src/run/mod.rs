@@ -11,12 +11,13 @@ use std::time::Instant;
 
 use budget::Budget;
 
+use crate::bugs::Bugs;
 use crate::corpus::{Case, CaseFile};
 use crate::engine::Pace;
-use crate::judge::{Criteria, Judgement, KnownFailures};
+use crate::judge::{Criteria, Judgement};
 use crate::outcome::Outcome;
 use crate::pool::{Jobs, Sessions};
-use crate::{Error, Result, interrupt};
+use crate::{Error, Remedy, Result, interrupt};
 
 /// A worker takes its next case early only while each has this many more to come, and while its
 /// own is short. Otherwise it could sit on a case that an idle worker should have.
@@ -25,7 +26,7 @@ const SHORT: usize = 500;
 
 pub struct Runner<'a> {
     pub jobs: Jobs,
-    pub known: &'a KnownFailures,
+    pub known: &'a Bugs,
     /// Hears of each case as it ends, before its failure is confirmed.
     pub on_outcome: &'a (dyn Fn(&Outcome) + Sync),
 }
@@ -122,7 +123,7 @@ impl Runner<'_> {
 /// Reads a case and has `judge` judge it. One that cannot be read is `invalid`.
 pub(crate) fn outcome_of(
     file: &CaseFile,
-    known: &KnownFailures,
+    known: &Bugs,
     judge: impl FnOnce(&Case, Criteria) -> Result<Judgement>,
 ) -> Result<Outcome> {
     outcome_of_loaded(file, file.load(), known, judge)
@@ -131,17 +132,20 @@ pub(crate) fn outcome_of(
 fn outcome_of_loaded(
     file: &CaseFile,
     case: Result<Case>,
-    known: &KnownFailures,
+    known: &Bugs,
     judge: impl FnOnce(&Case, Criteria) -> Result<Judgement>,
 ) -> Result<Outcome> {
     let invalid = |error: Error| Ok(Outcome::invalid(&file.name, &error));
-    let known = known.get(&file.name);
+    let known = known.open_failure(&file.name);
     let case = match case {
         Ok(case) => case,
         Err(error) => return invalid(error),
     };
     match Criteria::of_case(&case, known).map(|criteria| judge(&case, criteria)) {
-        Err(error) | Ok(Err(error @ Error::Unreadable { .. })) => invalid(error),
+        Err(error) => invalid(error),
+        Ok(Err(error @ Error::Unreadable { .. })) => {
+            invalid(error.remedy(Remedy::Replace { play: file.play_name() }))
+        }
         Ok(judgement) => Ok(Outcome::of(&case, known, judgement?)),
     }
 }

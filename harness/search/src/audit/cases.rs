@@ -9,9 +9,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Audited, Auditor, Check, Decisions, Reach, is_offered};
 use quiver_replay::Result;
+use quiver_replay::bugs::Bugs;
 use quiver_replay::corpus::{Case, CaseFile};
 use quiver_replay::failure::{Failure, Verdict};
-use quiver_replay::judge::KnownFailures;
 use quiver_replay::outcome::Outcome;
 use quiver_replay::pool::Jobs;
 
@@ -24,7 +24,7 @@ pub struct Audit<'a> {
     pub reach: Reach,
     /// Every case, selected or not, so that a case fails in the same way when audited alone.
     pub corpus: &'a [CaseFile],
-    pub known: &'a KnownFailures,
+    pub known: &'a Bugs,
     /// Hears of each case as it ends, with its first failure.
     pub on_outcome: &'a (dyn Fn(&Outcome) + Sync),
 }
@@ -154,7 +154,7 @@ impl Audit<'_> {
 
     fn audit(&self, auditor: &mut Auditor, case: &Case, reach: Reach) -> Result<Report> {
         let (began, hello) = (Instant::now(), auditor.hello()?);
-        let known = self.known.get(&case.file.name);
+        let known = self.known.open_failure(&case.file.name);
         let is_known = |failure: &Failure| known.is_some_and(|known| known.describes(failure));
         let (mut tallies, mut failures) = (BTreeMap::new(), Vec::<Failure>::new());
         let (excused, checks): (Vec<_>, Vec<_>) = self.checks.iter().partition(|check| {

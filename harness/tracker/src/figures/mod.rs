@@ -167,7 +167,7 @@ fn count_by_day(timelines: &[Timeline], period: Period) -> (usize, Vec<(Date, us
     (before, counts.collect())
 }
 
-/// A case pinned after the period does not count in it.
+/// A case recorded after the period does not count in it.
 fn was_reproduced(bug: &Bug, by: Date) -> bool {
     let pins = bug
         .events

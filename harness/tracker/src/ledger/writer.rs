@@ -136,7 +136,7 @@ impl Writer {
         Ok(())
     }
 
-    /// Links a case, or replaces its pinned failure. With none, it is "not yet reproduced".
+    /// Links a case, or replaces its recorded failure. With none, it is "not yet reproduced".
     pub fn link(&mut self, id: BugId, link: CaseLink) -> Result<(), Error> {
         if self.bug(id)?.link(&link.case) != Some(&link) {
             let CaseLink { case, play, failure } = link;

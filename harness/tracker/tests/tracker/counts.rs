@@ -178,11 +178,11 @@ fn the_average_runs_from_the_first_fix_and_counts_idle_months() {
 }
 
 #[test]
-fn a_bug_counts_as_reproduced_from_the_day_its_failure_is_pinned() {
+fn a_bug_counts_as_reproduced_from_the_day_its_failure_is_recorded() {
     let project = Project::new();
-    for pinned in [failure("5c1e"), None] {
+    for recorded in [failure("5c1e"), None] {
         let id = project.open("Invented", "2011-01-01");
-        project.change(|writer| writer.link(id, crate::support::link("war/cargo", pinned)));
+        project.change(|writer| writer.link(id, crate::support::link("war/cargo", recorded)));
     }
     let ledger = project.ledger();
     let now = Figures::of(&ledger, Period::of_month(Date::today().month()), &[]);

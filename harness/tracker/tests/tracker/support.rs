@@ -61,8 +61,8 @@ pub fn on(date: &str) -> Option<Date> {
     Some(date.parse().unwrap())
 }
 
-pub fn failure(signature: &str) -> Option<PinnedFailure> {
-    Some(PinnedFailure {
+pub fn failure(signature: &str) -> Option<LedgerFailure> {
+    Some(LedgerFailure {
         step: 4,
         verdict: "crashed".into(),
         phase: "naval-combat".into(),
@@ -74,7 +74,7 @@ pub fn failure(signature: &str) -> Option<PinnedFailure> {
     })
 }
 
-pub fn link(case: &str, failure: Option<PinnedFailure>) -> quiver_tracker::CaseLink {
+pub fn link(case: &str, failure: Option<LedgerFailure>) -> quiver_tracker::CaseLink {
     quiver_tracker::CaseLink { case: case.into(), play: None, failure }
 }
 

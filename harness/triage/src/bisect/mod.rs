@@ -10,11 +10,11 @@ use anyhow::{Result, anyhow, bail, ensure};
 use checkout::BisectCheckout;
 pub use checkout::Recipe;
 use quiver_replay::audit::Check;
+use quiver_replay::bugs::RecordedFailure;
 use quiver_replay::corpus::{Case, CaseFile};
-use quiver_replay::judge::KnownFailure;
 use quiver_replay::outcome::Outcome;
 use quiver_replay::play::Start;
-use quiver_replay::{Engine, Failure, Project, Verdict};
+use quiver_replay::{Engine, Error, Failure, Problem, Project, Remedy, Verdict};
 use repository::Repository;
 pub use trial::CommitVerdict;
 use trial::Test;
@@ -58,7 +58,7 @@ impl<'a> Bisector<'a> {
     }
 
     /// Looks for whatever fails at the bad commit, by the least demanding test that shows it.
-    pub fn find_failure(&self, case: &Case, known: Option<&KnownFailure>) -> Result<Bisection> {
+    pub fn find_failure(&self, case: &Case, known: Option<&RecordedFailure>) -> Result<Bisection> {
         let check = Check::named(known.and_then(|known| known.check.as_deref()))?;
         let check = check.or(Check::noted_in(&case.play)?);
         let engine = self.bad_engine(case)?;
@@ -81,11 +81,10 @@ impl<'a> Bisector<'a> {
             return self.search(case, &Test::Alone(check, found.clone()), found);
         }
         let step = failure.step;
-        ensure!(
-            step < case.expected.steps(),
-            "{} has changed since the run. Run `quiver run` again",
-            case.file.name
-        );
+        if step >= case.expected.steps() {
+            let problem = Problem::new(format!("{} has changed since the run", case.file.name));
+            return Err(Error::from(problem.remedy(Remedy::Run { case: None })).into());
+        }
         let mut sought = self.at_bad(trial::changes_at(case, step, &failure.changes, &engine)?)?;
         sought.retain(|change| failure.changes.iter().any(|it| it.is_example_of(change)));
         if sought.is_empty() {
@@ -153,9 +152,8 @@ impl<'a> Bisector<'a> {
             CommitVerdict::Good => Ok(()),
             CommitVerdict::Bad => Err(self.not_good(case, commit, FAILS_ALIKE)),
             CommitVerdict::Skipped(why) if why.starts_with(Verdict::Diverged.name()) => {
-                let advice =
-                    "To see past other differences, run `quiver run` and give bisect its --cause";
-                Err(self.not_good(case, commit, &format!("{why}\n{advice}")))
+                let problem = Problem::new(self.not_good(case, commit, &why).to_string());
+                Err(Error::from(problem.remedy(Remedy::BisectACause)).into())
             }
             CommitVerdict::Skipped(why) => Err(self.not_good(case, commit, &why)),
         }

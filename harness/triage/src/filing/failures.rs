@@ -44,15 +44,17 @@ pub fn bug_with_signature<'a>(
     engine: &str,
     signature: &str,
 ) -> Option<&'a Bug> {
-    let has_pinned = |bug: &&Bug| {
+    let has_recorded = |bug: &&Bug| {
         bug.events.iter().any(|event| match &event.change {
-            Change::Linked { case, failure: Some(pinned), .. } => {
-                pinned.signature == signature && is_within(case, engine) && bug.link(case).is_some()
+            Change::Linked { case, failure: Some(recorded), .. } => {
+                recorded.signature == signature
+                    && is_within(case, engine)
+                    && bug.link(case).is_some()
             }
             _ => false,
         })
     };
-    let bugs = ledger.bugs().filter(has_pinned).map(|bug| ledger.original_of(bug));
+    let bugs = ledger.bugs().filter(has_recorded).map(|bug| ledger.original_of(bug));
     bugs.min_by_key(|bug| (!bug.is_open(), Reverse(bug.closed_on()), bug.reported))
 }
 
@@ -86,7 +88,7 @@ impl Filing<'_> {
         let draft = inspection.take_draft().unwrap_or_else(|| Draft::stored(case.clone()));
         let mut cases = vec![(draft, failure.clone())];
         // A divergence cannot be shrunk, but a crash that it leads to can.
-        let leads_on = failure.sequel.as_ref().is_some_and(|sequel| sequel.obstacle.is_some());
+        let leads_on = failure.later.as_ref().is_some_and(|later| later.obstacle.is_some());
         let alone = leads_on.then(|| Criteria::of_play(play)?.judge_afresh(engine)).transpose()?;
         let failure = alone.as_ref().and_then(|alone| alone.failure.as_ref()).unwrap_or(failure);
         let may_shrink = stands_alone(failure) && play.note(FILED_AS).is_none();

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use quiver_replay::audit::Check;
+use quiver_replay::bugs::RecordedFailure;
 use quiver_replay::changes::{Kind, Tracker, ids_of};
 use quiver_replay::compare::{Choice, Trail};
 use quiver_replay::corpus::Case;
 use quiver_replay::engine::{Capability, Session};
 use quiver_replay::expected::{Cursor, Writer};
-use quiver_replay::failure::{Failure, Place, Sequel, Verdict};
-use quiver_replay::judge::KnownFailure;
+use quiver_replay::failure::{Failure, LaterSteps, Place, Verdict};
 use quiver_replay::observation::with_sorted_sets;
 use quiver_replay::replay::{Replay, Seen};
 use quiver_replay::rewrite::{Basis, NewCase, Proposal};
@@ -22,11 +22,11 @@ pub(super) fn of(
     session: &mut Session,
     case: &Case,
     request: &Request,
-    known: Option<&KnownFailure>,
+    known: Option<&RecordedFailure>,
 ) -> Result<Proposal<Afterwards>> {
     let (verdict, rules) = (request.last.verdict, &case.engine.rules);
     let last = request.last.failure.as_ref().filter(|_| verdict == Verdict::Diverged);
-    let Some(last) = last.and_then(|last| Some((last.step, last.sequel.as_ref()?))) else {
+    let Some(last) = last.and_then(|last| Some((last.step, last.later.as_ref()?))) else {
         let problem = format!("it {verdict}, and only a divergence can be accepted");
         return Ok(Proposal::Declined(Problem::new(problem)));
     };
@@ -54,7 +54,7 @@ pub(super) fn of(
     Ok(NewCase::new(play, expected, Basis::Observed(shown, actual)).proposed(afterwards))
 }
 
-fn cannot_end(failure: &Failure, case: &str, known: Option<&KnownFailure>) -> Problem {
+fn cannot_end(failure: &Failure, case: &str, known: Option<&RecordedFailure>) -> Problem {
     let (verdict, Failure { step, message, .. }) = (failure.verdict(), failure);
     let what = format!("it cannot reach its end: {verdict} at step {step} ({message})");
     match (verdict, known) {
@@ -73,8 +73,8 @@ struct Merge<'a> {
     case: &'a Case,
     request: &'a Request<'a>,
     /// The first wrong step of the last run, and how the play went on.
-    last: (usize, &'a Sequel),
-    known: Option<&'a KnownFailure>,
+    last: (usize, &'a LaterSteps),
+    known: Option<&'a RecordedFailure>,
     stores_rolls: bool,
     old: Cursor<'a>,
     /// The first step whose expectation stays as it is.
@@ -100,8 +100,8 @@ impl<'a> Merge<'a> {
     fn new(
         case: &'a Case,
         request: &'a Request,
-        last: (usize, &'a Sequel),
-        known: Option<&'a KnownFailure>,
+        last: (usize, &'a LaterSteps),
+        known: Option<&'a RecordedFailure>,
     ) -> Result<Self> {
         let rules = &case.engine.rules;
         let stop = known.filter(|known| !known.is(Verdict::Diverged));
@@ -168,10 +168,10 @@ impl<'a> Merge<'a> {
 
     /// Sees to what the trail cannot: the steps before it, and numbers under a tolerance.
     fn check(&mut self, step: usize, old: &Json, actual: &Json) {
-        let (rules, (first, sequel)) = (&self.case.engine.rules, self.last);
+        let (rules, (first, later)) = (&self.case.engine.rules, self.last);
         rules.merge(old, actual, |found| {
             self.is_as_last_run &=
-                step >= first && (!rules.has_tolerances() || sequel.numbers.allow(step, found));
+                step >= first && (!rules.has_tolerances() || later.numbers.allow(step, found));
             self.renames.note(found);
             Choice::Keep
         });
@@ -202,7 +202,7 @@ impl<'a> Merge<'a> {
             return Some(problem.remedy(Remedy::Run { case: None }));
         }
         match self.known.filter(|_| self.spared_the_bug && self.taken.is_empty()) {
-            Some(KnownFailure { bug, .. }) => Some(
+            Some(RecordedFailure { bug, .. }) => Some(
                 Problem::new(format!("that would record over the failure of the open bug {bug}"))
                     .remedy(Remedy::Link { bug: bug.clone(), case: case.clone() })
                     .remedy(Remedy::Unlink { bug: bug.clone(), case }),

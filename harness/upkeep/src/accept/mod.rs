@@ -8,10 +8,10 @@ use std::collections::HashSet;
 
 pub use preview::{StepChanges, survey};
 use quiver_replay::Result;
+use quiver_replay::bugs::RecordedFailure;
 use quiver_replay::changes::{Kind, Manner};
 use quiver_replay::corpus::Case;
 use quiver_replay::engine::Session;
-use quiver_replay::judge::KnownFailure;
 use quiver_replay::outcome::Outcome;
 use quiver_replay::rewrite::Proposal;
 
@@ -51,7 +51,7 @@ impl<'a> Request<'a> {
         &self,
         session: &mut Session,
         case: &Case,
-        known: Option<&KnownFailure>,
+        known: Option<&RecordedFailure>,
     ) -> Result<Proposal<Afterwards>> {
         draft::of(session, case, self, known)
     }

@@ -4,7 +4,7 @@ use super::{Alignment, Course, Edit, Guide};
 use quiver_replay::changes::Changes;
 use quiver_replay::compare::Rules;
 use quiver_replay::expected::{Expected, Writer};
-use quiver_replay::failure::{Place, Sequel};
+use quiver_replay::failure::{LaterSteps, Place};
 use quiver_replay::{Failure, Play, Result, Verdict};
 
 /// What was done to a case.
@@ -52,6 +52,6 @@ pub fn contrast(
     }
     let old = |step: usize| alignment.stands_for[step].map(|_| carried[step].clone());
     let changes = Changes::between(rules, old, (&play, &writer.finish(&play)))?;
-    let sequel = Some(Sequel { changes, ..Sequel::default() });
-    Ok(Contrast { edits: alignment.edits, first: first.map(|first| Failure { sequel, ..first }) })
+    let later = Some(LaterSteps { changes, ..LaterSteps::default() });
+    Ok(Contrast { edits: alignment.edits, first: first.map(|first| Failure { later, ..first }) })
 }

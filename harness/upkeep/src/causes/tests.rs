@@ -3,7 +3,7 @@
 use quiver_replay::Failure;
 use quiver_replay::changes::Tracker;
 use quiver_replay::compare::Rules;
-use quiver_replay::failure::{Place, Sequel};
+use quiver_replay::failure::{LaterSteps, Place};
 use quiver_replay::json::strategies::json;
 
 use super::*;
@@ -18,10 +18,10 @@ fn diverged(name: usize, decision: &str, expected: &str, actual: &str) -> Outcom
     );
     let mut tracker = Tracker::new(&rules, Default::default());
     tracker.step(&place, &expected, &actual);
-    let sequel = Some(Sequel { changes: tracker.finish(), ..Sequel::default() });
+    let later = Some(LaterSteps { changes: tracker.finish(), ..LaterSteps::default() });
     let failure = Failure::differing(Verdict::Diverged, place, rules.compare(&expected, &actual));
     Outcome { decisions: 9, ..Outcome::new(&format!("game/{name}")) }
-        .failing(Failure { sequel, ..failure })
+        .failing(Failure { later, ..failure })
 }
 
 fn titles(cases: &[(&str, &str, &str)]) -> Vec<String> {

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use quiver_replay::bot::{self, Random};
-use quiver_replay::corpus::{self, CaseFile, FROM, Originals, OutsideFile, Stored};
+use quiver_replay::corpus::{self, CaseFile, FROM, Originals, OutsideFile};
 use quiver_replay::engine::Session;
 use quiver_replay::play::Start;
 use quiver_replay::recording::Recording;
+use quiver_replay::rewrite::Stored;
 use quiver_replay::rewrite::{Basis, Changed, NewCase, Rewrite};
 use quiver_replay::{Engine, Error, Failure, Play, Problem, Project};
 use quiver_search::step_kinds::{Scout, StepKinds};

@@ -128,7 +128,7 @@ impl Args {
             steps: self.steps,
             starts: if self.from_setup { Starts::FromSetups } else { Starts::FromSaves },
         };
-        let (cases, known) = (context.select(project, &[])?, read_known(project)?.failures);
+        let (cases, known) = (context.select(project, &[])?, read_known(project)?.bugs);
         for engine in &engines {
             let coverage = Coverage::measure(engine, &cases, &known, explorer.jobs)?;
             if !coverage.failing.is_empty() {

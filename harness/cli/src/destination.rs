@@ -47,8 +47,9 @@ fn write(path: &Path, content: &[u8], is_same_kind: impl Fn(&[u8]) -> bool) -> R
     let root = std::env::current_dir().ok().and_then(|here| Project::find_root(&here).ok());
     let is_in =
         |part: &str| root.as_ref().is_some_and(|it| target.starts_with(resolved(&it.join(part))));
+    let is_a_case = is_in(CORPUS_FOLDER) && target.exists();
     ensure!(
-        !is_in(LEDGER_FOLDER) && !is_in(CONFIG_FILE) && !(is_in(CORPUS_FOLDER) && target.exists()),
+        !is_in(LEDGER_FOLDER) && !is_in(CONFIG_FILE) && !is_a_case,
         "{name} is part of a case, of the ledger or of the settings. Choose another name for the output"
     );
     if is_in(SCRATCH_FOLDER) {

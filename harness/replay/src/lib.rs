@@ -26,6 +26,7 @@ pub mod judge;
 pub mod limits;
 pub mod observation;
 pub mod outcome;
+pub mod past_failure;
 pub mod paths;
 pub mod play;
 pub mod pool;

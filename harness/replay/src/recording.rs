@@ -30,7 +30,7 @@ impl Recording {
         let mut marks = BTreeSet::new();
         let mut observer = |Seen { step, observation, hash }: Seen| {
             marks.extend(observation.marks.iter().cloned());
-            writer.push(&observation.compared, Some(hash));
+            writer.push(&observation.compared, hash);
             if stores_rolls {
                 recorded.set_rolls(step, observation.roll_values());
             }
@@ -43,7 +43,7 @@ impl Recording {
         if !marks.is_empty() {
             expected = expected.with_marks(&marks);
         }
-        Ok(confirm(&mut Session::new(&engine), &recorded, &expected)?.map(|same_bytes| {
+        Ok(confirm(&mut Session::new(&engine), &recorded, &expected, None)?.map(|same_bytes| {
             if !same_bytes {
                 expected.drop_hashes();
             }

@@ -1,5 +1,6 @@
 //! Replays one play, and finds the first thing wrong with it.
 
+use crate::bugs::RecordedFailure;
 use crate::changes::{Tracker, ids_of};
 use crate::checks::Reading;
 use crate::checks::refusals::{probe_refusals, probe_start};
@@ -10,13 +11,14 @@ use crate::expected::{Cursor, Expected, ReplyHash};
 use crate::failure::{Failure, LaterSteps, Place, Verdict};
 use crate::observation::Observation;
 use crate::play::{Assertion, Play};
-use crate::{Result, shapes::stored};
+use crate::{Json, Result, shapes::stored};
 
-/// A step that was parsed and had nothing wrong with it.
+/// A step that was parsed and had nothing wrong with it, but what a bug excuses.
 pub struct Seen<'a> {
     pub step: usize,
     pub observation: &'a Observation,
-    pub hash: ReplyHash,
+    /// Absent if it broke a rule, since a hash would let such a reply pass unread.
+    pub hash: Option<ReplyHash>,
 }
 
 pub type Observer<'a> = &'a mut dyn FnMut(Seen) -> Result<()>;
@@ -28,6 +30,7 @@ pub struct Replay<'a> {
     expected: Option<&'a Expected>,
     /// The first step that is not compared.
     end: usize,
+    bug: Option<&'a RecordedFailure>,
     observer: Option<Observer<'a>>,
     pace: Pace,
 }
@@ -45,7 +48,7 @@ pub struct Replayed {
 
 impl<'a> Replay<'a> {
     pub fn of(play: &'a Play) -> Self {
-        Self { play, expected: None, end: 0, observer: None, pace: Pace::Ahead }
+        Self { play, expected: None, end: 0, bug: None, observer: None, pace: Pace::Ahead }
     }
 
     /// `expected` must belong to the play. Steps for which it holds nothing are not compared.
@@ -57,6 +60,15 @@ impl<'a> Replay<'a> {
         Self { end: self.end.min(step), ..self }
     }
 
+    /// Plays on past this bug's failure, if it says what it spoils, and passes over just that.
+    pub fn excusing(self, bug: Option<&'a RecordedFailure>) -> Self {
+        Self { bug: bug.filter(|bug| bug.spoilt.is_some()), ..self }
+    }
+
+    fn excuses(&self, failure: &Failure) -> bool {
+        self.bug.is_some_and(|bug| bug.excuses(failure))
+    }
+
     /// Shows each step before the first failure to `observer`. Every reply is then parsed.
     pub fn observed_by(self, observer: Observer<'a>) -> Self {
         Self { observer: Some(observer), ..self }
@@ -66,7 +78,8 @@ impl<'a> Replay<'a> {
         Self { pace, ..self }
     }
 
-    pub fn run(self, session: &mut Session) -> Result<Replayed> {
+    pub fn run(mut self, session: &mut Session) -> Result<Replayed> {
+        self.end = self.end.min(self.bug.map_or(usize::MAX, RecordedFailure::end));
         let (play, pace, engine) = (self.play, self.pace, session.engine().clone());
         let reading = Reading::of(&engine, play);
         let replayed = Replayed { compared: 0, missed_a_hash: false, failure: None, reading };
@@ -94,12 +107,14 @@ impl<'a> Replay<'a> {
             }
         }
         walk.finish()?;
-        let Walk { mut replayed, probes, .. } = walk;
+        let Walk { mut replayed, probes, replay, .. } = walk;
+        replayed.failure.take_if(|it| replay.excuses(it));
         let unread = session.end_reading(&mut replayed.reading);
         replayed.failure = replayed.failure.or(unread);
         // Each probe spoils the game, so they come last, though they stand before any failure.
         for (step, position) in probes {
-            if let Some(failure) = probe_refusals(session, play, step, &position)? {
+            let failure = probe_refusals(session, play, step, &position)?;
+            if let Some(failure) = failure.filter(|it| !replay.excuses(it)) {
                 replayed.failure = Some(failure);
                 break;
             }
@@ -152,9 +167,9 @@ impl Walk<'_, '_> {
         self.replayed.missed_a_hash |= stored.is_some_and(|stored| stored != hash);
 
         let place = || place(Some(&observation));
-        if let Some(failure) =
-            find_violation(play, step, before.as_ref(), &observation, self.rules, place)?
-        {
+        let violations = violations(play, step, before.as_ref(), &observation, self.rules, place)?;
+        let hash = violations.is_empty().then_some(hash);
+        if let Some(failure) = violations.into_iter().find(|it| !self.replay.excuses(it)) {
             return Ok(Some(failure.with_log(self.feed.log())));
         }
         // A `refuse` line that no longer holds outranks a change in `legal`, which could be accepted.
@@ -202,13 +217,23 @@ impl Walk<'_, '_> {
     }
 
     fn compare(&mut self, step: usize, actual: &Observation) -> Result<Difference> {
-        let cursor = self.cursor.as_mut().filter(|_| step < self.replay.end);
-        let Some(cursor) = cursor else { return Ok(Difference::default()) };
+        let Some(expected) = self.expected(step, &actual.compared)? else {
+            return Ok(Difference::default());
+        };
         self.replayed.compared += 1;
+        Ok(self.rules.compare(&expected, &actual.compared))
+    }
+
+    fn expected(&mut self, step: usize, actual: &Json) -> Result<Option<Json>> {
+        let cursor = self.cursor.as_mut().filter(|_| step < self.replay.end);
+        let Some(cursor) = cursor else { return Ok(None) };
         let expected = cursor.seek(step)?;
         // Deltas index into the sets in their stored order, which equal parts cannot disturb.
-        expected.share_with(&actual.compared);
-        Ok(self.rules.compare(expected, &actual.compared))
+        expected.share_with(actual);
+        Ok(Some(match self.replay.bug {
+            Some(bug) => bug.unspoilt(self.rules, step, expected, actual),
+            None => expected.clone(),
+        }))
     }
 
     /// Plays on after a divergence, to the end or to the first decision that cannot be made.
@@ -221,9 +246,7 @@ impl Walk<'_, '_> {
         for step in first.. {
             let actual = &observation.compared;
             trail.push(actual);
-            if let Some(cursor) = self.cursor.as_mut().filter(|_| step < self.replay.end) {
-                let expected = cursor.seek(step)?;
-                expected.share_with(actual);
+            if let Some(expected) = &self.expected(step, actual)? {
                 tracker.step(&place, expected, actual);
                 self.replayed.compared += usize::from(step > first);
                 if rules.has_tolerances() {
@@ -238,12 +261,15 @@ impl Walk<'_, '_> {
                 Ok(next) => {
                     let before = std::mem::replace(&mut observation, next);
                     let place = || place.clone();
-                    find_violation(play, step + 1, Some(&before), &observation, rules, place)?
+                    violations(play, step + 1, Some(&before), &observation, rules, place)?
+                        .into_iter()
+                        .find(|it| !self.replay.excuses(it))
                 }
                 Err(stop) => Some(Failure::stopped(place.clone(), stop)?),
             };
             if let Some(failure) = failure {
-                obstacle = Some(failure.with_log(self.feed.log()).into());
+                let is_new = !self.replay.excuses(&failure);
+                obstacle = is_new.then(|| failure.with_log(self.feed.log()).into());
                 break;
             }
         }
@@ -263,19 +289,16 @@ pub fn find_broken_invariant(
 }
 
 /// Checks invariants, then the step's `expect` lines, then its `assert` lines.
-fn find_violation(
+fn violations(
     play: &Play,
     step: usize,
     before: Option<&Observation>,
     observation: &Observation,
     rules: &Rules,
     place: impl Fn() -> Place,
-) -> Result<Option<Failure>> {
-    let failure = find_broken_invariant(observation, rules, &place)
-        .or_else(|| find_unmet_expect(play, step, observation, rules, &place));
-    if failure.is_some() {
-        return Ok(failure);
-    }
+) -> Result<Vec<Failure>> {
+    let mut failures = Vec::from_iter(find_broken_invariant(observation, rules, &place));
+    failures.extend(find_unmet_expect(play, step, observation, rules, &place));
     for requirement in play.assertions_at(step).iter().filter_map(Assertion::requirement) {
         let moment = Moment::of(step, before.zip(play.action_at(step)), observation);
         if let Some(found) = requirement.breach(&moment, rules)? {
@@ -283,10 +306,10 @@ fn find_violation(
             let line = format!("an assert line does not hold: {requirement}");
             let mut failure = Failure::new(Verdict::Violated, place(), &line);
             failure.message += &format!("\n{found}");
-            return Ok(Some(failure));
+            failures.push(failure);
         }
     }
-    Ok(None)
+    Ok(failures)
 }
 
 fn find_unmet_expect(

@@ -104,7 +104,9 @@ impl Inspection {
             Ok(loaded) => loaded,
             Err(error) => return Ok(self.unusable(Problem::from(&error))),
         };
-        let was_edited = flaw.is_some();
+        // What comes after the failure is for `run` to judge, and says nothing about the bug.
+        let recorded = recorded.map(RecordedFailure::alone);
+        let (recorded, was_edited) = (recorded.as_ref(), flaw.is_some());
         if let Some(expected) = recorded.filter(|_| was_edited).and_then(|it| prefix(&case, it)) {
             (case.expected, flaw) = (expected, None);
         }
@@ -177,11 +179,12 @@ impl Inspection {
 
     /// Stages it, recording its present failure, or none if it passes.
     pub(crate) fn record(&mut self, transaction: &Transaction, bug: BugId) -> Result<()> {
-        let Some(draft) = self.take_draft() else { return Ok(()) };
+        let Some(mut draft) = self.take_draft() else { return Ok(()) };
         let old = self.link.clone().unwrap_or_else(|| Link::new(bug, None));
         let link = match &self.state {
             CaseState::Fails(failure) => {
-                Link::new(old.bug, Some(RecordedFailure::of(draft.play(), failure)))
+                let failure = RecordedFailure::of(draft.play(), failure);
+                Link::new(old.bug, Some(draft.look_past(failure)?))
             }
             _ if transaction.writer.ledger().get(bug).is_some_and(is_fixed) => {
                 Link { fixed: true, ..old }
@@ -202,7 +205,7 @@ impl Inspection {
 /// What the engine was `seen` to do, but the case's own expectations before `end`.
 fn keeping(case: &Case, end: usize, play: Play, seen: Expected) -> Result<NewCase> {
     let expected = seen.keeping(&case.expected, end, &case.engine.rules, &play)?;
-    Ok(NewCase::new(play.clone(), expected, Basis::Observed(play, seen)))
+    Ok(NewCase::new(play.clone(), expected, Basis::Observed(play.into(), seen)))
 }
 
 /// The step from which a case that now passes is recorded anew. What was recorded before a crash

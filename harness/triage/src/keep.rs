@@ -140,7 +140,7 @@ impl Keeper<'_> {
             }
             let expected =
                 seen.keeping(&case.expected, shared.steps.len() + 1, &self.engine.rules, &play)?;
-            NewCase::new(play.clone(), expected, Basis::Observed(play, seen))
+            NewCase::new(play.clone(), expected, Basis::Observed(play.into(), seen))
         };
         new.steps = StepMap::new((0..=new.play.steps.len()).map(self.stored_step).collect());
         Ok(Draft::Stored(case.clone().into(), Some(new.into())))

@@ -60,6 +60,7 @@ pub fn from_ledger(recorded: &LedgerFailure, file: &CaseFile) -> Option<Recorded
         message: None,
         rest: values,
         needs,
+        spoilt: None,
     };
     if failure.changes.is_empty() || failure.detail() != detail {
         (failure.changes, failure.message) = (Vec::new(), Some(detail));

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use quiver_replay::bugs::Link;
+use quiver_replay::bugs::{Link, RecordedFailure};
 use quiver_replay::corpus::{Case, CaseFile, Changes};
 use quiver_replay::expected::Expected;
+use quiver_replay::past_failure::look_past;
 use quiver_replay::rewrite::{Linked, Mode, NewCase, Rewrite};
 use quiver_replay::{Engine, Error, Play, Project};
 use quiver_tracker::{CaseLink, Ledger, Writer};
@@ -91,7 +92,23 @@ impl<'a> Transaction<'a> {
     }
 
     /// Stages a case with this link. Gives its name, and any change to its expectations.
-    pub fn stage(&self, draft: Draft, link: Option<Link>) -> Result<(String, Option<Changes>)> {
+    pub fn stage(
+        &self,
+        mut draft: Draft,
+        mut link: Option<Link>,
+    ) -> Result<(String, Option<Changes>)> {
+        let failure = link.as_mut().filter(|it| !it.fixed).and_then(|it| it.failure.as_mut());
+        if let Some(failure) = failure.filter(|it| it.spoilt.is_none()) {
+            // A report that is filed again must not excuse whatever has broken since.
+            let old = draft.name().and_then(|name| self.known.bugs.open_failure(name));
+            let is_the_same = |old: &&RecordedFailure| {
+                RecordedFailure { bug: failure.bug.clone(), ..old.alone() } == *failure
+            };
+            failure.spoilt = match old.filter(is_the_same).and_then(|old| old.spoilt.clone()) {
+                Some(spoilt) => Some(spoilt),
+                None => draft.look_past(failure.clone())?.spoilt,
+            };
+        }
         let (case, new) = match draft {
             Draft::Stored(case, new) => (case, new),
             Draft::New { engine, phase, stem, case } => {
@@ -142,6 +159,27 @@ impl Draft {
             Self::Stored(case, _) => Some(&case.file.name),
             Self::New { .. } => None,
         }
+    }
+
+    /// The failure with what it spoils later. Steps that had no expectations gain them.
+    pub fn look_past(&mut self, failure: RecordedFailure) -> Result<RecordedFailure> {
+        let engine = match &*self {
+            Self::Stored(case, _) => &case.engine,
+            Self::New { engine, .. } => engine,
+        };
+        let Some((spoilt, expected)) = look_past(engine, (self.play(), self.expected()), &failure)?
+        else {
+            return Ok(failure);
+        };
+        if expected.steps() > self.expected().steps() {
+            match self {
+                Self::Stored(case, new) => {
+                    new.get_or_insert_with(|| NewCase::same_as(case).into()).expected = expected;
+                }
+                Self::New { case, .. } => case.1 = expected,
+            }
+        }
+        Ok(RecordedFailure { spoilt: Some(spoilt), ..failure })
     }
 
     pub fn expected(&self) -> &Expected {

@@ -3,6 +3,7 @@
 pub mod bisect;
 pub mod import;
 pub mod known;
+mod later_steps;
 pub mod ledger;
 pub mod privacy;
 pub mod report;

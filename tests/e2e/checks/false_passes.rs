@@ -17,7 +17,7 @@ fn linked(words: &str, faults: &str) -> (Project, String) {
 }
 
 #[test]
-fn an_open_bugs_case_is_compared_up_to_its_failure_and_no_further() {
+fn an_open_bugs_case_is_compared_up_to_its_crash() {
     let project = Project::fickle();
     project.faults("crash").play("x", 2, "a c").bug("repro x.jsonl");
     let run = project.json("run bug-", 0);
@@ -37,7 +37,7 @@ fn closing_takes_new_values_from_the_failing_step_on_and_leaves_earlier_ones() {
         let line =
             if duplicate { format!("duplicate {id} {fixed}") } else { format!("close {id}") };
         let closed = project.faults("hp gold").quiver(&format!("bug {line}")).exits(0);
-        closed.says("`/state/gold changed`: 1 value").says("/state/hp: 10 → 9");
+        closed.says("`/state/gold changed at b`: 1 change").says("/state/hp: 10 → 9");
         assert_eq!(project.json("run", 1)["cases"][0]["step"], 1);
         assert_eq!(project.faults("gold").json("run", 1)["cases"][0]["step"], 2);
     }

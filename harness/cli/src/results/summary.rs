@@ -42,7 +42,7 @@ pub fn show_causes(screen: &mut Screen, results: &Results) {
         }
         match causes.len() {
             ..=CAUSES_IN_FULL => show_cause(screen, results, cause, Length::Brief),
-            ..=CAUSES_IN_SHORT => show_in_short(screen, results, cause),
+            count if count <= CAUSES_IN_SHORT => show_in_short(screen, results, cause),
             _ => show_title(screen, cause),
         }
     }

@@ -2,11 +2,13 @@
 //! the case's own.
 
 mod recorded;
+mod spoilt;
 
 use std::collections::HashMap;
 
 pub use recorded::{Needs, RecordedFailure};
 use serde::{Deserialize, Serialize};
+pub use spoilt::Spoilt;
 
 /// Ties a case to one bug. The case's expected file holds it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,8 +4,9 @@ use quiver_system::private::{may_have_been, without_homes};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::Spoilt;
 use crate::checks::Reading;
-use crate::compare::{Change, Difference};
+use crate::compare::{Change, Choice, Difference, Rules};
 use crate::failure::Place;
 use crate::play::{Action, Assertion};
 use crate::{Failure, Json, Play, Verdict};
@@ -38,6 +39,9 @@ pub struct RecordedFailure {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rest: Option<String>,
     pub needs: Needs,
+    /// Present if the engine plays on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spoilt: Option<Spoilt>,
 }
 
 /// What the failing check was made of, and must still be for a pass to show a fix.
@@ -72,6 +76,7 @@ impl RecordedFailure {
             message: failure.changes.is_empty().then(|| public_detail(failure)),
             rest: failure.values(),
             needs: Needs::default(),
+            spoilt: None,
         };
         let invariants = failure.invariants.iter().map(ToString::to_string).collect();
         recorded.needs = Needs { invariants, request: failure.request, ..recorded.needs_in(play) };
@@ -128,6 +133,43 @@ impl RecordedFailure {
     pub fn lists_path(&self, path: &str) -> bool {
         use crate::observation::is_within;
         self.changes.iter().any(|own| is_within(&own.path, path) || is_within(path, &own.path))
+    }
+
+    /// The same, with nothing said of later steps.
+    pub fn alone(&self) -> Self {
+        Self { spoilt: None, ..self.clone() }
+    }
+
+    /// The first step that its case is not held to.
+    pub fn end(&self) -> usize {
+        match &self.spoilt {
+            Some(spoilt) => self.step + 1 + spoilt.steps,
+            None => self.step + usize::from(self.is(Verdict::Diverged)),
+        }
+    }
+
+    /// Whether a failure of its case is the bug's doing, or comes where nothing is held to anything.
+    pub(crate) fn excuses(&self, failure: &Failure) -> bool {
+        let Some(spoilt) = self.spoilt.as_ref().filter(|_| failure.step >= self.step) else {
+            return false;
+        };
+        let is_its_own = failure.step == self.step && self.is_a_broken_rule();
+        failure.step >= self.end()
+            || failure.verdict() == Verdict::Violated
+                && (is_its_own || spoilt.has_violation(failure))
+    }
+
+    /// `expected`, with the actual values in place of those that the bug spoils at this step.
+    pub fn unspoilt(&self, rules: &Rules, step: usize, expected: &Json, actual: &Json) -> Json {
+        match &self.spoilt {
+            Some(spoilt) if step >= self.step && !spoilt.paths.is_empty() => {
+                rules.merge(expected, actual, |found| match spoilt.has_path(&found.pointer()) {
+                    true => Choice::Take,
+                    false => Choice::Keep,
+                })
+            }
+            _ => expected.clone(),
+        }
     }
 
     /// Whether it has wrong values that it does not list.

@@ -103,9 +103,11 @@ impl<'a> Reader<'a> {
             }
             Term::Str(_, parts) => {
                 self.texts.extend(literal(term));
-                let inner =
-                    |part| if let &StrPart::Term(ref term) = part { Some(term) } else { None };
-                self.read(parts.iter().filter_map(inner), input)
+                let terms = parts.iter().filter_map(|part| match part {
+                    StrPart::Term(term) => Some(term),
+                    _ => None,
+                });
+                self.read(terms, input)
             }
             Term::Neg(inner) | Term::Label(_, inner) => self.read([&**inner], input),
             Term::Fold(_, source, pattern, arguments) => {

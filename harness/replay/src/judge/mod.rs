@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | Any | The engine's invariants, its own assertions, and the audit that its header names |
 //! | Ordinary, or a fixed bug's | Its expectations, at every step |
-//! | An open bug's | Its expectations before the recorded failure, and then that failure |
+//! | An open bug's | Its expectations before the recorded failure, that failure, and then all that the bug does not spoil |
 
 mod slow;
 
@@ -19,7 +19,7 @@ use crate::corpus::Case;
 use crate::engine::{Pace, Session};
 use crate::expected::Expected;
 use crate::failure::{Failure, LaterSteps, Place, Verdict};
-use crate::replay::{Observer, Replay};
+use crate::replay::{Observer, Replay, Replayed};
 use crate::{Engine, Error, Play, Remedy, Result};
 
 /// How many processes must agree before a change is taken for the engine's settled behaviour. An
@@ -138,7 +138,7 @@ impl<'a> Criteria<'a> {
             let end = self.known.filter(|known| !known.is(Verdict::Diverged)).map(|it| it.step);
             replay = replay.against(expected).comparing_before(end.unwrap_or(usize::MAX));
         }
-        let mut replayed = replay.run(session)?;
+        let (mut replayed, mut is_excused) = (replay.run(session)?, false);
         if let Some(((known, expected), failure)) =
             self.known.zip(self.expected).zip(replayed.failure.as_ref())
             && known.is_mended_by(self.play, failure)
@@ -152,6 +152,15 @@ impl<'a> Criteria<'a> {
                 replayed = again;
             }
         }
+        if let Some(known) = self.known.filter(|known| known.spoilt.is_some())
+            && let Some(first) = &replayed.failure
+            && (known.describes(first) || first.verdict() == Verdict::Diverged)
+        {
+            let whole = self.expected.into_iter().fold(Replay::of(self.play), Replay::against);
+            let again = whole.excusing(Some(known)).pace(Pace::InTurn).run(session)?;
+            is_excused = again.failure.is_some();
+            replayed = Replayed { failure: again.failure.or(replayed.failure), ..again };
+        }
         let (mut compared, mut failure, mut granted) =
             (replayed.compared, replayed.failure, vec![]);
         let has_diverged = failure.as_ref().is_some_and(|it| it.verdict() == Verdict::Diverged);
@@ -164,7 +173,11 @@ impl<'a> Criteria<'a> {
             (None, None) => (Verdict::Passed, None),
             (Some(failure), Some(known)) if known.describes(failure) => (Verdict::Known, None),
             (Some(failure), known) => {
-                failure.later.iter_mut().zip(known).for_each(|(later, known)| excuse(later, known));
+                failure
+                    .later
+                    .iter_mut()
+                    .zip(known.filter(|_| !is_excused))
+                    .for_each(|(later, known)| excuse(later, known));
                 (failure.verdict(), None)
             }
             (None, Some(known)) => {

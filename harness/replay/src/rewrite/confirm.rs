@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Basis, NewCase};
+use crate::bugs::RecordedFailure;
 use crate::changes::Kind;
 use crate::corpus::Changes;
 use crate::engine::Session;
@@ -25,11 +26,12 @@ impl Witnesses {
         engine: &Arc<Engine>,
         new: &mut NewCase,
         changes: &Changes,
+        bug: Option<&RecordedFailure>,
     ) -> Result<Option<Problem>> {
         let (play, seen) = match &new.basis {
             Basis::Stored => return Ok(None),
             Basis::Played => (&new.play, &new.expected),
-            Basis::Observed(play, seen) => (play, seen),
+            Basis::Observed(play, seen) => (&**play, seen),
         };
         let play = play.up_to(seen.steps().saturating_sub(1)).without_assertions();
         // What varies from process to process does so at a path, whatever the decision.
@@ -47,7 +49,7 @@ impl Witnesses {
         let is_settled = kinds.iter().all(|kind| self.agreed().contains_key(kind));
         let mut has_same_bytes = true;
         for _ in 0..if is_settled { 1 } else { WITNESSES - 1 } {
-            match confirm(&mut Session::new(engine), &play, seen)? {
+            match confirm(&mut Session::new(engine), &play, seen, bug)? {
                 Ok(same) => has_same_bytes &= same,
                 Err(failure) => {
                     let varying = failure.later.iter().flat_map(|it| &it.changes.kinds);
@@ -63,7 +65,7 @@ impl Witnesses {
         }
         let mut session = Session::new(engine);
         for part in &mut new.parts {
-            if let Err(failure) = confirm(&mut session, &part.play, &part.expected)? {
+            if let Err(failure) = confirm(&mut session, &part.play, &part.expected, None)? {
                 return varies(failure.message);
             }
         }
@@ -81,8 +83,9 @@ pub(crate) fn confirm(
     session: &mut Session,
     play: &Play,
     expected: &Expected,
+    bug: Option<&RecordedFailure>,
 ) -> Result<Result<bool, Box<Failure>>> {
-    let replayed = Replay::of(play).against(expected).run(session)?;
+    let replayed = Replay::of(play).against(expected).excusing(bug).run(session)?;
     let Some(mut failure) = replayed.failure else {
         // A reply that a hash spares is not read, and its misspelt members would go unreported.
         return Ok(Ok(!replayed.missed_a_hash && !session.misspells()));

@@ -189,8 +189,8 @@ impl Guard<'_> {
         }
         *way.assertions_at_mut(bug.step) = play.assertions_at(bug.step).to_vec();
         let criteria = Criteria::of_play(if bug.check.is_some() { play } else { &way })?;
-        let mut session = Session::new(&self.case.engine);
-        let judgement = criteria.knowing(Some(bug))?.judge(&mut session, Pace::InTurn)?;
+        let (mut session, bug) = (Session::new(&self.case.engine), bug.alone());
+        let judgement = criteria.knowing(Some(&bug))?.judge(&mut session, Pace::InTurn)?;
         Ok(match judgement.verdict {
             Verdict::Known => Sighting::Whole,
             Verdict::UnexpectedPass => Sighting::Absent,

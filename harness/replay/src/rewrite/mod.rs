@@ -147,7 +147,8 @@ impl Rewrite {
             Changes::between((case, old.as_ref()), (&new.play, &new.expected), &|step| {
                 new.steps.observations.get(step).copied().flatten()
             })?;
-        if let Some(doubt) = self.witnesses.doubt(&case.engine, &mut new, &changes)? {
+        let bug = links.iter().find_map(Link::open_failure);
+        if let Some(doubt) = self.witnesses.doubt(&case.engine, &mut new, &changes, bug)? {
             return Ok(Err(doubt));
         }
 

@@ -39,7 +39,7 @@ pub enum Basis {
     /// The engine did just what they say.
     Played,
     /// The engine did this, of which they take a part.
-    Observed(Play, Expected),
+    Observed(Box<Play>, Expected),
 }
 
 /// For each step of the new play, from step 0, the old step that it stands for.

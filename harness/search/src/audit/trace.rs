@@ -114,7 +114,7 @@ impl Trace {
         let (mut seen, mut hashes) = (Vec::new(), Vec::new());
         let mut observer = |step: Seen| {
             seen.push(step.observation.clone());
-            hashes.push(step.hash);
+            hashes.extend(step.hash);
             Ok(())
         };
         let failure = Replay::of(play).observed_by(&mut observer).run(session)?.failure;

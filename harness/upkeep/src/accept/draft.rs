@@ -32,7 +32,7 @@ pub(super) fn of(
     };
     let mut merge = Merge::new(case, request, last, known)?;
     merge.stores_rolls = session.hello()?.can(Capability::Rolls);
-    let replay = Replay::of(&case.play);
+    let replay = Replay::of(&case.play).excusing(known);
     let failure = replay.observed_by(&mut |seen| merge.step(seen)).run(session)?.failure;
     if let Some(failure) = failure.filter(|it| !known.is_some_and(|known| known.describes(it))) {
         return Ok(Proposal::Declined(cannot_end(&failure, &case.file.name, known)));
@@ -51,7 +51,7 @@ pub(super) fn of(
     let actual = actual.finish(&shown);
     let may_fail = still_differs || known.is_some() || Check::noted_in(&play)?.is_some();
     let afterwards = if may_fail { Afterwards::MayFail } else { Afterwards::Passes };
-    Ok(NewCase::new(play, expected, Basis::Observed(shown, actual)).proposed(afterwards))
+    Ok(NewCase::new(play, expected, Basis::Observed(shown.into(), actual)).proposed(afterwards))
 }
 
 fn cannot_end(failure: &Failure, case: &str, known: Option<&RecordedFailure>) -> Problem {
@@ -112,7 +112,7 @@ impl<'a> Merge<'a> {
             known,
             stores_rolls: false,
             old: case.expected.cursor(),
-            end: case.expected.steps().min(stop.map_or(usize::MAX, |known| known.step)),
+            end: case.expected.steps().min(stop.map_or(usize::MAX, RecordedFailure::end)),
             tracker: Tracker::new(rules, ids_of(rules, &case.expected)?),
             before: None,
             new: Writer::new(rules),
@@ -133,7 +133,7 @@ impl<'a> Merge<'a> {
         let (actual, rules) = (&observation.compared, &self.case.engine.rules);
         let place = Place::at(&self.case.play, step, self.before.as_ref(), observation);
         self.before = Some(observation.clone());
-        self.actual.push(actual, Some(hash));
+        self.actual.push(actual, hash);
         self.seen += 1;
         if step >= self.last.0 {
             self.trail.push(actual);
@@ -144,7 +144,11 @@ impl<'a> Merge<'a> {
         let old = self.old.seek(step)?;
         old.share_with(actual);
         let old = old.clone();
-        self.check(step, &old, actual);
+        match self.known.filter(|known| known.spoilt.is_some()) {
+            Some(known) if step >= known.end() => {}
+            Some(known) => self.check(step, &known.unspoilt(rules, step, &old, actual), actual),
+            None => self.check(step, &old, actual),
+        }
         let mut merged = self.take(&place, &old, actual);
         let mut differs = false;
         rules.merge(&merged, actual, |_| {
@@ -161,7 +165,7 @@ impl<'a> Merge<'a> {
             self.play.set_rolls(step, observation.roll_values());
         }
         let is_exact = with_sorted_sets(&merged) == with_sorted_sets(actual);
-        self.new.push(&merged, is_exact.then_some(hash));
+        self.new.push(&merged, hash.filter(|_| is_exact));
         self.merged += 1;
         Ok(())
     }
@@ -181,10 +185,14 @@ impl<'a> Merge<'a> {
     fn take(&mut self, place: &Place, old: &Json, actual: &Json) -> Json {
         let bug = self.known.filter(|known| known.step <= place.step);
         self.tracker.merge(place, old, actual, |kind, found| {
-            // From its failure on, only a kind that was there before it is surely no part of the bug.
-            let is_the_bugs = bug.is_some_and(|bug| {
-                bug.lists_path(&found.pointer())
-                    || (bug.is_abridged() || bug.step < place.step) && !self.taken.contains(kind)
+            let is_the_bugs = bug.is_some_and(|bug| match &bug.spoilt {
+                Some(spoilt) if place.step < bug.end() => spoilt.has_path(&found.pointer()),
+                // Only a kind that was there before the failure is surely no part of the bug.
+                _ => {
+                    bug.lists_path(&found.pointer())
+                        || (bug.is_abridged() || bug.step < place.step)
+                            && !self.taken.contains(kind)
+                }
             });
             let takes = self.request.takes(kind);
             self.spared_the_bug |= takes && is_the_bugs;

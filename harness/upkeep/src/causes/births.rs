@@ -71,8 +71,10 @@ impl<'a> Births<'a> {
                 && *shapes
                     .entry(&kind.path)
                     .or_insert_with(|| !births.ever_moves_right(&kind.path));
-            let is_carried = !(is_new_shape || kind.is_a_stop() || kind.is_of_legal())
-                && !kind.path.starts_with("/rolls");
+            let is_carried = !(is_new_shape
+                || kind.is_a_stop()
+                || kind.is_of_legal()
+                || kind.path.starts_with("/rolls"));
             let may_explain = is_carried && !everywhere.contains(kind.path.as_str());
             births.all[at] = Birth { is_new_shape, is_carried, may_explain, ..births.all[at] };
         }

@@ -96,6 +96,10 @@ impl<'a> Work<'a> {
         for change in &mut failure.changes {
             *change = self.change(change, step)?;
         }
+        if let Some(spoilt) = &mut failure.spoilt {
+            let respelt = spoilt.paths.iter().map(|it| Ok(self.renamed(it, &Json::Null, step)?.0));
+            spoilt.paths = respelt.collect::<Result<_>>()?;
+        }
         // Quiver's own messages quote the decision that was to be refused.
         let lines = self
             .case
@@ -128,18 +132,21 @@ impl<'a> Work<'a> {
 
     /// A path into an observation, and the value that stands there.
     fn at_path(&mut self, pointer: &str, value: &Json, step: usize) -> Result<(String, Json)> {
-        let (mut pointer, mut value) = (pointer.to_owned(), value.clone());
-        for rename in &self.migration.renames {
-            (pointer, value) = rename
-                .in_expectation(&pointer, &value, self.rules)
-                .map_err(|why| self.error(step, "the renaming", &why))?;
-        }
+        let (pointer, mut value) = self.renamed(pointer, value, step)?;
         match pointer.as_str() {
             "/phase" => value = self.phase(&value).unwrap_or(value),
             "/legal" => value = self.legal(&value, step)?,
             _ => {}
         }
         Ok((pointer, value))
+    }
+
+    fn renamed(&self, pointer: &str, value: &Json, step: usize) -> Result<(String, Json)> {
+        let mut renames = self.migration.renames.iter();
+        renames.try_fold((pointer.to_owned(), value.clone()), |(pointer, value), rename| {
+            let renamed = rename.in_expectation(&pointer, &value, self.rules);
+            renamed.map_err(|why| self.error(step, "the renaming", &why))
+        })
     }
 
     fn undoes_a_drop(&self, undo: usize) -> bool {

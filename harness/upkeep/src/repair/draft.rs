@@ -195,7 +195,7 @@ impl<'a> Draft<'a> {
                 || play != play.without_assertions()
                 || new.seen.iter().any(|seen| !seen.violations.is_empty()),
         };
-        let basis = Basis::Observed(self.played.play.clone(), self.observed());
+        let basis = Basis::Observed(self.played.play.clone().into(), self.observed());
         Ok(Some((NewCase { steps, ..NewCase::new(play, expected, basis) }, repaired)))
     }
 

@@ -139,7 +139,7 @@ impl<'s, 'a> Lookahead<'s, 'a> {
         let is_under_way = line.detour.is_none() || !line.early.is_empty();
         if is_under_way && search.fits(line, line.step) {
             self.push(priority(&node.line), node, Edge::Keep);
-        } else if !has_crashed && !(node.has_gone_back && line.step <= self.trouble) {
+        } else if !has_crashed && (!node.has_gone_back || line.step > self.trouble) {
             self.take_detour(node);
         }
         Ok(())

@@ -32,7 +32,8 @@ pub fn over_time(figures: &Figures) -> Option<Section> {
 
 pub fn by_phase(figures: &Figures) -> Option<Section> {
     // With the rarer events, a row's change is the sum of its other figures.
-    let events: [(&str, fn(&Flow) -> usize); 4] = [
+    type Count = fn(&Flow) -> usize;
+    let events: [(&str, Count); 4] = [
         ("Opened", |flow| flow.opened),
         ("Fixed", |flow| flow.fixed),
         ("Reopened", |flow| flow.reopened),

@@ -1,6 +1,6 @@
 //! What a command has left unchecked that its own report does not hold.
 
-use quiver_replay::checks::ignored_by_git;
+use quiver_replay::corpus::ignored_by_git;
 use quiver_system::lock;
 
 use crate::context::Context;

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::Remedy;
+use crate::{Problem, Remedy};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -64,6 +64,18 @@ impl Error {
             *path = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").into();
         }
         self
+    }
+}
+
+impl From<&Error> for Problem {
+    fn from(error: &Error) -> Self {
+        Self { what: error.to_string(), remedies: error.remedies() }
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(Problem { what, remedies }: Problem) -> Self {
+        remedies.into_iter().fold(Self::Usage(what), Self::remedy)
     }
 }
 

@@ -8,15 +8,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::changes::Changes;
 use crate::compare::{Aligned, Change, Difference, Numbers, Symptom, even_null};
-use crate::condition::BrokenInvariant;
-use crate::engine::Stop;
-use crate::observation::Observation;
-use crate::play::{Action, Play};
+use crate::observation::{BrokenInvariant, Observation};
+pub use crate::place::{Place, UNKNOWN_PHASE};
+use crate::stop::Stop;
 use crate::words::reveal;
 use crate::{Json, Result, limits, shapes::stored};
-
-/// The phase of a failure that came before any observation.
-pub const UNKNOWN_PHASE: &str = "unknown";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -92,45 +88,6 @@ impl Signature {
         parts.extend(self.symptoms.iter().map(Symptom::to_string));
         parts.extend(self.messages.iter().cloned());
         format!("{:08x}", xxh3_64(parts.join("\0").as_bytes()) >> 32)
-    }
-}
-
-/// Where in a play something went wrong.
-#[derive(Debug, Clone)]
-pub struct Place {
-    pub step: usize,
-    pub phase: String,
-    pub decision: Option<Json>,
-    pub decider: Vec<String>,
-}
-
-impl Place {
-    /// Step 0, in the starting phase if that is known.
-    pub fn start(phase: Option<&str>) -> Self {
-        Self {
-            step: 0,
-            phase: phase.unwrap_or(UNKNOWN_PHASE).into(),
-            decision: None,
-            decider: Vec::new(),
-        }
-    }
-
-    /// A step of a play, between two of its observations.
-    pub fn at(play: &Play, step: usize, before: Option<&Observation>, now: &Observation) -> Self {
-        match before.zip(play.action_at(step)) {
-            Some((before, action)) => Self::after(before, action, step),
-            None => Self::start(Some(now.phase())),
-        }
-    }
-
-    /// The step that `action` leads to from the observation `before`.
-    pub fn after(before: &Observation, action: &Action, step: usize) -> Self {
-        Self {
-            step,
-            phase: before.phase().into(),
-            decision: Some(action.to_json()),
-            decider: before.to_act(),
-        }
     }
 }
 

@@ -1,12 +1,25 @@
-//! Reading files within limits, as people save them.
+//! Reading files within limits, as people save them, and the place for scratch files.
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use quiver_system::text;
 
 use crate::{Error, Result, limits};
+
+pub const SCRATCH_FOLDER: &str = ".quiver";
+
+/// Makes a folder under a project's `.quiver/`, which git ignores.
+pub(crate) fn scratch_folder(root: &Path, name: &str) -> Result<PathBuf> {
+    let scratch = root.join(SCRATCH_FOLDER);
+    let (folder, ignore) = (scratch.join(name), scratch.join(".gitignore"));
+    std::fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
+    if !ignore.exists() {
+        std::fs::write(&ignore, "*\n").map_err(Error::io("write", &ignore))?;
+    }
+    Ok(folder)
+}
 
 /// Reads a file, unpacking it if its name ends in `.zst`.
 pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {

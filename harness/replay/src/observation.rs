@@ -1,9 +1,15 @@
 //! What an engine reports after starting and after each decision.
 
-use crate::Json;
-use crate::condition::BrokenInvariant;
-use crate::engine::misspelt_violations;
-use crate::play::Rolls;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::rolls::Rolls;
+use crate::{Json, spelling};
+
+/// All that the protocol knows.
+pub(crate) const MEMBERS: &[&str] =
+    &["state", "phase", "to_act", "result", "legal", "rolls", "marks", "violations"];
 
 /// The members that are compared and stored, in the order in which people read them.
 pub const COMPARED: [&str; 6] = ["phase", "to_act", "result", "rolls", "state", "legal"];
@@ -20,6 +26,23 @@ pub struct Observation {
     pub violations: Vec<String>,
     /// The invariants of `quiver.toml` among the violations.
     pub broken: Vec<BrokenInvariant>,
+}
+
+/// The hash of a reply's bytes.
+pub type ReplyHash = u128;
+
+/// An invariant of `quiver.toml` that does not hold. It displays as `NAME=CONDITION`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BrokenInvariant {
+    pub name: String,
+    /// On one line.
+    pub condition: String,
+}
+
+impl fmt::Display for BrokenInvariant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.name, self.condition)
+    }
 }
 
 /// Whether a reply tells of something that happened, or only of a position.
@@ -145,6 +168,18 @@ pub(crate) fn phase(value: Option<&Json>) -> Result<Json, String> {
 pub fn is_within(phase: &str, ancestor: &str) -> bool {
     let rest = phase.strip_prefix(ancestor.trim_end_matches('/'));
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// What an observation reports under a misspelling of `violations`.
+fn misspelt_violations(reply: &Json) -> Vec<String> {
+    let members = reply.as_object().into_iter().flat_map(|object| object.iter());
+    let misspelt = members.filter(|(name, _)| spelling::meant(name, MEMBERS) == Some("violations"));
+    let texts = misspelt.flat_map(|(_, value)| match value {
+        Json::Array(items) => items.iter().map(Json::label).collect(),
+        Json::String(text) if !text.is_empty() => vec![text.to_string()],
+        _ => Vec::new(),
+    });
+    texts.collect()
 }
 
 fn list(reply: &Json, name: &str) -> Result<Option<Json>, String> {

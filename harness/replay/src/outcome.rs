@@ -3,10 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use crate::bugs::RecordedFailure;
-use crate::changes::{Kind, Tally};
+use crate::changes::{Kind, Manner, Tally};
 use crate::corpus::Case;
+use crate::failure::Signature;
 use crate::failure::{Failure, Place, UNKNOWN_PHASE, Verdict};
 use crate::judge::Judgement;
+use crate::shapes;
+use crate::words::clip;
 use crate::{Error, Remedy};
 
 /// What became of one case.
@@ -33,6 +36,24 @@ pub struct Outcome {
     /// For a case that is `invalid`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub remedies: Vec<Remedy>,
+}
+
+/// The kind of a failure that ends its play.
+fn kind_of_stop(failure: &Failure) -> Kind {
+    const LONGEST: usize = 200;
+    let Signature { verdict, check, symptoms, messages, .. } = &failure.signature;
+    if *verdict == Verdict::Refused && check.is_none() {
+        let decision = failure.decision.as_ref().map(shapes::kind);
+        return Kind { path: String::new(), decision, manner: Manner::Refused };
+    }
+    let what: Vec<_> = symptoms.iter().map(ToString::to_string).chain(messages.clone()).collect();
+    let check = check.as_ref().map(|check| format!(" ({check})")).unwrap_or_default();
+    let what = clip(&what.join(", ").replace('\n', " "), LONGEST);
+    Kind {
+        path: String::new(),
+        decision: None,
+        manner: Manner::Failed(format!("{verdict}{check}: {what}")),
+    }
 }
 
 fn is_no_time(seconds: &f64) -> bool {
@@ -81,8 +102,7 @@ impl Outcome {
         let changes = failure.later.as_mut().map(|later| std::mem::take(&mut later.changes));
         let mut kinds = changes.unwrap_or_default().kinds;
         if let Some(stop) = if kinds.is_empty() { Some(&failure) } else { failure.obstacle() } {
-            kinds
-                .push(Tally { changes: 1, ..Tally::new(Kind::of_stop(stop), &stop.place(), None) });
+            kinds.push(Tally { changes: 1, ..Tally::new(kind_of_stop(stop), &stop.place(), None) });
         }
         Self { verdict: failure.verdict(), failure: Some(failure.into_shown()), kinds, ..self }
     }

@@ -4,8 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
-
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Remedy {
@@ -94,18 +92,6 @@ impl Problem {
     pub fn remedy(mut self, remedy: Remedy) -> Self {
         self.remedies.push(remedy);
         self
-    }
-}
-
-impl From<&Error> for Problem {
-    fn from(error: &Error) -> Self {
-        Self { what: error.to_string(), remedies: error.remedies() }
-    }
-}
-
-impl From<Problem> for Error {
-    fn from(Problem { what, remedies }: Problem) -> Self {
-        remedies.into_iter().fold(Self::Usage(what), Self::remedy)
     }
 }
 

@@ -1,16 +1,16 @@
 //! Replays one play, and finds the first thing wrong with it.
 
 use crate::bugs::RecordedFailure;
-use crate::changes::{Tracker, ids_of};
-use crate::checks::Reading;
-use crate::checks::refusals::{probe_refusals, probe_start};
+use crate::changes::Tracker;
 use crate::compare::{Difference, Kind, Numbers, Rules, Symptom, Trail};
 use crate::condition::Moment;
+use crate::engine::checks::Reading;
 use crate::engine::{Feed, Pace, Session};
-use crate::expected::{Cursor, Expected, ReplyHash};
+use crate::expected::{Cursor, Expected, ids_of};
 use crate::failure::{Failure, LaterSteps, Place, Verdict};
-use crate::observation::Observation;
+use crate::observation::{Observation, ReplyHash};
 use crate::play::{Assertion, Play};
+use crate::refusals::{probe_refusals, probe_start};
 use crate::{Json, Result, shapes::stored};
 
 /// A step that was parsed and had nothing wrong with it, but what a bug excuses.

@@ -2,4 +2,5 @@
 
 pub mod commands;
 pub mod help;
+mod layers;
 pub mod tour;

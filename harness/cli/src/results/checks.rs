@@ -1,6 +1,6 @@
 //! The failures of a run as a whole: checks that were not made, or that read nothing.
 
-use quiver_replay::checks::{self, Readings, Unchecked};
+use quiver_replay::engine::checks::{self, Readings, Unchecked};
 use quiver_replay::{Project, Verdict};
 use serde::{Deserialize, Serialize};
 

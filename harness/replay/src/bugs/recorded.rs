@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Spoilt;
-use crate::checks::Reading;
 use crate::compare::{Change, Choice, Difference, Rules};
+use crate::engine::checks::Reading;
 use crate::failure::Place;
 use crate::play::{Action, Assertion};
 use crate::{Failure, Json, Play, Verdict};

@@ -5,9 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::failure::{Failure, Signature, Verdict};
-use crate::shapes;
-use crate::words::{clip, reveal};
+use crate::words::reveal;
 
 /// The changes with one path and one kind of decision.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -39,25 +37,6 @@ pub enum Manner {
 impl Kind {
     pub fn unlisted() -> Self {
         Self { path: String::new(), decision: None, manner: Manner::Unlisted }
-    }
-
-    /// Of a failure that ends its play.
-    pub fn of_stop(failure: &Failure) -> Self {
-        const LONGEST: usize = 200;
-        let Signature { verdict, check, symptoms, messages, .. } = &failure.signature;
-        if *verdict == Verdict::Refused && check.is_none() {
-            let decision = failure.decision.as_ref().map(shapes::kind);
-            return Self { path: String::new(), decision, manner: Manner::Refused };
-        }
-        let what: Vec<_> =
-            symptoms.iter().map(ToString::to_string).chain(messages.clone()).collect();
-        let check = check.as_ref().map(|check| format!(" ({check})")).unwrap_or_default();
-        let what = clip(&what.join(", ").replace('\n', " "), LONGEST);
-        Self {
-            path: String::new(),
-            decision: None,
-            manner: Manner::Failed(format!("{verdict}{check}: {what}")),
-        }
     }
 
     /// The same on every machine, but no stored format.

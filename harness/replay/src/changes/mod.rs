@@ -13,4 +13,4 @@ pub use kind::{Kind, Manner};
 pub(crate) use tally::truncate;
 pub use tally::{Amount, Changes, Tally};
 pub use totals::{Example, Total, Totals};
-pub use tracker::{Tracker, ids_of};
+pub use tracker::Tracker;

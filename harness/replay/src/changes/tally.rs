@@ -2,11 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Tracker, ids_of};
-use crate::compare::{Change, Rules, even_null};
-use crate::expected::Expected;
-use crate::failure::Place;
-use crate::{Json, Observation, Play, Result};
+use super::Kind;
+use crate::Json;
+use crate::compare::{Change, even_null};
+use crate::place::Place;
 
 /// How many steps, spans and amounts a tally names.
 const MOST_NAMED: usize = 12;
@@ -55,28 +54,6 @@ pub struct Amount {
     pub changes: usize,
     /// The first.
     pub step: usize,
-}
-
-impl Changes {
-    /// Between a play's expectations and those that `old` gives for the same steps. A step for which
-    /// it gives none is passed over.
-    pub fn between(
-        rules: &Rules,
-        mut old: impl FnMut(usize) -> Option<Json>,
-        (play, new): (&Play, &Expected),
-    ) -> Result<Self> {
-        let (mut tracker, mut cursor) = (Tracker::new(rules, ids_of(rules, new)?), new.cursor());
-        let mut before: Option<Observation> = None;
-        for step in 0..new.steps() {
-            let now = cursor.observation(step)?;
-            if let Some(old) = old(step) {
-                let place = Place::at(play, step, before.as_ref(), &now);
-                tracker.step(&place, &old, &now.compared);
-            }
-            before = Some(now);
-        }
-        Ok(tracker.finish())
-    }
 }
 
 /// Keeps the first `most` kinds of a case, and one that stands for the others.

@@ -6,25 +6,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::gap::Gap;
 use super::{Changes, Kind, Manner, Tally};
 use crate::compare::{Change, Choice, Found, Rules};
-use crate::expected::Expected;
-use crate::failure::Place;
+use crate::place::Place;
 use crate::shapes::Ids;
-use crate::{Json, Result, limits};
-
-/// The ids that a case's own expectations show. They depend on nothing else, so that `accept` meets
-/// the very kinds that `run` listed.
-pub fn ids_of(rules: &Rules, expected: &Expected) -> Result<Ids> {
-    let (mut cursor, mut players, mut seen) = (expected.cursor(), Ids::default(), Vec::new());
-    for step in 0..expected.steps() {
-        let observation = cursor.observation(step)?;
-        observation.to_act().iter().for_each(|player| players.add_player(player));
-        if step == 0 || step + 1 == expected.steps() {
-            seen.push(observation);
-        }
-    }
-    players.extend(Ids::seen_in(rules, &seen));
-    Ok(players)
-}
+use crate::{Json, limits};
 
 /// Give it each step in order, from the first that differs.
 pub struct Tracker<'r> {

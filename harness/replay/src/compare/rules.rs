@@ -6,9 +6,11 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::{Mask, Tolerance};
+use crate::Json;
 use crate::json::pointer_segments;
 use crate::observation::{COMPARED, SETS};
 use crate::paths::{Matcher, is_wildcard, matches};
+use crate::shapes::IdRules;
 
 /// The `compare` table of an engine in `quiver.toml`.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -63,6 +65,16 @@ impl Default for Rules {
     }
 }
 
+impl IdRules for Rules {
+    fn declares_id(&self, path: &[String]) -> bool {
+        self.ids.iter().any(|pattern| matches(pattern, path))
+    }
+
+    fn key_of(&self, item: &Json) -> Option<String> {
+        self.table().keys.values().find_map(|key| item.get(key)).map(Json::label)
+    }
+}
+
 impl Rules {
     /// Checks a table. The error starts with the key at fault.
     pub fn new(table: RulesTable) -> Result<Self, String> {
@@ -106,11 +118,6 @@ impl Rules {
 
     pub fn table(&self) -> &RulesTable {
         &self.table
-    }
-
-    /// Whether an `ids` rule says that the last segment of this path is an id.
-    pub fn declares_id(&self, path: &[String]) -> bool {
-        self.ids.iter().any(|pattern| matches(pattern, path))
     }
 
     fn add(&mut self, key: &str, text: &str, effect: Effect) -> Result<(), String> {

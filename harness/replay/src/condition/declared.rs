@@ -4,9 +4,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Breach, Condition, Requirement};
+use crate::observation::BrokenInvariant;
 
 #[derive(Debug, Clone, Default)]
 pub struct Declared {
@@ -41,16 +40,8 @@ fn parse<T: std::str::FromStr<Err: fmt::Display>>(
     texts.into_iter().map(parse).collect()
 }
 
-/// An invariant of `quiver.toml` that does not hold. It displays as `NAME=CONDITION`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct BrokenInvariant {
-    pub name: String,
-    /// On one line.
-    pub condition: String,
-}
-
 impl BrokenInvariant {
-    pub(super) fn new(name: &str, invariant: &Requirement) -> Self {
+    pub(crate) fn new(name: &str, invariant: &Requirement) -> Self {
         Self { name: name.to_owned(), condition: on_one_line(invariant) }
     }
 
@@ -61,18 +52,12 @@ impl BrokenInvariant {
 
     /// Signatures are made of this text and bugs record it, so its wording must not change. It
     /// holds no value: one invariant is one bug.
-    pub(super) fn violation(&self, found: &Breach) -> String {
+    pub(crate) fn violation(&self, found: &Breach) -> String {
         let line = format!("the invariant {} does not hold: {}", self.name, self.condition);
         match found {
             Breach::False(_) => line,
             Breach::Unanswered(why) => format!("{line}\nit cannot be checked: {why}"),
         }
-    }
-}
-
-impl fmt::Display for BrokenInvariant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}={}", self.name, self.condition)
     }
 }
 

@@ -11,17 +11,15 @@ mod pattern;
 #[cfg(test)]
 mod tests;
 mod unseen;
-mod watcher;
 
 use std::fmt;
 use std::str::FromStr;
 
-pub use declared::{BrokenInvariant, Declared};
+pub use declared::Declared;
 pub use moment::Moment;
 pub use path::Path;
 use pattern::Pattern;
 pub use unseen::PathCheck;
-pub(crate) use watcher::Watcher;
 
 use crate::Json;
 use crate::compare::Rules;

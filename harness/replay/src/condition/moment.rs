@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
+use crate::action::Action;
 use crate::expression::Input;
 use crate::observation::with_sorted_sets;
-use crate::play::Action;
 use crate::{Json, Observation};
 
 /// The members that a condition can read.
@@ -77,7 +77,7 @@ impl Moment {
     }
 
     /// The same step, after marks were added to its observation.
-    pub(super) fn with_marks_of(mut self, observation: &Observation) -> Self {
+    pub(crate) fn with_marks_of(mut self, observation: &Observation) -> Self {
         if let Json::Object(members) = &mut self.json {
             members.edit([("marks", Some(marks_of(observation)))]);
         }
@@ -86,7 +86,7 @@ impl Moment {
     }
 
     /// Where in a game it is, for a message.
-    pub(super) fn position(&self) -> String {
+    pub(crate) fn position(&self) -> String {
         let phase = self.json.get("phase").map(Json::label).unwrap_or_default();
         format!("at step {}, in the phase {phase}", self.step)
     }

@@ -3,6 +3,7 @@
 mod case;
 mod changes;
 mod copies;
+mod ignored;
 mod naming;
 mod outside;
 mod select;
@@ -11,6 +12,7 @@ mod shard;
 pub use case::{Case, CaseFile};
 pub use changes::Changes;
 pub use copies::Originals;
+pub use ignored::ignored_by_git;
 pub use naming::phase_folders;
 pub use naming::safe_name;
 pub use outside::{FROM, OutsideFile};

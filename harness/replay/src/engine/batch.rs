@@ -15,8 +15,8 @@ use super::once::{Output, run_once};
 use super::state::value_at;
 use super::template::Template;
 use super::{Answer, Stop};
-use crate::bot::Random;
 use crate::play::Save;
+use crate::random::Random;
 use crate::{Engine, Error, Json, files, limits};
 
 /// How a batch game is played. Its program and arguments are the engine's `command`.

@@ -11,7 +11,7 @@ use quiver_system::process::{ProcessTree, command_in};
 use super::Stop;
 use super::log::Log;
 use super::once::finish;
-use crate::project::scratch_folder;
+use crate::files::scratch_folder;
 use crate::{Engine, Error, Result};
 
 /// An engine's `build`. Its clones share one run of it.

@@ -4,8 +4,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::session::hello_request;
 use super::{Answer, Session};
-use crate::expected::ReplyHash;
 use crate::observation::Observation;
+use crate::observation::ReplyHash;
 use crate::play::{Play, Start, Step};
 
 /// The most requests in flight. It bounds the work wasted after a failure.

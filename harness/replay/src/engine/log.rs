@@ -1,6 +1,6 @@
 //! The end of what an engine printed besides its replies.
 
-use crate::checks::LogPatterns;
+use crate::engine::checks::LogPatterns;
 use crate::limits::LOG_BYTES;
 
 #[derive(Default)]

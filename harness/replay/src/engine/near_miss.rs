@@ -7,12 +7,11 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 
 use super::Capability;
-use crate::checks::Unchecked;
+use crate::engine::checks::Unchecked;
+use crate::observation::MEMBERS as OBSERVATION;
 use crate::{Engine, Json, spelling};
 
 const HELLO: &[&str] = &["protocol", "name", "version", "can", "phases", "marks"];
-const OBSERVATION: &[&str] =
-    &["state", "phase", "to_act", "result", "legal", "rolls", "marks", "violations"];
 const ROLL: &[&str] = &["for", "sides", "value"];
 const REJECTION: &[&str] = &["refused", "error"];
 
@@ -99,19 +98,6 @@ impl Reply {
         }
         found.get()
     }
-}
-
-/// What an observation reports under a misspelling of `violations`.
-pub(crate) fn misspelt_violations(reply: &Json) -> Vec<String> {
-    let members = reply.as_object().into_iter().flat_map(|object| object.iter());
-    let misspelt =
-        members.filter(|(name, _)| spelling::meant(name, OBSERVATION) == Some("violations"));
-    let texts = misspelt.flat_map(|(_, value)| match value {
-        Json::Array(items) => items.iter().map(Json::label).collect(),
-        Json::String(text) if !text.is_empty() => vec![text.to_string()],
-        _ => Vec::new(),
-    });
-    texts.collect()
 }
 
 /// Whether the bytes of a reply hold something like `violations` that is not that very name.

@@ -55,7 +55,7 @@ impl Engine {
 
     /// An empty folder for the files that the game is handed. It goes when it is dropped.
     pub(super) fn temporary_folder(&self) -> Result<TempDir> {
-        let scratch = self.folder.join(crate::project::SCRATCH_FOLDER);
+        let scratch = self.folder.join(crate::files::SCRATCH_FOLDER);
         let folder = TempDir::new_in(&scratch).or_else(|_| TempDir::new());
         folder.map_err(Error::io("write in", &scratch))
     }

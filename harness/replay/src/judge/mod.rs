@@ -57,7 +57,7 @@ impl<'a> Criteria<'a> {
     pub fn of_case(case: &'a Case, known: Option<&'a RecordedFailure>) -> Result<Self> {
         let play_name = case.file.play_name();
         let invalid = |problem: String| Error::bad_file(play_name.as_ref(), None, problem);
-        case.play.check_spelling(&case.engine).map_err(invalid)?;
+        case.engine.check_spelling(&case.play).map_err(invalid)?;
         if known.is_none() && case.expected.is_pending() && case.play.refused().is_none() {
             let problem = "has no expectations for its last steps, and belongs to no open bug";
             let link = Remedy::Link { bug: "ID".into(), case: case.file.name.clone() };

@@ -2,20 +2,10 @@
 
 use super::read::{ASSERTIONS, HEADER_MEMBERS, read_assertion};
 use super::{Demand, Play};
-use crate::Engine;
-use crate::checks::Unchecked;
 use crate::json::{Json, Object};
 use crate::spelling::meant;
 
 impl Play {
-    /// Fails on the first misspelt member that the engine does not allow.
-    pub fn check_spelling(&self, engine: &Engine) -> Result<(), String> {
-        let mut doubts = self.misspelt_members().into_iter();
-        let first =
-            doubts.find_map(|(name, doubt)| Unchecked::unless_allowed(engine, &name, doubt));
-        first.map_or(Ok(()), |unchecked| Err(unchecked.to_string()))
-    }
-
     /// The name of each note that looks like a member that quiver would act on, and a sentence on
     /// it. A journal may repeat one on every line, so each is given once.
     pub fn misspelt_members(&self) -> Vec<(String, String)> {

@@ -4,7 +4,6 @@ mod assertion;
 mod dropping;
 mod misspelt;
 mod read;
-mod rolls;
 mod save;
 #[cfg(test)]
 mod tests;
@@ -12,9 +11,10 @@ mod write;
 
 use xxhash_rust::xxh3::Xxh3;
 
+pub use crate::action::Action;
+pub use crate::rolls::Rolls;
 pub use assertion::{Assertion, Demand};
 pub use read::{Origin, Read, SaveSource};
-pub use rolls::Rolls;
 pub use save::{Save, ending_of};
 
 use crate::json::{Json, Object};
@@ -50,12 +50,6 @@ pub struct Step {
     pub assertions: Vec<Assertion>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Action {
-    Decision(Json),
-    Undo,
-}
-
 impl Start {
     /// A new game, with the engine's own dice.
     pub fn setup(setup: Json, seed: i128) -> Self {
@@ -77,16 +71,6 @@ impl Start {
     /// Whether the two begin one game, though only one of them may have stored its dice.
     pub fn is_same_game(&self, other: &Self) -> bool {
         self == other || self.without_rolls() == *other || *self == other.without_rolls()
-    }
-}
-
-impl Action {
-    /// As reports show it.
-    pub fn to_json(&self) -> Json {
-        match self {
-            Self::Decision(decision) => decision.clone(),
-            Self::Undo => "(undo)".into(),
-        }
     }
 }
 

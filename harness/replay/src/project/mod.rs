@@ -6,67 +6,22 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde::Deserialize;
 use table::EngineTable;
 
-use crate::audit::{Audited, Check};
-use crate::checks::{Allow, LogPatterns, Tally};
-use crate::compare::Rules;
-use crate::condition::Declared;
-use crate::engine::{Batch, Build, Pointer, SaveReader};
-use crate::private::Private;
-use crate::{Error, Json, Play, Remedy, Result, files, limits};
+use crate::engine::{Audit, Engine};
+pub use crate::files::SCRATCH_FOLDER;
+use crate::{Error, Remedy, Result, files, limits};
 
 pub const CONFIG_FILE: &str = "quiver.toml";
 pub const CORPUS_FOLDER: &str = "saved-games";
-pub const SCRATCH_FOLDER: &str = ".quiver";
 
 #[derive(Debug, Clone)]
 pub struct Project {
     pub root: PathBuf,
     pub engines: BTreeMap<String, Arc<Engine>>,
 }
-
-/// How to run one engine and compare what it says.
-#[derive(Debug, Clone)]
-pub struct Engine {
-    pub name: String,
-    /// The program that speaks the protocol, or that `batch` runs.
-    pub command: Vec<OsString>,
-    pub batch: Option<Batch>,
-    pub build: Build,
-    /// Set if the state is read from the save.
-    pub state: Option<SaveReader>,
-    pub pointers: Vec<Pointer>,
-    /// Candidates, for a game that neither lists nor suggests decisions.
-    pub decisions: Vec<Json>,
-    /// For a save that has no ending of its own.
-    pub save_ending: Option<Arc<str>>,
-    /// The bundled engine that `command` runs, if it is one.
-    pub builtin: Option<String>,
-    /// Where it runs: the project's folder.
-    pub folder: PathBuf,
-    pub setups: Vec<Json>,
-    pub start_timeout: Duration,
-    pub step_timeout: Duration,
-    pub fresh_process: bool,
-    pub send_ahead: bool,
-    pub rules: Rules,
-    pub private: Private,
-    /// The audits that the game breaks by design.
-    pub skip_audits: Vec<Check>,
-    pub audit: Audit,
-    pub declared: Declared,
-    pub fail_on_log: LogPatterns,
-    /// The checks that may read nothing.
-    pub allow: Allow,
-    pub tally: Tally,
-}
-
-/// Puts a play through an audit, in fresh processes.
-pub type Audit = fn(&Arc<Engine>, Check, &Play) -> Result<Audited>;
 
 /// What the program brings to a project. It has no default, so that no case can go unaudited.
 #[derive(Debug, Clone)]
@@ -127,7 +82,7 @@ impl Project {
 
     /// Makes a folder under `.quiver/`, which git ignores. `""` is `.quiver/` itself.
     pub fn scratch_folder(&self, name: &str) -> Result<PathBuf> {
-        scratch_folder(&self.root, name)
+        files::scratch_folder(&self.root, name)
     }
 
     /// A path as output gives it: from the project's folder, with `/` on every system.
@@ -145,14 +100,4 @@ impl Project {
             ))
         })
     }
-}
-
-pub(crate) fn scratch_folder(root: &Path, name: &str) -> Result<PathBuf> {
-    let scratch = root.join(SCRATCH_FOLDER);
-    let (folder, ignore) = (scratch.join(name), scratch.join(".gitignore"));
-    std::fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
-    if !ignore.exists() {
-        std::fs::write(&ignore, "*\n").map_err(Error::io("write", &ignore))?;
-    }
-    Ok(folder)
 }

@@ -10,9 +10,9 @@ use serde::Deserialize;
 
 use super::{Builtins, Engine};
 use crate::Json;
-use crate::checks::{Allow, LogPatterns, Tally};
 use crate::compare::{Rules, RulesTable};
 use crate::condition::Declared;
+use crate::engine::checks::{Allow, LogPatterns, Tally};
 use crate::engine::{Batch, Build, Pointer, SaveReader, from_toml};
 use crate::play::ending_of;
 use crate::private::Private;

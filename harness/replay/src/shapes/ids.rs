@@ -6,8 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use super::{is_id, stored, words};
 use crate::Observation;
-use crate::compare::Rules;
 use crate::json::{Json, Object, escape_segment, pointer_segments};
+
+/// What a project's compare rules say of ids.
+pub trait IdRules {
+    /// Whether the last segment of this path is one.
+    fn declares_id(&self, path: &[String]) -> bool;
+
+    /// The one by which this item of a list is matched.
+    fn key_of(&self, item: &Json) -> Option<String>;
+}
 
 /// A player is an id anywhere, and is listed as `red`. Any other is one only in the object where it
 /// was seen, and is listed as `companies/pennsylvania`.
@@ -16,7 +24,10 @@ pub struct Ids(BTreeSet<String>);
 
 impl Ids {
     /// Those that some observations of one game reveal. A few dozen are enough.
-    pub fn seen_in<'a>(rules: &Rules, seen: impl IntoIterator<Item = &'a Observation>) -> Self {
+    pub fn seen_in<'a>(
+        rules: &impl IdRules,
+        seen: impl IntoIterator<Item = &'a Observation>,
+    ) -> Self {
         let seen: Vec<_> = seen.into_iter().collect();
         let (mut ids, mut texts) = (Self::default(), HashSet::new());
         for observation in &seen {
@@ -44,7 +55,7 @@ impl Ids {
     }
 
     /// Learns what the `ids` rules say of one path, which may be in no observation seen so far.
-    pub fn learn_declared(&mut self, rules: &Rules, pointer: &str) {
+    pub fn learn_declared(&mut self, rules: &impl IdRules, pointer: &str) {
         let path = pointer_segments(pointer).unwrap_or_default();
         let declared = (2..=path.len()).filter(|&end| rules.declares_id(&path[..end]));
         declared.for_each(|end| self.add_last_of(&path[..end]));
@@ -78,7 +89,13 @@ impl Ids {
 
     /// Learns from the objects in a value that lies at `path`. `texts` are the strings that the game
     /// uses as values.
-    fn learn(&mut self, rules: &Rules, texts: &HashSet<String>, path: &mut Vec<String>, of: &Json) {
+    fn learn(
+        &mut self,
+        rules: &impl IdRules,
+        texts: &HashSet<String>,
+        path: &mut Vec<String>,
+        of: &Json,
+    ) {
         let children: Vec<(String, &Json, bool)> = match of {
             Json::Object(object) => {
                 let named = object.iter().filter(|(name, _)| texts.contains(*name)).count();
@@ -88,10 +105,7 @@ impl Ids {
                 object.iter().map(|(name, it)| (name.into(), it, is_id(name, it))).collect()
             }
             Json::Array(items) => {
-                let key = |item: &Json| {
-                    rules.table().keys.values().find_map(|key| item.get(key)).map(Json::label)
-                };
-                let child = |item| (key(item).unwrap_or_else(|| "*".into()), item, true);
+                let child = |item| (rules.key_of(item).unwrap_or_else(|| "*".into()), item, true);
                 items.iter().map(child).collect()
             }
             _ => return,
@@ -155,7 +169,7 @@ mod tests {
         let seen = Observation::stored(json(
             r#"{"to_act":["ann"],"state":{"bank":3,"firms":{"erie":{"cash":1},"nyc":{"cash":2}}}}"#,
         ));
-        let ids = Ids::seen_in(&Rules::default(), [&seen]);
+        let ids = Ids::seen_in(&crate::compare::Rules::default(), [&seen]);
         for (pointer, pattern) in [
             ("/state/gold/ann", "/state/gold/*"),
             ("/state/firms/erie/cash", "/state/firms/*/cash"),

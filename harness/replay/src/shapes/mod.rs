@@ -8,7 +8,7 @@ mod ids;
 pub mod stored;
 
 pub use decisions::{form, form_key, kind};
-pub use ids::Ids;
+pub use ids::{IdRules, Ids};
 
 /// Programmers do not name a field `u4`, `A VEN` or `PRR`, though they may name one `HP`.
 pub fn is_id(name: &str) -> bool {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use quiver_replay::engine::{Answer, Feed, Session, Stop};
-use quiver_replay::expected::ReplyHash;
 use quiver_replay::failure::{Failure, Place, Verdict};
+use quiver_replay::observation::ReplyHash;
 use quiver_replay::play::Step;
 use quiver_replay::replay::{Replay, Seen};
 use quiver_replay::{Engine, Error, Json, Observation, Play, Result};

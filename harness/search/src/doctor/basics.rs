@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Opinion, Sample, Status};
-use quiver_replay::checks;
 use quiver_replay::corpus::CaseFile;
+use quiver_replay::engine::checks;
 use quiver_replay::engine::{Capability, Hello, Session, Stop};
 use quiver_replay::observation::is_within;
 use quiver_replay::play::{Start, Step};
@@ -194,7 +194,9 @@ pub(super) fn corpus(cases: &[CaseFile]) -> Opinion {
 }
 
 pub(super) fn git(project: &Project, engine: &Engine) -> Option<Opinion> {
-    let ignored = checks::ignored_by_git(project).into_iter().filter(|it| it.engine == engine.name);
+    let ignored = quiver_replay::corpus::ignored_by_git(project)
+        .into_iter()
+        .filter(|it| it.engine == engine.name);
     let lines: Vec<_> = ignored.map(|it| it.to_string()).collect();
     (!lines.is_empty()).then(|| Opinion::new(Status::Failed, lines.join("\n")))
 }

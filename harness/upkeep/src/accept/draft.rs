@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use quiver_replay::audit::Check;
 use quiver_replay::bugs::RecordedFailure;
-use quiver_replay::changes::{Kind, Tracker, ids_of};
+use quiver_replay::changes::{Kind, Tracker};
 use quiver_replay::compare::{Choice, Trail};
 use quiver_replay::corpus::Case;
 use quiver_replay::engine::{Capability, Session};
+use quiver_replay::expected::ids_of;
 use quiver_replay::expected::{Cursor, Writer};
 use quiver_replay::failure::{Failure, LaterSteps, Place, Verdict};
 use quiver_replay::observation::with_sorted_sets;

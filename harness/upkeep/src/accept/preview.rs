@@ -1,9 +1,10 @@
 //! Every change of a case, step by step, for `review`.
 
-use quiver_replay::changes::{Tracker, ids_of};
+use quiver_replay::changes::Tracker;
 use quiver_replay::compare::Change;
 use quiver_replay::corpus::Case;
 use quiver_replay::engine::Session;
+use quiver_replay::expected::ids_of;
 use quiver_replay::failure::{Failure, Place};
 use quiver_replay::replay::{Replay, Seen};
 use quiver_replay::{Observation, Result};

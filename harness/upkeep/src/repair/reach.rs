@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use crate::alignment::{Course, Guide};
 use quiver_replay::Result;
-use quiver_replay::changes::ids_of;
 use quiver_replay::corpus::{Case, CaseFile};
 use quiver_replay::engine::{Pace, Session, Stop};
+use quiver_replay::expected::ids_of;
 use quiver_replay::pool::Jobs;
 
 #[derive(Debug, Clone, Default, Serialize)]

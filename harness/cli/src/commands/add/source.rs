@@ -71,7 +71,7 @@ impl Reader<'_> {
             }
         };
         let path = case.as_ref().map_or_else(|| file.path.clone(), CaseFile::play_path);
-        play.check_spelling(&engine).map_err(|problem| Error::bad_file(&path, None, problem))?;
+        engine.check_spelling(&play).map_err(|problem| Error::bad_file(&path, None, problem))?;
         let usual = if engine.batch.is_some() { DECISIONS_OF_A_BATCH_GAME } else { DECISIONS };
         let by_default = (file.is_in_folder && is_save && !args.replace).then_some(usual);
         let decisions = args.play.or(by_default).filter(|_| play.refused().is_none()).unwrap_or(0);

@@ -1,8 +1,8 @@
-//! What a session does for the [checks](crate::checks).
+//! What a session does for the [checks](crate::engine::checks).
 
 use super::Session;
 use crate::Failure;
-use crate::checks::{self, Reading};
+use crate::engine::checks::{self, Reading};
 use crate::engine::near_miss::{self, Reply};
 
 impl Session {

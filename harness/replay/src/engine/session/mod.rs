@@ -17,7 +17,7 @@ use super::feed::Opening;
 use super::near_miss::Reply;
 use super::process::Process;
 use super::{Answer, Capability, Hello, Stop};
-use crate::condition::Watcher;
+use crate::engine::checks::Watcher;
 use crate::json::{Json, Reader};
 use crate::observation::{Arrival, Observation};
 use crate::play::{Action, Save, Start, Step};

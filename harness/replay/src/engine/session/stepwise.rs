@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Session, ended};
-use crate::bot::Random;
 use crate::engine::log::Log;
 use crate::engine::near_miss::Reply;
 use crate::engine::{Answer, Batch, Capability, Hello, Stop};
 use crate::json::{Json, Reader};
 use crate::play::{Action, Save, Start, Step};
+use crate::random::Random;
 use crate::{Engine, Error, Result};
 
 /// What a session knows of the game in progress.

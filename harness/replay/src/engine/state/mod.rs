@@ -77,11 +77,11 @@ impl SaveReader {
 fn unreadable(engine: &Engine, save: &Save, problem: &str) -> Stop {
     let digest = xxhash_rust::xxh3::xxh3_64(save) as u32;
     let name = format!("{digest:08x}-{}", save.file_name());
-    let kept = crate::project::scratch_folder(&engine.folder, "unreadable").and_then(|folder| {
+    let kept = crate::files::scratch_folder(&engine.folder, "unreadable").and_then(|folder| {
         let path = folder.join(&name);
         std::fs::write(&path, save).map_err(Error::io("write", Path::new(&path)))
     });
-    let scratch = crate::project::SCRATCH_FOLDER;
+    let scratch = crate::files::SCRATCH_FOLDER;
     kept.map_or_else(Stop::Abort, |()| {
         Stop::Crashed(format!("{problem}\nThe save is kept as {scratch}/unreadable/{name}"))
     })

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::Unchecked;
-use crate::condition::{BrokenInvariant, Moment, Path, Requirement};
+use crate::condition::{Moment, Path, Requirement};
 use crate::failure::{Failure, Place, Verdict};
+use crate::observation::BrokenInvariant;
 use crate::{Engine, Json, Play};
 
 /// A path that a check reads.

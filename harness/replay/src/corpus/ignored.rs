@@ -2,8 +2,8 @@
 
 use quiver_system::git::Git;
 
-use super::Unchecked;
 use crate::Project;
+use crate::engine::checks::Unchecked;
 use crate::project::{CONFIG_FILE, CORPUS_FOLDER};
 
 const NAME: &str = "ignored-by-git";

@@ -4,11 +4,14 @@
 //! further step, and a checksum. The checksum means that an edited value cannot hide behind its
 //! step's hash.
 
+mod changes;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
 use std::path::Path;
 
+pub use changes::ids_of;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -16,15 +19,12 @@ use crate::bugs::Link;
 use crate::compare::Rules;
 use crate::failure::UNKNOWN_PHASE;
 use crate::json::{Json, delta};
-use crate::observation::{Observation, with_sorted_sets};
+use crate::observation::{Observation, ReplyHash, with_sorted_sets};
 use crate::{Error, Play, Result, files, limits};
 
 const FORMAT: u32 = 1;
 /// A reader of format 1 would lose the bugs that a case carries.
 const FORMAT_WITH_BUGS: u32 = 2;
-
-/// The hash of a reply's bytes.
-pub type ReplyHash = u128;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Expected {

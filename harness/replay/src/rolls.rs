@@ -24,7 +24,7 @@ impl Rolls {
     }
 
     /// From a line of a play.
-    pub(super) fn read(line: &Object) -> Result<Self, &'static str> {
+    pub(crate) fn read(line: &Object) -> Result<Self, &'static str> {
         let faces = match line.get("rolls") {
             None | Some(Json::Null) => &[][..],
             Some(rolls) => rolls.as_array().ok_or("`rolls` must be a list, such as [3,7]")?,

@@ -6,21 +6,20 @@
 //! | A whole run, in its [`Readings`] | Invariants, marks and `private` paths | The run |
 //! | Any command, as [`noticed`] | Unknown members of replies, and runaway conditions | The command |
 
-mod ignored;
 mod log;
 mod reading;
 mod readings;
-pub(crate) mod refusals;
+mod watcher;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use ignored::ignored_by_git;
 pub use log::LogPatterns;
 pub use reading::Reading;
 pub use readings::{Readings, Tally};
 use serde::{Deserialize, Serialize};
+pub(crate) use watcher::Watcher;
 
 use crate::{Engine, Json};
 

@@ -1,8 +1,9 @@
 //! Applies the conditions of `quiver.toml` to each observation of the game that a session plays.
 
-use super::{BrokenInvariant, Moment};
-use crate::checks::{Reading, Tally, Unchecked};
+use super::{Reading, Tally, Unchecked};
+use crate::condition::Moment;
 use crate::expression::RunError;
+use crate::observation::BrokenInvariant;
 use crate::play::Action;
 use crate::{Engine, Error, Observation, Result};
 

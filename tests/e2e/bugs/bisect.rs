@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 use crate::support::{FAULTY, Project, QUIVER, Ran, duel};
 
 const BUILD: &str = "! grep -q broken faults && cp faults built";
+/// The cases are kept out of git, since bisect must not need them in old commits.
+const ENGINE: &str = "[engines.game]\nallow = [\"ignored-by-git\"]\n";
 
 /// A repository whose project is in `game/`, with a sound first commit tagged `good`.
 fn repository() -> Project {
@@ -17,7 +19,7 @@ fn repository() -> Project {
     let launch = format!("exec {FAULTY} skirmish $(cat built)");
     repository.write(
         "game/quiver.toml",
-        format!("[engines.game]\ncommand = [\"sh\", \"-c\", {launch:?}]\n"),
+        format!("{ENGINE}command = [\"sh\", \"-c\", {launch:?}]\n"),
     );
     repository.write("game/built", "");
     repository.write(".gitignore", "built\nsaved-games\ntemporary\n");
@@ -122,7 +124,7 @@ fn both_ends_are_verified() {
 #[test]
 fn a_bundled_engine_is_run_from_each_commits_own_build() {
     let repository = repository();
-    repository.write("game/quiver.toml", "[engines.game]\nbuiltin = \"draughts\"\n");
+    repository.write("game/quiver.toml", format!("{ENGINE}builtin = \"draughts\"\n"));
     repository.quiver("-C game record --games 1 --steps 30 --seed 1").exits(0);
     let commits =
         history(&repository, &["draughts", "draughts", "draughts-casual", "draughts-casual"]);

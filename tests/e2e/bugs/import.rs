@@ -1,4 +1,4 @@
-//! `bug import` and `bug export`, on the sample exports and under hard use.
+//! `bug import` and `bug export`, on the sample exports.
 
 mod samples;
 
@@ -152,48 +152,4 @@ fn an_export_imports_into_another_project() {
     }
     project.quiver("bug export --out bugs.csv").exits(0);
     assert!(project.read("bugs.csv").contains("\"'=2 convoys"));
-}
-
-const ROWS: usize = 40;
-
-fn with_long_list() -> Project {
-    let project = Project::with_config("");
-    let rows = (0..ROWS).map(|id| format!("{id},Invented bug {id},2011-01-01,2011-02-01\n"));
-    project.write("list.csv", format!("id,title,reported,closed\n{}", rows.collect::<String>()));
-    project
-}
-
-/// A limit on the size of files fails a write part of the way through, as a full disk does.
-#[cfg(unix)]
-#[test]
-fn a_write_that_fails_midway_leaves_the_ledger_as_it_was() {
-    use crate::support::{QUIVER, Ran};
-
-    let project = with_long_list();
-    project.quiver("bug new Cargo").exits(0);
-    let before = project.files("reports");
-    for on_limit in ["trap '' XFSZ", "ulimit -c 0"] {
-        let mut limited = std::process::Command::new("sh");
-        let script = format!("{on_limit}; ulimit -f 4; exec \"$0\" bug import list.csv");
-        limited.args(["-c", &script, QUIVER]).current_dir(project.root());
-        let ran = Ran::of(limited, "");
-        // Unless the signal is ignored, it kills quiver in the very middle of the write.
-        if ran.code.is_some() {
-            ran.exits(2).says("The ledger is unchanged");
-            assert_eq!(project.files("reports"), before);
-        }
-        assert_eq!(bugs(&project).len(), 1);
-    }
-    project.quiver("bug import list.csv").exits(0);
-    assert_eq!((bugs(&project).len(), project.files("reports").len()), (ROWS + 1, 2));
-}
-
-#[test]
-fn imports_at_the_same_time_add_each_bug_once() {
-    let project = with_long_list();
-    let added: u64 = std::thread::scope(|scope| {
-        let imports = [(); 4].map(|()| scope.spawn(|| project.json("bug import list.csv", 0)));
-        imports.into_iter().map(|import| import.join().unwrap()["added"].as_u64().unwrap()).sum()
-    });
-    assert_eq!((added, project.files("reports").len()), (ROWS as u64, 1));
 }

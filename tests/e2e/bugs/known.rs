@@ -146,7 +146,7 @@ fn a_deleted_case_is_missed_and_does_not_count_as_fixed() {
     }
     project
         .quiver("run")
-        .exits(0)
+        .exits(1)
         .says(&format!("{case}, a case of the open bug {id}, is missing"));
     fix(&project);
     project.quiver(&format!("bug close {id}")).exits(1).says("missing");

@@ -54,7 +54,7 @@ fn audits_and_explorations_have_pages_too() {
             "quiver explore",
             "quiver repro .quiver/findings/game-",
             "#replay=",
-            "#phase=game/movement",
+            "#phase=game%2Fmovement",
         ],
     );
 }
@@ -95,30 +95,29 @@ fn noise(seed: usize, words: usize) -> String {
 }
 
 #[test]
-fn thousands_of_groups_fit_in_a_page_that_says_what_it_left_out() {
-    const GROUPS: usize = 5000;
+fn thousands_of_causes_fit_in_a_page_that_says_what_it_left_out() {
+    const CAUSES: usize = 5000;
     let project = skirmish();
     project.set_engine("skirmish panic 3", "");
-    let mut results = project.json("run", 1);
-    let example = results["cases"][0].take();
-    let case = |number| {
-        let mut case = example.clone();
+    project.quiver("run --results results.json").exits(1);
+    let mut results: Value = serde_json::from_str(&project.read("results.json")).unwrap();
+    let (example, cause) = (results["cases"][0].take(), results["causes"][0].take());
+    let case_and_cause = |number| {
+        let (mut case, mut cause, id) = (example.clone(), cause.clone(), format!("{number:08x}"));
         case["name"] = json!(format!("game/{}", noise(number, 12)));
-        // With digits, the messages would differ only in ids, and be one cause.
-        let letters = |c: char| if c.is_ascii_digit() { (c as u8 + 55) as char } else { c };
-        case["message"] =
-            json!(noise(GROUPS + number, 12).chars().map(letters).collect::<String>());
-        case["phase"] = json!(noise(2 * GROUPS + number, 12));
+        case["message"] = json!(noise(CAUSES + number, 12));
+        case["phase"] = json!(noise(2 * CAUSES + number, 12));
         case["log"] = json!("<".repeat(if number % 4 == 0 { 2000 } else { 0 }));
-        case["signature"]["messages"] = json!([number.to_string()]);
-        case
+        (case["kinds"][0]["cause"], cause["id"]) = (json!(id), json!(id));
+        (case, cause)
     };
-    results["cases"] = (0..GROUPS).map(case).collect::<Value>();
-    results["selected"] = json!(GROUPS);
+    let (cases, causes): (Vec<_>, Vec<_>) = (0..CAUSES).map(case_and_cause).unzip();
+    (results["cases"], results["causes"]) = (cases.into(), causes.into());
+    results["selected"] = json!(CAUSES);
     project.write("results.json", results.to_string());
     let page = page(&project, "merge results.json", 1);
     assert!(page.len() < 10_000_000, "{}", page.len());
-    assert_holds(&page, &["from 5,000 causes", "4,960 more causes", "leaves out 2,500 cases"]);
+    assert_holds(&page, &["from 5,000 causes", "only the first 40", "the table leaves out"]);
 }
 
 #[test]

@@ -44,7 +44,7 @@ pub struct Args {
     #[arg(long, value_name = "VERSION")]
     found_in: Option<String>,
     /// The day it was reported, such as 2011-03-04 [default: today]
-    #[arg(long, value_name = "DATE", visible_alias = "date")]
+    #[arg(long, value_name = "DATE")]
     reported: Option<Date>,
     /// low, medium, high or critical
     #[arg(long)]
@@ -146,6 +146,13 @@ impl Report for Reproduction {
                 screen.blank();
             }
             show_entry(screen, entry);
+        }
+        if !self.stored.is_empty() {
+            screen.blank();
+            screen.line("Stored from the tester's files. `quiver bug redact TEXT` takes a text out.");
+        }
+        for (name, text) in &self.stored {
+            screen.block(&format!("  {name:<11} "), text);
         }
     }
 

@@ -77,6 +77,8 @@ fn keep_entries(
     let first_filled = |row: &Row| (0..row.cells.len()).find(|at| !row.cell(*at).is_empty());
     let margin = rows.iter().filter_map(first_filled).min();
 
+    let is_name = |text: &str| words::count(text) < 3 && text.contains(char::is_alphabetic);
+
     let (mut under, mut last_line) = (None, 0);
     let mut rows = rows.into_iter().peekable();
     while let Some(mut row) = rows.next() {
@@ -84,7 +86,7 @@ fn keep_entries(
         let lone = row.lone_cell().filter(|(at, _)| is_title || Some(*at) == margin);
         let heads_rows = width > 2 && rows.peek().is_some_and(|next| next.filled().count() > 2);
         let is_divider = |section: &Section| {
-            (section.is_divider() || heads_rows && (!is_title || words::count(&section.name) < 3))
+            (section.is_divider() || heads_rows && (!is_title || options.names_phase(&section.name)))
                 && section.name.contains(|c: char| c.is_alphabetic() || c == '.')
                 && !words::means("detail", &section.name)
                 && row.merged.is_empty()
@@ -95,6 +97,10 @@ fn keep_entries(
             for_bugs.extend(section.is_for_bugs().then(|| section.name.clone()));
             under = Some(row.sections.with(section));
             continue;
+        }
+        if let Some((_, name)) = lone.filter(|(_, text)| is_title && heads_rows && is_name(text)) {
+            let question = notes.ask(&row.place, "this may be a bug, or the name of those below");
+            question.remedy(Remedy::Explain(vec![name.to_owned()]));
         }
         row.sections = under.clone().unwrap_or(row.sections);
         let above = table.rows.last().filter(|_| last_line + 1 == row.place.line);

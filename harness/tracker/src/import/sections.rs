@@ -99,6 +99,13 @@ impl Section {
                 && worded <= LONGEST_DIVIDER
     }
 
+    /// Whether it is like "Bugs in naval combat", and too short to tell of one bug itself.
+    pub fn is_about_bugs(&self) -> bool {
+        let telling = words::split(&self.name).filter(is_telling);
+        let rest: Vec<_> = telling.filter(|word| !words::means("link", word)).collect();
+        words::mentions("bugs", &self.name) && !words::is_sentence(&rest.join(" "))
+    }
+
     /// Whether it is named as a place for bugs that are not closed.
     pub fn is_for_bugs(&self) -> bool {
         self.role == Role::Bugs

@@ -155,7 +155,8 @@ impl<'a> StatusReader<'a> {
         let by_name = of_tracker.and_then(|name| name.parse().ok()).or_else(|| self.usual(status));
         let mut others = self.columns.cells(row, Field::Status).filter_map(|s| self.usual(s));
         if by_name.is_some_and(|first| others.any(|other| other.is_closed() != first.is_closed())) {
-            notes.at(&row.place, "Where columns of statuses disagree, the fullest was believed");
+            let question = notes.ask(&row.place, "the columns of statuses disagree");
+            question.remedy(Remedy::Column(Field::Status, None));
         }
         match (self.category(row), by_name) {
             (Some(Meaning::Closed(_)), Some(how @ Meaning::Closed(_))) => Ok(Some(how)),

@@ -67,6 +67,7 @@ fn a_status_in_doubt_is_asked_about() {
         asks(format!("Title,Status\nCargo,{status}\n"), &format!("Explain([{status:?}])"));
     }
     asks("Title,Status,QA\nCargo,Open,Fixed\nAbort,Open,Open\n", "the column \"QA\" may say");
+    asks("Title,Status,State\nCargo,Open,Fixed\nAbort,Fixed,Fixed\n", "statuses disagree");
     asks("Title,Verified\nCargo,yes\nAbort,no\n", "Column(Done");
 }
 
@@ -93,6 +94,13 @@ fn dividers_and_further_tables() {
     );
     check("Open bugs\nId,Title\n1,Abort\n\nFixed bugs\nId,Title\n2,Cargo\n", "Abort | +Cargo");
     check("Id,Title,Owner\n1,Abort,Ana\n\nFixed\nSummary,Priority\nCargo,low\n", "Abort | +Cargo");
+}
+
+#[test]
+fn a_short_title_alone_in_its_row_is_a_divider_only_if_it_names_a_phase() {
+    let list = |lone| format!("Title,Status,By\n{lone},,\nAbort,Open,Ana\nOil,Open,Bo\n");
+    check(list("Naval combat"), "Abort | Oil");
+    drafts(list("Map crash"), "Map crash | Abort | Oil");
 }
 
 #[test]

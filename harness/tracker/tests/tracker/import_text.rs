@@ -75,6 +75,7 @@ fn legends_contents_and_empty_sections_are_not_bugs() {
     for list in [
         "# Bugs\n## Priority levels\n- High: mend it today\n- Low: mend it some day\n## Sea\n- Cargo\n",
         "# Bugs\n## Contents\n1. [Sea](#sea)\n## Sea\n- Cargo\n",
+        "# Game\n## Known bugs in the naval combat phase\n- Cargo\n",
         "# Bugs\n- [Sea](#sea)\n## Sea\n- Cargo\n",
         "## PS4\n- None at the moment\n## PS5\nNone.\n## PC\n- Cargo\n",
         "# Bugs\n- Cargo\n\nAdd more in this format:\n- What goes wrong\n",
@@ -91,6 +92,7 @@ fn a_heading_for_each_bug_gives_a_draft() {
         "# Bugs\n## [FIXED] Cargo is lost\n- In port\n## Abort hangs\nAt sea:\n- Always\n- Even then\n\nOr so I hear.\n\nTwice.\n",
         "## 1. Cargo is lost\n### Steps\n1. Sail\n2. Land\n### Status\nResolved\n## 2. Abort hangs\n### Steps\n1. Fly\n",
         "## Fixed\n### B-1: Cargo is lost\n- In port\n## Open\n### B-2: Abort hangs\n- At sea\n",
+        "# Bugs\n## Loading a saved game gives errors\n- Open the menu\n- Click on Load\n",
         "## Cargo is lost\n- Status: fixed\n- Cause: rain\n## Abort hangs\n- Cause: none\n",
     ] {
         asks(list, "may be a bug");

@@ -285,7 +285,7 @@ fn may_be_bug(part: &[Line], section: &Section, is_title: bool) -> bool {
     {
         return false;
     }
-    let is_about_bugs = words::mentions("bugs", &section.name);
+    let is_about_bugs = section.is_about_bugs();
     let is_marked = has_id(heading)
         || section.is_tagged_title() && !is_about_bugs
         || Inline::of(heading.text).is_struck();

@@ -1,5 +1,12 @@
 /* Connects Nim to Quiver: players take one to three stones, and whoever takes the last wins.
- * This file also compiles as C++. */
+ * This file also compiles as C++.
+ *
+ * - In your own game, seed every generator in `start`. In `observe`, report all of the state, and
+ *   name the phase.
+ * - Let `save` and `load` use the game's own format, so that any tester's save will do. If a save
+ *   holds no generator, add `reseed`, which follows `load`.
+ * - If the game waits for input, write `run` in place of `apply`. It runs the game's loop, and
+ *   calls `quiver_ask` wherever that would wait. */
 
 #define QUIVER_IMPLEMENTATION
 #include "quiver.h"

@@ -1,4 +1,11 @@
-{ Connects Nim to Quiver: players take one to three stones, and whoever takes the last wins. }
+{ Connects Nim to Quiver: players take one to three stones, and whoever takes the last wins.
+
+  - In your own game, seed every generator in `Start`. In `Observe`, report all of the state, and
+    name the phase.
+  - Let `Save` and `Load` use the game's own format, so that any tester's save will do. If a save
+    holds no generator, add `Reseed(Seed)`, which follows `Load`.
+  - If the game waits for input, write `Run` in place of `Apply`. It runs the game's loop, and calls
+    `Ask(Phase, Choices)` wherever that would wait. }
 program Adapter;
 
 {$IFDEF FPC}{$MODE DELPHI}{$ELSE}{$APPTYPE CONSOLE}{$ENDIF}

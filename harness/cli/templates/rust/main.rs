@@ -1,4 +1,11 @@
 //! Connects Nim to Quiver: players take one to three stones, and whoever takes the last wins.
+//!
+//! - In your own game, seed every generator in `start`. In `observe`, report all of the state, and
+//!   name the phase.
+//! - Let `save` and `load` use the game's own format, so that any tester's save will do. If a save
+//!   holds no generator, add `reseed`, which follows `load`, and list it in `hello`.
+//! - If the game waits for input, write `run` in place of `apply`. It runs the game's loop, and
+//!   calls `player.ask` wherever that would wait.
 
 use quiver_protocol::{Capability, Engine, Hello, Observation, Rejection, Result, Step};
 use serde::{Deserialize, Serialize};

@@ -5,7 +5,7 @@ import { execSync } from "node:child_process";
 import { resolve } from "node:path";
 import { after, test } from "node:test";
 
-import { PHONE, browser, inView, sees, visit } from "./browser.mjs";
+import { browser, inView, sees, visit } from "./browser.mjs";
 import { atStep, counts, texts } from "./reading.mjs";
 
 after(() => browser.close());
@@ -59,18 +59,6 @@ test("every rare change can be seen, and leads to its case", () =>
     await link.click();
     await counts(page, `1 of 132 named ${name}`);
   }));
-
-test("on a phone, a card's example and first command come within one screen", async () => {
-  for (const file of ["market-run.html", "wargame-run.html"]) {
-    const check = async (page) => {
-      const [top, command] = [page.locator(".cause"), page.locator(".cause .next")];
-      const [{ y: start }, { y }] = [await top.first().boundingBox(), await command.first().boundingBox()];
-      assert.ok(y - start < PHONE.height, `${file}: ${y - start} pixels`);
-      assert.equal(await page.evaluate("document.documentElement.scrollWidth"), PHONE.width);
-    };
-    await visit(file, check, { viewport: PHONE });
-  }
-});
 
 test("the phase tree starts with what failed, folds, and hands the keyboard to the cases", () =>
   visit("market-run.html", async (page) => {

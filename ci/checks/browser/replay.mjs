@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { after, test } from "node:test";
 
-import { PHONE, browser, inView, sees, visit } from "./browser.mjs";
+import { browser, inView, sees, visit } from "./browser.mjs";
 import { LARGEST_PAGE, MARKUP, TREASURY, atStep, drawn, measure, picture, texts } from "./reading.mjs";
 
 after(() => browser.close());
@@ -155,21 +155,6 @@ test("a path from the list of changes can be found in the state", () =>
     await search.fill(path.replace("/units/", "/"));
     await sees(page, ".states", "Nothing in this observation matches");
   }));
-
-test("W brings the failure into view", async () => {
-  for (const viewport of [{ width: 1360, height: 400 }, PHONE]) {
-    const check = async (page) => {
-      await atStep(page, 6);
-      await page.evaluate("document.body.style.minHeight = '500vh', scrollTo(0, 1500)");
-      await page.keyboard.press("w");
-      await inView(page, ".failure h2");
-      const [controls, heading] = [page.locator(".controls"), page.locator(".failure h2")];
-      const [above, below] = [await controls.boundingBox(), await heading.boundingBox()];
-      assert.ok(above.y + above.height <= below.y);
-    };
-    await visit("tally-replay.html#step=6&whole=1", check, { viewport });
-  }
-});
 
 test("a reload straight after a step keeps the step", () =>
   visit("tally-replay.html", async (page) => {

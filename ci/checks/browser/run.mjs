@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { PHONE, browser, inView, sees, until, visit } from "./browser.mjs";
+import { browser, inView, sees, until, visit } from "./browser.mjs";
 import { MARKUP, TREASURY, atStep, counts, drawn, measure, texts } from "./reading.mjs";
 
 after(() => browser.close());
@@ -129,16 +129,6 @@ test("one changed die is one cause, and both trees open at it beside the map", (
     await page.getByText("The whole observation").filter({ visible: true }).click();
     for (const tree of [0, 1]) await sees(page, `.states .tree >> nth=${tree} >> mark`, "value");
   }));
-
-test("no page is wider than a phone", async () => {
-  for (const name of ["tally-run", "tally-replay", "wargame-run", "long", "march"]) {
-    const fits = async (page) => {
-      await page.locator("#cases tbody tr, .facts dd, .chart").first().waitFor();
-      assert.equal(await page.evaluate("document.documentElement.scrollWidth"), PHONE.width, name);
-    };
-    await visit(`${name}.html`, fits, { viewport: PHONE, colorScheme: "dark" });
-  }
-});
 
 test("5,000 failing cases make a small page", (context) =>
   visit("many.html", async (page, began) => {

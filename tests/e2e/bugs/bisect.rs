@@ -17,10 +17,8 @@ const ENGINE: &str = "[engines.game]\nallow = [\"ignored-by-git\"]\n";
 fn repository() -> Project {
     let repository = Project::empty();
     let launch = format!("exec {FAULTY} skirmish $(cat built)");
-    repository.write(
-        "game/quiver.toml",
-        format!("{ENGINE}command = [\"sh\", \"-c\", {launch:?}]\n"),
-    );
+    repository
+        .write("game/quiver.toml", format!("{ENGINE}command = [\"sh\", \"-c\", {launch:?}]\n"));
     repository.write("game/built", "");
     repository.write(".gitignore", "built\nsaved-games\ntemporary\n");
     repository.write("duel.jsonl", duel());

@@ -199,3 +199,11 @@ fn two_at_once_make_one_bug() {
     assert_eq!(bugs(&project).len(), 1);
     assert_eq!(verdicts(&project, 0), ["known", "known"]);
 }
+
+#[test]
+fn a_save_in_which_nothing_fails_says_how_to_go_on() {
+    let project = Project::faulty("skirmish");
+    project.write("turn.sav", SAVE);
+    project.quiver("repro turn.sav").exits(1).says("--title TEXT").says("--until CONDITION");
+    project.quiver("repro turn.sav --title Cargo").exits(1).never_says("--title TEXT");
+}

@@ -8,6 +8,7 @@ use anyhow::Result;
 use quiver_search::explore::{Audits, Explorer};
 use quiver_search::shrink::Budget;
 use quiver_tracker::{Date, Details, Kind, Severity};
+use quiver_triage::Tie;
 use quiver_triage::repro::{Aim, Entry, Repro, Reproduction, Search, Searched, Skipped};
 
 use crate::context::{Context, JobsArg};
@@ -92,6 +93,7 @@ impl SearchArgs {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let project = context.project()?;
+        let is_titled = self.title.is_some();
         let details = Details {
             title: self.title,
             description: self.description,
@@ -127,6 +129,14 @@ impl Args {
         reproduction.warnings.iter().for_each(warn);
         reproduction.search.iter().flat_map(|search| &search.warnings).for_each(warn);
         reproduction.entries.iter().for_each(|entry| tell_filed(&entry.filed));
+        for Entry { failure, filed, .. } in &reproduction.entries {
+            if !is_titled && failure.is_none() && filed.tie == Tie::Opened {
+                warn(format_args!(
+                    "the title only names the file. To say what is wrong: quiver bug edit {} --title TEXT",
+                    filed.bug
+                ));
+            }
+        }
         context.finish(&reproduction)
     }
 }
@@ -149,7 +159,8 @@ impl Report for Reproduction {
         }
         if !self.stored.is_empty() {
             screen.blank();
-            screen.line("Stored from the tester's files. `quiver bug redact TEXT` takes a text out.");
+            screen
+                .line("Stored from the tester's files. `quiver bug redact TEXT` takes a text out.");
         }
         for (name, text) in &self.stored {
             screen.block(&format!("  {name:<11} "), text);
@@ -187,10 +198,15 @@ fn show_entry(screen: &mut Screen, entry: &Entry) {
             Tone::Warning,
             format!("Not reproduced every time. To find what varies: quiver audit {case}"),
         ),
-        (false, Some(case)) => (
-            Tone::Warning,
-            format!("Not yet reproduced. To say what the rules demand: quiver try {case}"),
-        ),
+        (false, Some(case)) => {
+            let advice =
+                format!("Not yet reproduced. To say what the rules demand: quiver try {case}");
+            screen.toned(Tone::Warning, advice);
+            (
+                Tone::Plain,
+                format!("To search for a later step: quiver repro {case} --until CONDITION"),
+            )
+        }
         (false, None) => {
             (Tone::Warning, "Not yet reproduced. To find what varies: quiver doctor".into())
         }

@@ -86,7 +86,8 @@ fn keep_entries(
         let lone = row.lone_cell().filter(|(at, _)| is_title || Some(*at) == margin);
         let heads_rows = width > 2 && rows.peek().is_some_and(|next| next.filled().count() > 2);
         let is_divider = |section: &Section| {
-            (section.is_divider() || heads_rows && (!is_title || options.names_phase(&section.name)))
+            (section.is_divider()
+                || heads_rows && (!is_title || options.names_phase(&section.name)))
                 && section.name.contains(|c: char| c.is_alphabetic() || c == '.')
                 && !words::means("detail", &section.name)
                 && row.merged.is_empty()

@@ -167,9 +167,11 @@ fn expect(text: &str) -> Result<Line> {
     if text.starts_with('{') {
         return Ok(Line::OfPlay([("expect", value(text)?)].into_iter().collect()));
     }
-    let (path, rest) = first_word(text);
+    // A pointer with a space in it stands in quotes.
+    let quoted = text.strip_prefix('"').and_then(|rest| rest.split_once('"'));
+    let (path, rest) = quoted.unwrap_or_else(|| first_word(text));
     ensure!(!path.is_empty(), "give a pointer and a value, as in: expect /state/turn 2");
-    let rest = rest.trim_start_matches('=').trim_start();
+    let rest = rest.trim_start().trim_start_matches('=').trim_start();
     let value = (!rest.is_empty()).then(|| value(rest)).transpose()?;
     Ok(Line::Expect { pointer: pointer(path), value })
 }
@@ -229,6 +231,14 @@ mod tests {
         assert_eq!(chosen("2", "[7,2,9]"), "2");
         assert_eq!(chosen("#3", "[7,2,9]"), "9");
         assert_eq!(chosen("2", "null"), "2");
+    }
+
+    #[test]
+    fn a_pointer_with_a_space_stands_in_quotes() {
+        assert_eq!(
+            Line::parse(r#"expect "/state/Full House" 25"#).unwrap(),
+            Line::Expect { pointer: "/state/Full House".into(), value: Some(25_i128.into()) }
+        );
     }
 
     #[test]

@@ -254,3 +254,12 @@ fn debug_runs_a_batch_game_at_the_step_under_the_command_given() {
         .exits(2)
         .says("a batch game takes no requests");
 }
+
+#[test]
+fn a_corpus_that_never_launches_the_game_is_not_green() {
+    let project = Project::empty();
+    connect(&project, Way::Batch, "none", "");
+    project.write("saves/first.realm", SAVE);
+    project.quiver("add saves --play 0").exits(0);
+    assert_eq!(project.json("run", 3)["compared"], 0);
+}

@@ -85,7 +85,7 @@ fn a_file_from_a_newer_quiver_is_refused_by_name_and_never_rewritten() {
             PLAY_FILE => {
                 project.write(file, project.read(file).replace("\"quiver\":1", "\"quiver\":99"))
             }
-            _ => edit_expected(&project, "\"quiver\":1", "\"quiver\":2"),
+            _ => edit_expected(&project, "\"quiver\":1", "\"quiver\":3"),
         }
         let files = project.files("saved-games");
         project.quiver("run").exits(1).says(file).says("newer quiver");

@@ -82,7 +82,7 @@ fn github_gets_an_annotation_and_a_summary_but_json_stays_alone() {
     project.write("summary.md", "earlier\n");
     let folder = project.root().file_name().unwrap().display();
     let annotation = format!(
-        "::error file={folder}/{PLAY_FILE},title=1 case diverged%3A /state/units/*/hp changed::"
+        "::error file={folder}/{PLAY_FILE},title=1 case diverged%3A /state/units/*/hp changed at move%3A fell by 1::"
     );
     assert!(on_github(&project, "run").exits(1).stdout.contains(&annotation));
     let summary = project.read("summary.md");

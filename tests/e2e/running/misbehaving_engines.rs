@@ -91,8 +91,8 @@ fn a_file_that_unpacks_without_end_is_refused() {
 fn a_zip_whose_files_are_too_large_together_is_refused() {
     let project = skirmish();
     let save = zstd::encode_all(&vec![b' '; 20 << 20][..], 1).unwrap();
-    let names: Vec<_> = (0..100).map(|number| format!("{number}.sav.zst")).collect();
+    let names: Vec<_> = (0..100).map(|number| format!("{number}.save.zst")).collect();
     let saves: Vec<_> = names.iter().map(|name| (name.as_str(), &save[..])).collect();
     project.write("saves.zip", zip(&saves));
-    capped(&project, "repro saves.zip").exits(2).says("more than the limit of 256 MiB");
+    capped(&project, "repro saves.zip").exits(2).says("past the limit of 256 MiB");
 }

@@ -53,6 +53,12 @@ pub struct Engine {
 pub type Audit = fn(&Arc<Engine>, Check, &Play) -> Result<Audited>;
 
 impl Engine {
+    /// Whether nothing of the game runs in this play: a batch game is launched only for a decision.
+    pub(crate) fn is_idle_in(&self, play: &Play) -> bool {
+        let has_dump = self.state.as_ref().is_some_and(|state| !state.dump.is_empty());
+        self.batch.is_some() && play.steps.is_empty() && !has_dump
+    }
+
     /// Fails on the first misspelt member of a play that the engine does not allow.
     pub fn check_spelling(&self, play: &Play) -> Result<(), String> {
         let mut doubts = play.misspelt_members().into_iter();

@@ -163,6 +163,9 @@ impl<'a> Criteria<'a> {
         }
         let (mut compared, mut failure, mut granted) =
             (replayed.compared, replayed.failure, vec![]);
+        if session.engine().is_idle_in(self.play) {
+            compared = 0;
+        }
         let has_diverged = failure.as_ref().is_some_and(|it| it.verdict() == Verdict::Diverged);
         if let Some(check) = self.check.filter(|_| !has_diverged) {
             let audited = demand(session.engine(), check, self.play)?;

@@ -70,9 +70,12 @@ impl BisectCheckout {
         }
         // The last commit's would otherwise pass for this one's.
         self.built_quivers(&folder).for_each(|quiver| drop(fs::remove_file(quiver)));
-        let then = own().filter(|_| self.adapter.is_empty());
-        let then = then.as_deref().unwrap_or(today);
-        let build = [then, today].map(|it| &it.build.command).into_iter().find(|it| !it.is_empty());
+        let then = || own().filter(|_| self.adapter.is_empty());
+        let unbuilt = then();
+        let build = [unbuilt.as_deref().unwrap_or(today), today]
+            .map(|it| &it.build.command)
+            .into_iter()
+            .find(|it| !it.is_empty());
         let build = match (&self.recipe.build, build.map(|words| self.moved_here(words))) {
             (Some(line), _) => Some(Ok(shell_in(&folder, line))),
             (None, Some(words)) => Some(command_in(&folder, &words[0]).map(|mut command| {
@@ -86,6 +89,9 @@ impl BisectCheckout {
         {
             return Ok(Err(problem));
         }
+        // A build may write the settings too.
+        let then = then();
+        let then = then.as_deref().unwrap_or(today);
         let (mut command, mut state) = (self.moved_here(&then.command), then.state.clone());
         if let Some(state) = &mut state {
             state.dump = self.moved_here(&state.dump);

@@ -47,6 +47,13 @@ fn assert_keeps(released: &Value, now: &Value, path: &str) {
                 assert_keeps(value, kept, &format!("{path}/{name}"));
             }
         }
+        // Every audit runs now, so more of them are counted.
+        (Value::Array(released), Value::Array(now)) if path.ends_with("/tallies") => {
+            for tally in released {
+                let kept = now.iter().find(|it| it["check"] == tally["check"]);
+                assert_keeps(tally, kept.unwrap_or(&Value::Null), &format!("{path}/*"));
+            }
+        }
         (Value::Array(released), Value::Array(now)) if released.len() == now.len() => {
             for (at, (value, kept)) in released.iter().zip(now).enumerate() {
                 assert_keeps(value, kept, &format!("{path}/{at}"));

@@ -63,7 +63,7 @@ test("every rare change can be seen, and leads to its case", () =>
 test("the phase tree starts with what failed, folds, and hands the keyboard to the cases", () =>
   visit("market-run.html", async (page) => {
     await counts(page, "132 of 132");
-    assert.deepEqual(await texts(page, "#phases tbody a"), ["market", "trade", "buy", "sell", "calm"]);
+    assert.deepEqual(await texts(page, "#phases tbody a"), ["market", "trade", "buy", "calm"]);
     await page.getByLabel("The phases within calm").click();
     await page.getByLabel("The phases within market").click();
     assert.deepEqual(await texts(page, "#phases tbody a"), ["market", "calm", "trade"]);

@@ -37,7 +37,7 @@ class Market(Engine):
     def save(self) -> str:
         return json.dumps(self.state | ({"sold": False} if "lossy" in FAULTS else {}))
 
-    def load(self, save: bytes, step: Step) -> None:
+    def load(self, save: bytes) -> None:
         self.state = json.loads(save)
 
 

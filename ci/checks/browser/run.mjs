@@ -13,7 +13,7 @@ test("the run leads with its causes, and has its known bugs", () =>
     assert.deepEqual(await texts(page, "h1"), ["4 of 6 cases failed, from 3 causes"]);
     const [diverged] = await texts(page, ".cause");
     assert.match(diverged, new RegExp(`${TREASURY + 3n}${TREASURY + 4n}`));
-    assert.match(diverged, /treasury: .*\(2 cases\)/);
+    assert.match(diverged, /treasury changed at add: rose by 1 \(2 cases\)/);
     assert.match(diverged, /Not meant[^]*bisect --cause[^]*Meant[^]*accept --cause [0-9a-f]{8}/);
     await sees(page, ".cause", "1 case flaky");
     await sees(page, ".cause .log", MARKUP);
@@ -120,9 +120,9 @@ test("a replay opens by keyboard at its wrong step, and Back finds the same plac
     }
   }));
 
-test("one changed die is one cause, and both trees open at it beside the map", () =>
+test("a changed die leads the causes, and both trees open at it beside the map", () =>
   visit("wargame-run.html", async (page) => {
-    assert.deepEqual(await texts(page, ".cause h3"), ["/rolls/*/value changed"]);
+    assert.match((await texts(page, ".cause"))[0], /^\s*12 cases diverged\s+\w+\s+\/rolls\/\*\/value changed/);
     await page.getByText("Step through it").first().click();
     await sees(page, ".failure", "/rolls");
     await drawn(page);

@@ -1,11 +1,11 @@
 //! Every `quiver …` that the manual shows is given to the real binary, which must understand it,
-//! and every link between its pages leads somewhere. `tour.rs` runs whole sessions.
+//! and every link between its pages leads somewhere. `examples.rs` and `tour.rs` run them.
 
 use std::path::{Path, PathBuf};
 
 use crate::support::Project;
 
-fn pages() -> Vec<(PathBuf, String)> {
+pub fn pages() -> Vec<(PathBuf, String)> {
     let top = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let docs = top.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let pages = docs.chain(["README.md", "CONTRIBUTING.md"].map(|name| top.join(name)));

@@ -137,7 +137,8 @@ fn a_step_counter_changes_no_edit() {
     for change in ["no-idle-loan", "confirm", "ship-first"] {
         let [plain, counted] = ["", "counter"].map(|counter| {
             let project = bazaar(counter, &format!("{counter}+{change}"));
-            project.quiver("repair").exits(counter.len().min(1) as i32);
+            // A move leaves the number of steps as it was.
+            project.quiver("repair").exits((!counter.is_empty() && change != "ship-first").into());
             plays(&project)
         });
         assert_eq!(plain, counted, "{change}");

@@ -14,7 +14,7 @@ pub(crate) const EXACT: f64 = 0.3;
 /// For standing in another phase than the old game did, or at another player's turn.
 pub(crate) const OUT_OF_STEP: f64 = 2.0;
 /// For what differs at many positions, right or wrong.
-const SLIGHT: f64 = 0.04;
+pub(crate) const SLIGHT: f64 = 0.04;
 
 /// The differences at an earlier position from the old step that it stood for. Another change in
 /// the same commit leaves them behind, and they say nothing of where play has got to.

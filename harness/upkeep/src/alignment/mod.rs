@@ -12,7 +12,7 @@ mod tests;
 use serde::Serialize;
 
 pub use self::contrast::{Contrast, contrast};
-pub(crate) use self::distance::{Drift, EXACT, OUT_OF_STEP, SAME};
+pub(crate) use self::distance::{Drift, EXACT, OUT_OF_STEP, SAME, SLIGHT};
 pub use self::guide::changes_hands;
 pub(crate) use self::guide::{Guide, makers};
 pub(crate) use self::pairing::Source;

@@ -45,8 +45,8 @@ impl<'a> Movements<'a> {
         amounts.sort_by(|a, b| a.0.by.abs().total_cmp(&b.0.by.abs()));
         let counts = || amounts.iter().map(|(amount, _)| amount.changes);
         let (all, Some(most)) = (counts().sum::<usize>(), counts().max()) else {
-            let is_an_item = tallies.iter().all(|(_, it)| it.kind.manner == Manner::Changed);
-            return Self { usual: of_values(&examples, is_an_item), rare: Vec::new() };
+            let usual = tallies.first().map(|(_, it)| of_values(&examples, &it.kind));
+            return Self { usual: usual.unwrap_or_default(), rare: Vec::new() };
         };
         let median = amounts[(amounts.len() - 1) / 2].0.by.abs();
         let is_rare = |(amount, _): &(Amount, _)| {
@@ -88,11 +88,13 @@ fn of_amounts(amounts: &[f64]) -> String {
     }
 }
 
-/// Unless it `is_an_item` of a list, the kind itself says whether something came or went.
-fn of_values(examples: &[&Change], is_an_item: bool) -> String {
+fn of_values(examples: &[&Change], kind: &Kind) -> String {
+    // Unless it is an item of a list, the kind itself says whether something came or went.
+    let is_an_item = kind.manner == Manner::Changed;
     let Some(first) = examples.first() else { return String::new() };
     let pairs: BTreeSet<_> = examples.iter().map(|it| (&it.expected, &it.actual)).collect();
-    let texts = [&first.expected, &first.actual].map(|side| side.as_ref().map(Json::canonical));
+    let texts = [&first.expected, &first.actual]
+        .map(|side| side.as_ref().map(|value| past_its_kind(value.canonical(), kind)));
     let [old, new] = texts.each_ref().map(|text| text.as_deref().unwrap_or_default());
     let [old, new] = around_the_difference(old, new, LONGEST_VALUE).map(|text| reveal(&text));
     let such_as = if pairs.len() > 1 { "such as " } else { "" };
@@ -104,5 +106,16 @@ fn of_values(examples: &[&Change], is_an_item: bool) -> String {
         [None, _] if is_an_item => format!("gained {new}"),
         [_, None] if is_an_item => format!("lost {old}"),
         _ => format!("{such_as}{old}{new}"),
+    }
+}
+
+/// A decision that must be shortened begins after its kind, which the line has named already.
+fn past_its_kind(text: String, kind: &Kind) -> String {
+    let name = kind.decision.as_deref().filter(|it| kind.is_of_legal() && !it.is_empty());
+    match name.and_then(|name| text.split_once(name)) {
+        Some((_, rest)) if text.len() > LONGEST_VALUE => {
+            format!("…{}", rest.trim_start_matches(['"', ',']))
+        }
+        _ => text,
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::lessons::Example;
 use super::search::Search;
 use super::tree::PositionId;
-use crate::alignment::{Drift, EXACT, OUT_OF_STEP, REACH, SAME, changes_hands};
+use crate::alignment::{Drift, EXACT, OUT_OF_STEP, REACH, SAME, SLIGHT, changes_hands};
 use quiver_replay::play::Action;
 
 /// What edits cost where the game does not rejoin its old course, on the scale of distances.
@@ -169,6 +169,17 @@ impl Search<'_> {
             }
         }
         best
+    }
+
+    /// Whether the inserts did just what one forbidden decision did, so that nothing could do better.
+    pub fn is_a_counterpart(&self, line: &Line, landing: Landing) -> bool {
+        let is_in_its_place = |detour: &Detour| {
+            detour.was_forbidden && !detour.inserts.is_empty() && landing.step == detour.from + 1
+        };
+        line.detour.as_ref().is_some_and(is_in_its_place)
+            && line.early.is_empty()
+            && landing.distance <= SLIGHT
+            && !self.guide.is_quiet(landing.step)
     }
 
     /// Where dropping the next decision, though it can be played, leaves the game just as it was.

@@ -19,6 +19,8 @@ use crate::alignment::{EXACT, SAME};
 /// How many old steps ahead a line is judged, and what one that it has not reached may cost.
 const HORIZON: usize = 8;
 const UNSEEN_STEP: f64 = 0.4;
+/// More than any line costs that goes on.
+const DEAD_END: f64 = 1000.0;
 /// The most new decisions in a row.
 const LONGEST_DETOUR: usize = 40;
 /// Once there is a way past, the search stops when it has spent both of these.
@@ -53,7 +55,8 @@ pub(super) struct Lookahead<'s, 'a> {
     /// By priority, and of equals the newest first.
     open: BTreeMap<(u64, Reverse<usize>), (Node, Edge)>,
     pushed: usize,
-    /// For when the effort is spent: the choice of the most promising line, and its estimate.
+    has_a_way_past: bool,
+    /// Of the lines that were left off for want of effort: the most promising one's estimate and choice.
     best: Option<(f64, Rc<Line>)>,
 }
 
@@ -66,8 +69,9 @@ impl<'s, 'a> Lookahead<'s, 'a> {
     ) -> Result<Option<Line>, GiveUp> {
         // A wrong insert in place of a move looks right until the decision left behind comes up.
         let horizon = (line.step + HORIZON).max(search.later_decision(line).unwrap_or(0) + 1);
-        let (open, pushed, best) = Default::default();
-        let mut this = Self { search, trouble: line.step, horizon, open, pushed, best };
+        let (open, pushed, has_a_way_past, best) = Default::default();
+        let mut this =
+            Self { search, trouble: line.step, horizon, open, pushed, has_a_way_past, best };
         for line in earlier {
             // The engine may have taken a pass for another one, which it no longer asks for.
             if let Some(landing) = this.search.landing_past_a_pass(line) {
@@ -89,14 +93,22 @@ impl<'s, 'a> Lookahead<'s, 'a> {
         while let Some((_, (mut node, edge))) = self.open.pop_first() {
             let tree = &self.search.tree;
             let (spent, returned) = (tree.effort() - effort, tree.returns - returns);
-            let is_enough = self.best.is_some() && spent > EFFORT && returned >= FEWEST_RETURNS;
+            let is_enough = self.has_a_way_past && spent > EFFORT && returned >= FEWEST_RETURNS;
             if began.elapsed() > self.search.time_left {
                 return Ok(None);
             }
             match edge {
-                Edge::Finish => return Ok(node.choice),
+                Edge::Finish => {
+                    self.consider(node, 0.0);
+                    break;
+                }
                 // What needs no other position is finished even so.
-                Edge::Offer(..) | Edge::Reroll if is_enough || returned > MOST_RETURNS => {}
+                Edge::Offer(.., priority) if is_enough || returned > MOST_RETURNS => {
+                    let unseen = UNSEEN_STEP * self.horizon.saturating_sub(node.line.step) as f64;
+                    let more = priority - node.line.cost + unseen;
+                    self.consider(node, more);
+                }
+                Edge::Reroll if is_enough || returned > MOST_RETURNS => {}
                 Edge::Keep => {
                     self.search.keep(&mut node.line)?;
                     self.expand(node)?;
@@ -116,6 +128,16 @@ impl<'s, 'a> Lookahead<'s, 'a> {
         Ok(self.best.map(|(_, choice)| choice))
     }
 
+    /// Keeps a line's choice if, with `more` to pay, it is the cheapest so far.
+    fn consider(&mut self, node: Node, more: f64) {
+        let estimate = node.line.cost + more;
+        if let Some(choice) = node.choice
+            && self.best.as_ref().is_none_or(|(least, _)| estimate < *least)
+        {
+            self.best = Some((estimate, choice));
+        }
+    }
+
     fn expand(&mut self, mut node: Node) -> Result<(), GiveUp> {
         let (search, line) = (&mut *self.search, &mut node.line);
         if line.detour.is_none() && !line.is_over && !search.fits(line, line.step) {
@@ -125,17 +147,18 @@ impl<'s, 'a> Lookahead<'s, 'a> {
         let (has_ended, has_crashed) =
             (search.has_ended(line), search.crash(line, line.step).is_some());
         if line.detour.is_none() && (line.step > self.trouble || has_ended || has_crashed) {
-            let choice = node.choice.get_or_insert_with(|| Rc::new(line.clone()));
+            node.choice.get_or_insert_with(|| Rc::new(line.clone()));
             let left = if has_ended { 0 } else { self.horizon.saturating_sub(line.step) };
             let estimate = line.cost + UNSEEN_STEP * left as f64;
-            if self.best.as_ref().is_none_or(|(least, _)| estimate < *least) {
-                self.best = Some((estimate, choice.clone()));
-            }
+            self.has_a_way_past = true;
             if left == 0 || has_crashed {
                 self.push(estimate.min(node.line.cost + SAME), node, Edge::Finish);
                 return Ok(());
             }
+            // If nothing gets this line further, it has still got past the trouble.
+            self.consider(node.clone(), DEAD_END + UNSEEN_STEP * left as f64);
         }
+        let (search, line) = (&*self.search, &node.line);
         let is_under_way = line.detour.is_none() || !line.early.is_empty();
         if is_under_way && search.fits(line, line.step) {
             self.push(priority(&node.line), node, Edge::Keep);
@@ -152,19 +175,28 @@ impl<'s, 'a> Lookahead<'s, 'a> {
             line.detour = Some(Detour { from: line.step, was_forbidden, ..Detour::default() });
         }
         let inserts = line.detour.as_ref().map_or(0, |detour| detour.inserts.len());
-        let may_insert = inserts < LONGEST_DETOUR && !search.fits(line, line.step);
+        let landing = line.detour.as_ref().and_then(|detour| search.landing(line, detour));
+        let has_rejoined = inserts > 0
+            && line.early.is_empty()
+            && landing.is_some_and(|it| {
+                it.distance < EXACT && it.step <= line.step + 1 && search.fits(line, it.step)
+            });
+        let may_insert = inserts < LONGEST_DETOUR && !search.fits(line, line.step) && !has_rejoined;
         let offers = if may_insert { search.offers(line) } else { Vec::new() };
         if !offers.is_empty() {
-            let shared = priority(line) + search.shortfall(line) + 0.1;
+            // Before the first insert, the shortfall is only what the old decision has yet to do.
+            let shortfall = if inserts == 0 { 0.0 } else { search.shortfall(line) };
+            let shared = priority(line) + shortfall + 0.1;
             self.push(shared, node.clone(), Edge::Offer(offers.into(), 0, shared));
         }
-        self.push_landing(node);
+        if let Some(landing) = landing {
+            self.push_landing(node, landing);
+        }
     }
 
-    fn push_landing(&mut self, node: Node) {
+    fn push_landing(&mut self, node: Node, landing: Landing) {
         let (search, line) = (&*self.search, &node.line);
         let Some(detour) = &line.detour else { return };
-        let Some(landing) = search.landing(line, detour) else { return };
         let priority = match landing.distance < EXACT {
             // A long drop may rejoin merely because the state hides what was dropped.
             true if search.distance(line, line.step) <= landing.distance => landing.doubt(),
@@ -185,6 +217,11 @@ impl<'s, 'a> Lookahead<'s, 'a> {
             landed.line.drift = self.search.drift_at(&landed.line);
         }
         landed.line.is_over = landing.step == self.search.guide.last_step();
+        if node.choice.is_none() && self.search.is_a_counterpart(&node.line, landing) {
+            landed.choice = Some(Rc::new(landed.line.clone()));
+            self.push(0.0, landed, Edge::Finish);
+            return Ok(());
+        }
         // Without `legal`, only trying shows that the decision there cannot be played either.
         let line = &landed.line;
         if !line.is_over

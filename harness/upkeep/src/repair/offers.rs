@@ -172,8 +172,9 @@ impl Search<'_> {
         // Where `legal` does not say, the user's word comes before a guess.
         let (sure, guessed) =
             if legal.is_some() { (alike, Vec::new()) } else { (Vec::new(), alike) };
-        let ranked =
-            sure.iter().take(1).cloned().chain(worked(true)).chain(given).chain(sure.clone());
+        let may_be_renamed = !self.tree.phases.contains(then.phase());
+        let first = sure.iter().chain(guessed.iter().filter(|_| may_be_renamed)).next().cloned();
+        let ranked = first.into_iter().chain(worked(true)).chain(given).chain(sure);
         distinct(ranked.chain(quiet).chain(guessed).chain(worked(false)).chain(others)).collect()
     }
 }

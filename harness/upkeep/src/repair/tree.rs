@@ -38,6 +38,8 @@ pub(super) struct Tree<'a> {
     engine_at: Option<PositionId>,
     /// How often the engine has had to go back.
     pub returns: usize,
+    /// Every phase that the engine has reported.
+    pub phases: BTreeSet<String>,
 }
 
 /// The steps that lead to a position.
@@ -60,7 +62,8 @@ impl Position {
 impl<'a> Tree<'a> {
     pub fn new(session: &'a mut Session, distrusts_saves: bool) -> Self {
         let cursor = Cursor { distrusts_saves, ..Cursor::default() };
-        Self { session, cursor, positions: BTreeMap::new(), count: 0, engine_at: None, returns: 0 }
+        let (positions, phases) = Default::default();
+        Self { session, cursor, positions, count: 0, engine_at: None, returns: 0, phases }
     }
 
     /// The work that the engine has done, in decisions.
@@ -159,6 +162,7 @@ impl<'a> Tree<'a> {
         before.into_iter().for_each(|before| self.edit(before, |it| it.next.push(id)));
         let depth = before.map_or(0, |before| self[before].depth + 1);
         let (next, rejected, save) = Default::default();
+        self.phases.insert(seen.phase().to_owned());
         self.positions.insert(id, Position { from, seen, start, depth, next, rejected, save });
         (self.count, self.engine_at) = (id + 1, Some(id));
         id

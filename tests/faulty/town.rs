@@ -115,8 +115,10 @@ pub fn serve() -> io::Result<()> {
         let seed = request["seed"].as_u64().unwrap_or_default();
         let reply = match request["op"].as_str().unwrap() {
             "hello" => {
-                let can = ["save", "rolls", "undo", "suggest"];
-                let can = &can[..can.len() - usize::from(has("no-bot"))];
+                let mut can = vec!["save", "undo"];
+                can.extend((!has("no-rolls")).then_some("rolls"));
+                can.extend((!has("no-bot")).then_some("suggest"));
+                can.extend(has("reseeds").then_some("reseed"));
                 json!({ "protocol": 1, "name": "town", "version": "1", "can": can })
             }
             "apply" if has("crash-on-leaving") && request["decision"] == "leave" => {
@@ -127,6 +129,9 @@ pub fn serve() -> io::Result<()> {
                 let (stalls, hooks) = (vec!["wool".into(), "ale".into()], "hook".into());
                 let new = Town { day: 1, generator: seed, stalls, hooks, ..Town::default() };
                 (town, history) = (request["save"].as_str().map_or(new, Town::load), Vec::new());
+                if has("no-generator-in-save") {
+                    town.generator = request["seed"].as_u64().unwrap_or(std::process::id().into());
+                }
                 town.observe(Vec::new())
             }
             "apply" if town.legal().iter().any(|it| request["decision"] == *it) => {

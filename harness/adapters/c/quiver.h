@@ -870,6 +870,7 @@ static void qv_hello(const quiver_engine *engine, quiver_out *out) {
     if (engine->save_file || engine->load_file) quiver_text(out, NULL, "files");
     if (engine->mirror) quiver_text(out, NULL, "mirror");
     if (engine->picture) quiver_text(out, NULL, "picture");
+    if (engine->reseed) quiver_text(out, NULL, "reseed");
     if (engine->rolls) quiver_text(out, NULL, "rolls");
     if (engine->save || engine->load || engine->save_file || engine->load_file)
         quiver_text(out, NULL, "save");

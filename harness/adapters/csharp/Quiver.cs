@@ -429,6 +429,7 @@ namespace Quiver
                 ["mirror"] = Overrides(new Func<string, Json, object>(engine.Mirror)),
                 ["seats"] = Overrides(new Action<string>(engine.TakeSeat)),
                 ["rolls"] = engine.Rolls,
+                ["reseed"] = Overrides(new Action<long>(engine.Reseed)),
             };
             return Present(new Members
             {
@@ -783,7 +784,8 @@ namespace Quiver
     {
         const BindingFlags Declared = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
         static readonly Regex Ignoring = new Regex("^(QuiverIgnore|JsonIgnore|IgnoreDataMember|ScriptIgnore|XmlIgnore)Attribute$");
-        static readonly Regex Foreign = new Regex(@"^(System|Microsoft|UnityEngine|Godot|Serilog|NLog|log4net)(\.|$)");
+        static readonly Regex Foreign = new Regex(@"^(System|Microsoft|UnityEngine|Godot)(\.|$)");
+        static readonly Regex Logging = new Regex(@"^(Serilog|NLog|log4net|Microsoft\.Extensions\.Logging)(\.|$)");
         static readonly ConcurrentDictionary<Type, Shape> Known = new ConcurrentDictionary<Type, Shape>();
         static readonly HashSet<string> SkippedFields = new HashSet<string>();
         static readonly List<Type> SkippedTypes = new List<Type>();
@@ -869,7 +871,8 @@ namespace Quiver
 
         static bool IsIgnored(FieldInfo field)
         {
-            if (typeof(Delegate).IsAssignableFrom(field.FieldType) || SkippedTypes.Any(type => type.IsAssignableFrom(field.FieldType))) return true;
+            if (typeof(Delegate).IsAssignableFrom(field.FieldType) || Logging.IsMatch(field.FieldType.Namespace ?? "")) return true;
+            if (SkippedTypes.Any(type => type.IsAssignableFrom(field.FieldType))) return true;
             var properties = field.DeclaringType.GetProperties(Declared | BindingFlags.Instance | BindingFlags.Static);
             var marks = field.CustomAttributes.Concat(properties.Where(one => one.Name == NameOf(field)).SelectMany(one => one.CustomAttributes));
             return SkippedFields.Contains(field.DeclaringType + "." + NameOf(field)) || marks.Any(AlwaysIgnores);

@@ -79,6 +79,7 @@ const METHODS_FOR_CAPABILITY = /** @type {const} */ ({
   picture: ["picture"],
   mirror: ["mirror"],
   seats: ["takeSeat"],
+  reseed: ["reseed"],
 });
 
 /** Throw this when the rules say no. Anything else thrown means that the engine failed. */

@@ -1245,6 +1245,7 @@ var
   Suggest: function(Seed: Int64): TJson of object;
   Picture: function: string of object;
   Mirror: function(const What: string; const Value: TJson): TJson of object;
+  Reseed: procedure(Seed: Int64) of object;
   Files: Boolean;
 begin
   Save := Engine.Save;
@@ -1256,11 +1257,13 @@ begin
   Suggest := Engine.Suggest;
   Picture := Engine.Picture;
   Mirror := Engine.Mirror;
+  Reseed := Engine.Reseed;
   Result := JsonList([]);
   Files := (TMethod(SaveFile).Code <> @TEngine.SaveFile) or (TMethod(LoadFile).Code <> @TEngine.LoadFile);
   if Files then Result.Add('files');
   if TMethod(Mirror).Code <> @TEngine.Mirror then Result.Add('mirror');
   if TMethod(Picture).Code <> @TEngine.Picture then Result.Add('picture');
+  if TMethod(Reseed).Code <> @TEngine.Reseed then Result.Add('reseed');
   if Rolls then Result.Add('rolls');
   if Files or (TMethod(Save).Code <> @TEngine.Save) or (TMethod(Load).Code <> @TEngine.Load) then
     Result.Add('save');

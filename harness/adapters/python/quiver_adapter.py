@@ -35,6 +35,7 @@ _METHODS_FOR_CAPABILITY = {
     "files": ["save_file", "load_file"],
     "mirror": ["mirror"],
     "picture": ["picture"],
+    "reseed": ["reseed"],
     "save": ["save", "load", "save_file", "load_file"],
     "seats": ["take_seat"],
     "suggest": ["suggest"],

@@ -248,12 +248,13 @@ class Asking(Case):
         replies = self.exchange(
             (START, {}),
             (apply("attack"), {}),
-            ({"op": "hello"}, {"can": ["save", "undo"]}),
+            ({"op": "hello"}, {}),
             ({"op": "save"}, {"save": "0"}),
             ("{oops", {}),
             ({"op": "picture"}, {}),
             (apply(10), {"state": 10}),
         )
+        self.assertEqual(sorted(replies[2]["can"]), ["reseed", "save", "undo"])
         self.assertEqual([list(reply) for reply in replies[4:6]], [["error"]] * 2)
 
     def test_start_load_undo_and_the_end_of_input_leave_the_deepest_question(self):

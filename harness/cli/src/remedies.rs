@@ -38,7 +38,7 @@ pub fn sentence(remedy: &Remedy) -> String {
             let check = check.as_ref().map(|it| format!(" --check {it}")).unwrap_or_default();
             format!("Run `quiver audit{}{check}`", word(case))
         }
-        Remedy::Record => "Make some with `quiver record --games 20`".into(),
+        Remedy::Record => "Make some from saves with `quiver add FOLDER`, or with `quiver record --games 20`".into(),
         Remedy::Add => "Make cases of plays or saves with `quiver add`".into(),
         Remedy::Replace { play } => {
             format!("`quiver add --replace {}` records it anew", shell_word(play))

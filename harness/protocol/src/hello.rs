@@ -75,6 +75,8 @@ pub enum Capability {
     Seats,
     /// Stored dice in `start` and `apply`: every die goes through `Step::roll`.
     Rolls,
+    /// Saves hold no generator, so `load` takes a `seed`.
+    Reseed,
 }
 
 impl Capability {
@@ -88,6 +90,7 @@ impl Capability {
         Self::Mirror,
         Self::Seats,
         Self::Rolls,
+        Self::Reseed,
     ];
 
     /// The word that stands for it in `can`.
@@ -101,6 +104,7 @@ impl Capability {
             Self::Mirror => "mirror",
             Self::Seats => "seats",
             Self::Rolls => "rolls",
+            Self::Reseed => "reseed",
         }
     }
 }

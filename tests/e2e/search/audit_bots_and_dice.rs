@@ -53,6 +53,30 @@ fn each_fault_passes_run_and_fails_its_own_check_by_default() {
 }
 
 #[test]
+fn a_game_whose_saves_hold_no_generator_is_held_to_all_but_its_dice() {
+    let reload = |faults: &str, code| {
+        let project = town(&format!("no-generator-in-save {faults}"), 100);
+        project.quiver("doctor").exits(code);
+        project.quiver("audit --check reload").exits(code)
+    };
+    reload("", 1);
+    reload("reseeds", 0);
+    reload("reseeds debt-unsaved-on-day-2", 1);
+    reload("reseeds no-rolls", 0).says("passed where it could check");
+    reload("reseeds no-rolls load-loses-gold", 1);
+}
+
+#[test]
+fn a_game_that_reseeds_gets_a_seed_with_every_save() {
+    let project = town("no-generator-in-save reseeds no-rolls", 3);
+    let save = r#"{"day":1,"is_inside":false,"gold":0,"is_robbed":false,"generator":0,"stalls":["ale"],"hooks":"","debt":0}"#;
+    let header = serde_json::json!({ "quiver": 1, "save": save });
+    project.write("play.jsonl", format!("{header}\n{}", END.repeat(10)));
+    project.quiver("add play.jsonl").exits(0);
+    project.quiver("run").exits(0);
+}
+
+#[test]
 fn a_filed_failure_is_known_until_it_is_fixed() {
     for (fault, check) in [
         ("bot-loops", "ending"),

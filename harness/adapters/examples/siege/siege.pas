@@ -62,7 +62,6 @@ end;
 procedure TSiege.LoadFile(const Path: string);
 begin
   if not LoadGame(Path) then raise ERefused.Create('this is not a save of Siege');
-  Reseed(1);
 end;
 
 procedure TSiege.Reseed(Seed: Int64);

@@ -520,6 +520,7 @@ public final class Quiver {
         if (overrides(engine, "picture")) can.add("picture");
         if (overrides(engine, "mirror", String.class, Json.class)) can.add("mirror");
         if (overrides(engine, "takeSeat", String.class)) can.add("seats");
+        if (overrides(engine, "reseed", long.class)) can.add("reseed");
         if (engine.rolls()) can.add("rolls");
         return present(object("protocol", 1, "name", engine.name(), "version", engine.version(), "can", can,
                 "phases", engine.phases(), "marks", engine.marks()));
@@ -732,8 +733,9 @@ public final class Quiver {
     /** The fields of a class that belong in a state. */
     private static final class Shape {
         private static final Pattern IGNORING = Pattern.compile("QuiverIgnore|JsonIgnore|JsonbTransient|XmlTransient");
-        private static final Pattern FOREIGN =
-                Pattern.compile("(javax?|jdk|sun|javafx|android|org\\.slf4j|org\\.apache\\.log\\w+|ch\\.qos)\\..*");
+        private static final Pattern FOREIGN = Pattern.compile("(javax?|jdk|sun|javafx|android)\\..*");
+        private static final Pattern LOGGING =
+                Pattern.compile("(java\\.util\\.logging|org\\.slf4j|org\\.apache\\.(commons\\.)?log\\w+|ch\\.qos)\\..*");
         private static final Map<Class<?>, Shape> KNOWN = new ConcurrentHashMap<>();
         private static final Set<Field> SKIPPED_FIELDS = new HashSet<>();
         private static final Set<Class<?>> SKIPPED_TYPES = new HashSet<>();
@@ -789,6 +791,7 @@ public final class Quiver {
         }
 
         private static boolean isIgnored(Field field) {
+            if (LOGGING.matcher(field.getType().getName()).matches()) return true;
             if (SKIPPED_FIELDS.contains(field) || SKIPPED_TYPES.stream().anyMatch(type -> type.isAssignableFrom(field.getType()))) {
                 return true;
             }

@@ -58,6 +58,15 @@ class Skipped
     [QuiverIgnore] public int frame = 0;
     public Random dice = new Random();
     public Stopwatch clock = new Stopwatch();
+    public Serilog.Logger log = new Serilog.Logger();
+}
+
+namespace Serilog
+{
+    class Logger
+    {
+        public TextWriter sink = TextWriter.Null;
+    }
 }
 
 class Calendar

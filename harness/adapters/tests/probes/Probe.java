@@ -71,6 +71,7 @@ public class Probe {
         @QuiverIgnore int frame;
         Random dice = new Random();
         Thread painter = new Thread();
+        java.util.logging.Logger log = java.util.logging.Logger.getGlobal();
     }
 
     static class Calendar {

@@ -79,7 +79,8 @@ impl Engine for Probe {
         if is_bare() {
             return Hello::new("Bare", "unknown");
         }
-        Hello::new("probe", "1.2").can(Capability::ALL.to_vec()).phases(["a/b"]).marks(["rolled"])
+        let can = Capability::ALL.iter().copied().filter(|&it| it != Capability::Reseed);
+        Hello::new("probe", "1.2").can(can).phases(["a/b"]).marks(["rolled"])
     }
 
     fn start(setup: Value, seed: u64, _: &mut Step) -> Result<Self> {
@@ -174,7 +175,7 @@ impl Engine for Asking {
     type Decision = Value;
 
     fn hello() -> Hello {
-        Hello::new("Asking", "unknown").can([Capability::Save, Capability::Undo])
+        Hello::new("Asking", "unknown").can([Capability::Reseed, Capability::Save, Capability::Undo])
     }
 
     fn start(_: Value, _: u64, _: &mut Step) -> Result<Self> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use quiver_replay::engine::{Answer, Feed, Session, Stop};
 use quiver_replay::failure::{Failure, Place, Verdict};
 use quiver_replay::observation::ReplyHash;
-use quiver_replay::play::Step;
+use quiver_replay::play::{Rolls, Step};
 use quiver_replay::replay::{Replay, Seen};
 use quiver_replay::{Engine, Error, Json, Observation, Play, Result};
 
@@ -143,6 +143,15 @@ impl Trace {
             Some(failure) => Err(bare.at(failure.step, "without stored rolls").fail(failure)),
             None => Ok(Some(bare)),
         }
+    }
+
+    /// The same game, with every die that fell in it stored.
+    pub(super) fn with_rolls(&self, session: &mut Session) -> Result<Self> {
+        let mut play = self.play.clone();
+        for (step, seen) in self.seen.iter().enumerate() {
+            play.set_rolls(step, Rolls::seen(seen.rolls()));
+        }
+        Self::of(session, &play)
     }
 
     /// The steps whose observations are in `seen`.

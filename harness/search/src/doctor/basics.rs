@@ -45,10 +45,13 @@ pub(super) fn setups(session: &mut Session, has_cases: bool) -> Result<Opinion> 
                 let opinion = Opinion::new(Status::NotOffered, message);
                 return Ok(Opinion { remedy: Some(remedy.into()), ..opinion });
             }
-            let opinion = Opinion::of_stop(
-                stop,
-                "`start` must answer each of `setups` in quiver.toml with an observation that has `state`.",
-            )?;
+            let remedy = match stop {
+                Stop::TimedOut(_) => super::sample::TOO_LATE,
+                _ => {
+                    "`start` must answer each of `setups` in quiver.toml with an observation that has `state`."
+                }
+            };
+            let opinion = Opinion::of_stop(stop, remedy)?;
             let message = format!("{setup}: {}\n{}", opinion.message, session.log());
             return Ok(Opinion { message, ..opinion });
         }

@@ -29,8 +29,14 @@ pub(super) fn examine(
     let mut audit = |check, passed, remedy| audit(sample, auditor, check, passed, remedy);
     let tried = match offer {
         Capability::Save => {
-            let remedy = "Put all of the game into the save, the dice generator included, and let loading add nothing.";
-            return audit(Check::Reload, "a save plays on alike in another process", remedy);
+            let remedy = "Put all of the game into the save, and let loading add nothing. If saves hold no dice generator, offer `reseed`.";
+            let passed = match sample.can(Capability::Reseed) && !sample.can(Capability::Rolls) {
+                true => {
+                    "a save loads as the same position; to compare the play after it, offer `rolls`"
+                }
+                false => "a save plays on alike in another process",
+            };
+            return audit(Check::Reload, passed, remedy);
         }
         Capability::Undo => {
             let remedy = "Restore everything that the decision changed.";

@@ -17,6 +17,8 @@ const STEPS: usize = 60;
 /// How many cases are tried for one that plays, since an open bug's will not.
 const MOST_CASES: usize = 10;
 
+pub(super) const TOO_LATE: &str = "The game may be waiting at a prompt or a dialog that does not call `ask`. Otherwise, answer every request with one line and flush it, or raise step_timeout.";
+
 /// One game, as a fresh process played it.
 pub(super) struct Sample {
     pub engine: Arc<Engine>,
@@ -144,9 +146,7 @@ fn first_playable(
 
 fn remedy_for_play(failure: &Failure) -> &'static str {
     match failure.verdict() {
-        Verdict::TimedOut => {
-            "Answer every request with one line and flush it. If the engine is only slow, raise step_timeout."
-        }
+        Verdict::TimedOut => TOO_LATE,
         Verdict::Refused if failure.step == 0 => {
             "Name a setup that the engine takes under `setups` in quiver.toml."
         }

@@ -24,6 +24,12 @@ impl Session {
             }
             Start::Save(_) => self.require(Capability::Save).map(|()| ("load", start.members()))?,
         };
+        // Otherwise its dice would depend on the games that the process played before.
+        if self.hello.can(Capability::Reseed)
+            && matches!(start, Start::Save(it) if it.seed.is_none())
+        {
+            members.push(("seed", Json::Int(1)));
+        }
         members.extend(seat.map(|seat| ("seat", seat.into())));
         Ok(request(op, members))
     }

@@ -4,13 +4,52 @@ mod spots;
 
 use super::trace::{Checking, Counts, Halt, Refusals, Trace, follow, logged};
 use quiver_replay::Observation;
-use quiver_replay::engine::{Pace, Session};
+use quiver_replay::engine::{Capability, Pace, Session};
 use quiver_replay::play::{Action, Start, Step};
 
 /// How many further steps each loaded game is compared for.
 const LOOK_AHEAD: usize = 8;
 
 pub(super) fn check(
+    trace: &Trace,
+    main: &mut Session,
+    others: &mut [Session],
+    counts: &mut Counts,
+) -> Checking {
+    if main.hello()?.can(Capability::Reseed) {
+        with_no_generator(trace, main, others, counts)?;
+    } else {
+        with_its_generator(trace, main, others, counts)?;
+    }
+    let refused = counts.refused;
+    let checked = counts.despite_refusals(|counts, refusals| {
+        spots::check(trace, main, &mut others[0], counts, refusals)
+    });
+    // The same saves were refused before, and have been counted.
+    counts.refused = refused;
+    checked
+}
+
+/// A loaded game draws other dice by design, so it goes on alike only if they are supplied.
+fn with_no_generator(
+    trace: &Trace,
+    main: &mut Session,
+    others: &mut [Session],
+    counts: &mut Counts,
+) -> Checking {
+    if main.hello()?.can(Capability::Rolls) {
+        let stored = trace.with_rolls(main)?;
+        return Reload::new(&stored, "", Some(LOOK_AHEAD)).check(main, others, counts);
+    }
+    let mut reload = Reload::new(trace, "", Some(0));
+    counts.despite_refusals(|counts, refusals| {
+        reload.each_save(main, &mut others[0], counts, refusals)
+    })?;
+    counts.skipped = counts.skipped.max(trace.steps().len());
+    Ok(())
+}
+
+fn with_its_generator(
     trace: &Trace,
     main: &mut Session,
     others: &mut [Session],
@@ -31,17 +70,10 @@ pub(super) fn check(
             let first = std::mem::replace(counts, before);
             with_both_dice(trace, main, others, counts, true)?;
             *counts = first;
-            return Err(Halt::Failed(failure));
+            Err(Halt::Failed(failure))
         }
-        checked => checked?,
+        checked => checked,
     }
-    let refused = counts.refused;
-    let checked = counts.despite_refusals(|counts, refusals| {
-        spots::check(trace, main, &mut others[0], counts, refusals)
-    });
-    // The same saves were refused before, and have been counted.
-    counts.refused = refused;
-    checked
 }
 
 fn with_both_dice(
@@ -51,29 +83,40 @@ fn with_both_dice(
     counts: &mut Counts,
     looks_ahead_with_stored: bool,
 ) -> Checking {
-    let mut check = |trace: &Trace, main: &mut Session, dice: &str, looks_ahead: bool| {
-        let mut reload = Reload { trace, dice, looks_ahead, looked_ahead: Vec::new() };
-        counts.despite_refusals(|counts, refusals| {
-            reload.each_save(main, &mut others[0], counts, refusals)?;
-            reload.relay(others, counts, refusals)
-        })
-    };
-    check(trace, main, "", looks_ahead_with_stored)?;
-    let bare = trace.without_rolls(main)?;
-    bare.map_or(Ok(()), |bare| check(bare, main, ", without stored rolls", true))
+    let look_ahead = looks_ahead_with_stored.then_some(LOOK_AHEAD);
+    Reload::new(trace, "", look_ahead).check(main, others, counts)?;
+    let Some(bare) = trace.without_rolls(main)? else { return Ok(()) };
+    Reload::new(bare, ", without stored rolls", Some(LOOK_AHEAD)).check(main, others, counts)
 }
 
 struct Reload<'a> {
     trace: &'a Trace,
     /// Ends the description of each way of playing.
     dice: &'a str,
-    looks_ahead: bool,
+    /// The further steps for which each loaded save is compared. With `None`, only the relay loads.
+    look_ahead: Option<usize>,
     /// For each step whose save has been found sound, how much that compared. A second pass does
     /// not load those again.
     looked_ahead: Vec<usize>,
 }
 
-impl Reload<'_> {
+impl<'a> Reload<'a> {
+    fn new(trace: &'a Trace, dice: &'a str, look_ahead: Option<usize>) -> Self {
+        Self { trace, dice, look_ahead, looked_ahead: Vec::new() }
+    }
+
+    fn check(
+        mut self,
+        main: &mut Session,
+        others: &mut [Session],
+        counts: &mut Counts,
+    ) -> Checking {
+        counts.despite_refusals(|counts, refusals| {
+            self.each_save(main, &mut others[0], counts, refusals)?;
+            self.relay(others, counts, refusals)
+        })
+    }
+
     fn each_save(
         &mut self,
         main: &mut Session,
@@ -90,7 +133,7 @@ impl Reload<'_> {
             counts.skipped += usize::from(save.is_none());
             if step == self.looked_ahead.len() {
                 let before = counts.compared;
-                if let Some(save) = save.filter(|_| self.looks_ahead) {
+                if let Some(save) = save.filter(|_| self.look_ahead.is_some()) {
                     let checked = self.look_ahead(other, &Start::Save(save), step, counts);
                     logged(other, checked)?;
                 }
@@ -116,7 +159,8 @@ impl Reload<'_> {
             position.phase(),
             self.dice
         );
-        let end = trace.refused_step().unwrap_or(trace.steps().len()).min(saved_at + LOOK_AHEAD);
+        let last = saved_at + self.look_ahead.unwrap_or_default();
+        let end = trace.refused_step().unwrap_or(trace.steps().len()).min(last);
         let further = within_reach(&trace.play.steps[saved_at..end]);
         let mut feed = session.feed(save, further, Pace::Ahead);
         counts.compared += 1;

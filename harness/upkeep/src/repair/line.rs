@@ -13,6 +13,9 @@ use quiver_replay::play::Action;
 const DROP: f64 = 1.5;
 const IDLE_DROP: f64 = 0.25;
 const INSERT: f64 = 0.75;
+/// For dropping or putting off a decision that could have been played. It is more than any wrong
+/// values cost, or repair would steer round a regression.
+const EVASION: f64 = 20.0;
 
 #[derive(Clone, Default)]
 pub(super) struct Line {
@@ -22,6 +25,8 @@ pub(super) struct Line {
     /// Old steps after it that were played early.
     pub early: BTreeSet<usize>,
     pub dropped: BTreeSet<usize>,
+    /// Old steps that could have been played early, where something else was inserted.
+    pub passed_over: BTreeSet<usize>,
     /// The old dice that have been rolled, by step and place.
     pub claimed: BTreeSet<(usize, usize)>,
     /// The old step whose decision led here.
@@ -75,10 +80,22 @@ impl Line {
         }
     }
 
+    /// Notes that an old step has been played, perhaps ahead of one that was passed over.
+    pub fn has_played(&mut self, step: usize) {
+        let later = self.passed_over.split_off(&(step + 1));
+        if std::mem::replace(&mut self.passed_over, later).first().is_some_and(|&it| it < step) {
+            self.cost += EVASION;
+        }
+        self.made = Some(step);
+    }
+
     /// Drops what precedes the landing, and ends the detour unless a move is still under way.
     pub fn land(&mut self, landing: Landing) {
         while self.step < landing.step {
             self.dropped.insert(self.step + 1);
+            if self.passed_over.remove(&(self.step + 1)) {
+                self.cost += EVASION;
+            }
             self.advance();
         }
         self.dropped.retain(|step| step + REACH > landing.step);

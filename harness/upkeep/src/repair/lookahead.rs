@@ -6,7 +6,7 @@
 //! Only the first detour of the best line is taken; the rest is there to judge it by.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -14,6 +14,7 @@ use super::GiveUp;
 use super::line::{Detour, Landing, Line};
 use super::offers::Offer;
 use super::search::Search;
+use super::tree::PositionId;
 use crate::alignment::{EXACT, SAME};
 
 /// How many old steps ahead a line is judged, and what one that it has not reached may cost.
@@ -38,6 +39,9 @@ struct Node {
     has_gone_back: bool,
 }
 
+/// The position, the old step, those played early, and whether it is on a detour or over.
+type Point = (PositionId, usize, BTreeSet<usize>, bool, bool);
+
 enum Edge {
     Keep,
     Land(Landing),
@@ -55,6 +59,8 @@ pub(super) struct Lookahead<'s, 'a> {
     /// By priority, and of equals the newest first.
     open: BTreeMap<(u64, Reverse<usize>), (Node, Edge)>,
     pushed: usize,
+    /// The least priority with which each point of the search has been reached.
+    reached: BTreeMap<Point, f64>,
     has_a_way_past: bool,
     /// Of the lines that were left off for want of effort: the most promising one's estimate and choice.
     best: Option<(f64, Rc<Line>)>,
@@ -69,9 +75,10 @@ impl<'s, 'a> Lookahead<'s, 'a> {
     ) -> Result<Option<Line>, GiveUp> {
         // A wrong insert in place of a move looks right until the decision left behind comes up.
         let horizon = (line.step + HORIZON).max(search.later_decision(line).unwrap_or(0) + 1);
-        let (open, pushed, has_a_way_past, best) = Default::default();
+        let (open, pushed, reached, has_a_way_past, best) = Default::default();
+        let trouble = line.step;
         let mut this =
-            Self { search, trouble: line.step, horizon, open, pushed, has_a_way_past, best };
+            Self { search, trouble, horizon, open, pushed, reached, has_a_way_past, best };
         for line in earlier {
             // The engine may have taken a pass for another one, which it no longer asks for.
             if let Some(landing) = this.search.landing_past_a_pass(line) {
@@ -140,6 +147,12 @@ impl<'s, 'a> Lookahead<'s, 'a> {
 
     fn expand(&mut self, mut node: Node) -> Result<(), GiveUp> {
         let (search, line) = (&mut *self.search, &mut node.line);
+        let point = (line.at, line.step, line.early.clone(), line.detour.is_some(), line.is_over);
+        let least = self.reached.entry(point).or_insert(f64::INFINITY);
+        if *least <= priority(line) {
+            return Ok(());
+        }
+        *least = priority(line);
         if line.detour.is_none() && !line.is_over && !search.fits(line, line.step) {
             // The last step may have taken over dice that an old step beside it rolled.
             search.restore_dice(line, true)?;
@@ -250,6 +263,10 @@ impl<'s, 'a> Lookahead<'s, 'a> {
         }
         let before = self.search.shortfall(&node.line);
         if !self.search.take(&mut node.line, &offers[at])? {
+            // The others were held back only while this one could be played.
+            if offers.len() == 1 && matches!(offers[0], Offer::Move(_)) {
+                self.take_detour(node);
+            }
             return Ok(());
         }
         let after = self.search.shortfall(&node.line);

@@ -35,6 +35,15 @@ impl Search<'_> {
         {
             return Vec::new();
         }
+        let was_forbidden = line.early.is_empty() && self.is_in_step(line, line.step);
+        let (dropped, later) = (self.dropped_decision(line), self.later_decision(line));
+        // Of two visits to this phase, the nearer is the one that the engine has moved.
+        let away = |old: usize| old.abs_diff(line.step + 1);
+        let dropped = dropped.filter(|&it| later.is_none_or(|later| away(it) <= away(later)));
+        // The engine only asks for it later than it did, so nothing else may take its place.
+        if dropped.is_some() && !self.is_in_step(line, line.step) {
+            return Vec::from_iter(dropped.map(Offer::Move));
+        }
         // An undo that took back one decision may now have two to take back.
         let undo = position.from.iter().map(|(_, step)| step.action.clone());
         let undo = undo.filter(|last| *last == Action::Undo);
@@ -47,10 +56,9 @@ impl Search<'_> {
         }
         let inserts_worked =
             self.lessons.inserts.keys().any(|it| it.phase == position.seen.phase());
-        let was_forbidden = line.early.is_empty() && self.is_in_step(line, line.step);
         let at = offers.len().min(usize::from(inserts_worked || was_forbidden));
-        offers.splice(at..at, self.later_decision(line).map(Offer::Move));
-        offers.splice(0..0, self.dropped_decision(line).map(Offer::Move));
+        offers.splice(at..at, later.map(Offer::Move));
+        offers.splice(0..0, dropped.map(Offer::Move));
         offers
     }
 
@@ -67,6 +75,14 @@ impl Search<'_> {
                 None => return Ok(false),
             },
         };
+        if let Some(old) = self.later_decision(line).filter(|_| made.is_none()) {
+            let step = &self.guide.steps[old - 1];
+            if step.action != action
+                && self.tree.apply(line.at, &step.action, &step.rolls)?.is_some()
+            {
+                line.passed_over.insert(old);
+            }
+        }
         let Some(reached) = self.tree.apply(line.at, &action, &rolls)? else { return Ok(false) };
         let (before, after) = (&self.tree[line.at].seen, &self.tree[reached].seen);
         match (made, &mut line.detour) {
@@ -77,7 +93,8 @@ impl Search<'_> {
                 detour.inserts.push(Example::new(&action.to_json(), before));
             }),
         }
-        (line.at, line.made) = (reached, made);
+        (line.at, line.made) = (reached, None);
+        made.into_iter().for_each(|old| line.has_played(old));
         self.restore_dice(line, true)?;
         Ok(true)
     }

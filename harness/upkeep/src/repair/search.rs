@@ -87,7 +87,8 @@ impl Search<'_> {
         if line.detour.is_none() {
             line.drift = self.drift_at(line);
         }
-        (line.at, line.made) = (reached, Some(line.step + 1));
+        line.at = reached;
+        line.has_played(line.step + 1);
         line.advance();
         self.restore_dice(line, line.detour.is_some())?;
         Ok(true)

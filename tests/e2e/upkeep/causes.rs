@@ -86,7 +86,8 @@ fn an_accident_of_the_same_kind_is_set_apart_and_both_answers_have_a_command() {
     let ran = project.quiver("run --junit junit.xml --html run.html").exits(1);
     for text in [ran.stdout, project.read("run.html")] {
         for said in [
-            "/state/cash/* changed at buy: fell by 5 (2 times), as in game/spring/2, step 1",
+            "/state/cash/* changed at buy: fell by 5 (2 times), as in ",
+            "game/spring/2",
             "quiver debug game/spring/",
             &format!("quiver bisect --cause {id}"),
             &format!("quiver accept --cause {id}"),

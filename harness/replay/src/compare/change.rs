@@ -30,7 +30,7 @@ impl Change {
     pub fn telling_rank(&self) -> usize {
         const SHORT: usize = 24;
         let is_short = |value: &Json| match value {
-            Json::String(text) => text.len() <= SHORT,
+            Json::String(text) => text.len() <= SHORT && !text.contains('\n'),
             other => other.as_array().is_none() && other.as_object().is_none(),
         };
         let has_both = self.expected.is_some() && self.actual.is_some();

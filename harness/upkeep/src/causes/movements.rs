@@ -3,7 +3,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use quiver_replay::Json;
 use quiver_replay::changes::{Amount, Kind, Manner, Tally};
 use quiver_replay::compare::Change;
 use quiver_replay::outcome::Outcome;

@@ -70,7 +70,7 @@ fn saves_that_differ_give_states_that_differ() {
         ("ini", "[u]\na=1\n[u]\na=2", "[u]\na=3\n[u]\na=2"),
         ("ini", "a=01", "a=1"),
         ("ini", "a=1e2", "a=100"),
-        ("ini", "a=1\rb=2\n", "a=1\rb=3\n"),
+        ("ini", "[s]\na=1\rb=2", "[s]\na=1\rb=3"),
         ("ini", "[m]\n#@.#", "[m]\n#.@#"),
         ("yaml", "!Tank {}", "!Ship {}"),
         ("yaml", "a: 1\n---\na: 2", "a: 1\n---\na: 3"),

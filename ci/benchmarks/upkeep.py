@@ -225,7 +225,7 @@ def must_be_read(project: Project, case: Report) -> bool:
     the game no longer stops at.
     """
     ends = (0, project.decisions(case["name"]))
-    return case["verdict"] == "violated" or case["verdict"] == "diverged" and case["step"] in ends
+    return case["verdict"] == "violated" or (case["verdict"] == "diverged" and case["step"] in ends)
 
 
 def measure(recorded: Project, change: Change) -> Report:
@@ -302,7 +302,7 @@ def measure_diff() -> bool:
 def main() -> None:
     print("| Game | Change | Cases failing | Commands | Decisions kept | Replays ", end="")
     print("| Left to read | Left otherwise | Accident caught |\n" + "| --- " * 9 + "|")
-    rows = {}
+    rows: dict[str, Report] = {}
     for game, _, only in (argument.partition(":") for argument in sys.argv[4:]):
         recorded = Project(game, "recorded")
         size = f"{len(recorded.cases())} cases of {recorded.decisions()} decisions"
@@ -313,7 +313,9 @@ def main() -> None:
     baseline = json.loads(BASELINE.read_text())
     if os.environ.get("UPDATE"):
         baseline |= rows
-        lines = [f"  {json.dumps(name)}: {json.dumps(row)}" for name, row in sorted(baseline.items())]
+        lines = [
+            f"  {json.dumps(name)}: {json.dumps(row)}" for name, row in sorted(baseline.items())
+        ]
         BASELINE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
     worse = [line for name, row in rows.items() for line in steps_back(name, row, baseline[name])]
     if "bazaar" in sys.argv[4:] and not measure_diff():

@@ -1,6 +1,6 @@
-"""Measures causes on a sample of the project that mutant-engine made, and compares with a baseline.
+"""Measures causes on a sample of the project that mutant-engine made, against a baseline.
 
-A mutant stands for one edit of the game. In a mixed commit, the last of its mutants is the accident.
+A mutant stands for one edit of the game. The last mutant of a mixed commit is its accident.
 """
 
 import hashlib

@@ -9,11 +9,14 @@ import { atStep, counts, texts } from "./reading.mjs";
 
 after(() => browser.close());
 
+// Firefox takes its scroll bar out of the width.
+const overflow = (page) => page.locator("html").evaluate((it) => it.scrollWidth - it.clientWidth);
+
 test("no page is wider than a phone", async () => {
   for (const name of ["tally-run", "tally-replay", "wargame-run", "long", "march"]) {
     const fits = async (page) => {
       await page.locator("#cases tbody tr, .facts dd, .chart").first().waitFor();
-      assert.equal(await page.evaluate("document.documentElement.scrollWidth"), PHONE.width, name);
+      assert.equal(await overflow(page), 0, name);
     };
     await visit(`${name}.html`, fits, { viewport: PHONE, colorScheme: "dark" });
   }
@@ -25,7 +28,7 @@ test("on a phone, a card's example and first command come within one screen", as
       const [top, command] = [page.locator(".cause"), page.locator(".cause .next")];
       const [{ y: start }, { y }] = [await top.first().boundingBox(), await command.first().boundingBox()];
       assert.ok(y - start < PHONE.height, `${file}: ${y - start} pixels`);
-      assert.equal(await page.evaluate("document.documentElement.scrollWidth"), PHONE.width);
+      assert.equal(await overflow(page), 0, file);
     };
     await visit(file, check, { viewport: PHONE });
   }

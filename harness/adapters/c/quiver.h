@@ -882,11 +882,11 @@ static void qv_hello(const quiver_engine *engine, quiver_out *out) {
     qv_names(out, "marks", engine->marks);
 }
 
-/* Quiver would pass over a misspelt member, and so never compare it. */
-static void qv_check_members(const quiver_out *out) {
+/* Says whether there is a result. Quiver would pass over a misspelt member, and never compare it. */
+static int qv_check_members(const quiver_out *out) {
     static const char *const known[] = {"\"state\"",  "\"phase\"", "\"to_act\"",
                                         "\"result\"", "\"legal\"", "\"violations\""};
-    int depth = 0;
+    int has_result = 0, depth = 0;
     for (const char *at = out->text; *at; at++) {
         const char *name = at;
         size_t i = 0;
@@ -895,13 +895,15 @@ static void qv_check_members(const quiver_out *out) {
             continue;
         }
         while (*++at && *at != '"') at += *at == '\\' && at[1];
-        if (!*at) return;
+        if (!*at) break;
         if (depth != 1 || at[1] != ':') continue;
+        has_result |= !strncmp(name, "\"result\"", 8);
         while (i < QV_COUNT(known) && strncmp(name, known[i], strlen(known[i]))) i++;
         if (i == QV_COUNT(known))
             QV_FAIL("observe wrote %.*s, not one of state, phase, to_act, result, legal, violations",
                     (int)(at + 1 - name), name);
     }
+    return has_result;
 }
 
 /* Writes the observation again, without what a question's phase and choices replace. */
@@ -918,14 +920,15 @@ static void qv_make_way(quiver_out *out, const char *phase, const char *choices)
     quiver_free(seen);
 }
 
-static void qv_observe(const char *phase, const char *choices) {
+static void qv_observe(const char *phase, const char *choices, int is_over) {
     const quiver_out *marks = &qv_now.marks;
     quiver_out *out = &qv_server.reply;
     if (qv_now.rejection || qv_server.leaving || !QV_OFFERS(observe)) return;
     qv_server.engine->observe(qv_server.game, out);
     if (out->depth != 1) QV_FAIL("observe must call quiver_end once for each list and object");
-    qv_check_members(out);
+    if (qv_check_members(out)) is_over = 0;
     if (qv_now.rejection) return;
+    if (is_over) quiver_text(out, "result", "over");
     if ((phase && strstr(out->text, "\"phase\":")) || (choices && strstr(out->text, "\"legal\":")))
         qv_make_way(out, phase, choices);
     if (phase) quiver_text(out, "phase", phase);
@@ -1052,7 +1055,7 @@ static void qv_answer(const quiver_json *request) {
     } else if (quiver_is(op, "start") || quiver_is(op, "load")) {
         qv_begin_game(request, quiver_is(op, "load"));
         qv_run();
-        qv_observe(NULL, NULL);
+        qv_observe(NULL, NULL, engine->run != NULL);
     } else if (!qv_server.playing) {
         QV_FAIL("no game is in progress: start or load one");
     } else if (quiver_is(op, "apply") && engine->run) {
@@ -1062,12 +1065,12 @@ static void qv_answer(const quiver_json *request) {
         qv_server.may_ask = 1;
         engine->apply(qv_server.game, quiver_member(request, "decision"));
         qv_server.may_ask = 0;
-        qv_observe(NULL, NULL);
+        qv_observe(NULL, NULL, 0);
     } else if (quiver_is(op, "undo") && QV_OFFERS(undo)) {
         qv_reach(qv_server.step + 1);
         engine->undo(qv_server.game);
         qv_run();
-        qv_observe(NULL, NULL);
+        qv_observe(NULL, NULL, engine->run != NULL);
     } else if (quiver_is(op, "save")) {
         qv_save(quiver_member(request, "file"), out);
     } else if (quiver_is(op, "suggest") && QV_OFFERS(suggest)) {
@@ -1197,7 +1200,7 @@ const quiver_json *quiver_ask(const char *phase, const char *choices) {
     qv_server.may_ask = 0;
     qv_server.playing = 1;
     allowed = choices ? quiver_parse(choices, strlen(choices)) : NULL;
-    QV_TRY(qv_observe(phase, choices));
+    QV_TRY(qv_observe(phase, choices, 0));
     qv_send();
     answered = qv_wait_for_decision(allowed);
     quiver_free(allowed);

@@ -229,7 +229,7 @@ namespace Quiver
             adapter.mayAsk = false;
             try
             {
-                adapter.Reply(() => adapter.Observe(phase, legal));
+                adapter.Reply(() => adapter.Observe(phase, legal, isAsking: true));
                 request = adapter.NextDecision(legal);
             }
             finally
@@ -507,7 +507,7 @@ namespace Quiver
             return Debugger.IsAttached;
         }
 
-        Members Observe(string phase = null, Json legal = null)
+        Members Observe(string phase = null, Json legal = null, bool isAsking = false)
         {
             if (rejection != null || leaving > 0) return new Members();
             Observation seen = Game.Observe();
@@ -516,7 +516,7 @@ namespace Quiver
                 ["state"] = seen.State == null ? null : Writer.Wholly(seen.State, "/state"),
                 ["phase"] = phase ?? seen.Phase,
                 ["to_act"] = seen.ToAct,
-                ["result"] = seen.Result,
+                ["result"] = seen.Result ?? (HasLoop && !isAsking ? "over" : null),
                 ["legal"] = (object)legal ?? seen.Legal,
                 ["violations"] = seen.Violations,
                 ["rolls"] = step.Rolls.Count > 0 ? step.Rolls : null,

@@ -467,7 +467,8 @@ class Server {
     const stray = Object.keys(observation).find((name) => !OBSERVED.includes(name));
     if (stray) throw new Error(`observe returned "${stray}", not one of ${OBSERVED.join(", ")}`);
     const { rolls, marks } = this.#step;
-    return { ...observation, ...question, ...(rolls.length > 0 && { rolls }), ...(marks.size > 0 && { marks }) };
+    const ending = !question && this.hasLoop() && { result: observation.result ?? "over" };
+    return { ...observation, ...question, ...ending, ...(rolls.length > 0 && { rolls }), ...(marks.size > 0 && { marks }) };
   }
 }
 

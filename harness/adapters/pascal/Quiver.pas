@@ -1209,6 +1209,7 @@ type
     procedure Apply(const Request: TJson);
     procedure Run;
     function Observe(const Phase: string; const Choices: TJson): TJson;
+    function ObserveAfterRun: TJson;
     function Mirror(const Request: TJson): TJson;
     function Answer(const Request: TJson): TJson;
     procedure Reject(const Kind, Reason: string);
@@ -1397,6 +1398,13 @@ begin
   if FStep.FMarks.Count > 0 then Result.Put('marks', FStep.FMarks);
 end;
 
+function TServer.ObserveAfterRun: TJson;
+begin
+  Result := Observe('', JsonNull);
+  if (FRejection = nil) and (FLeaving = 0) and HasLoop(Game) and not Result.Has('result') then
+    Result.Put('result', 'over');
+end;
+
 function TServer.Mirror(const Request: TJson): TJson;
 const
   Subjects: array[0..3] of string = ('setup', 'save', 'decision', 'observation');
@@ -1434,14 +1442,14 @@ begin
   begin
     BeginGame(Request);
     Run;
-    Result := Observe('', JsonNull);
+    Result := ObserveAfterRun;
   end
   else if Op = 'undo' then
   begin
     BeginStep(Request);
     Game.Undo;
     Run;
-    Result := Observe('', JsonNull);
+    Result := ObserveAfterRun;
   end
   else if (Op = 'save') and Request.Has('file') then Game.SaveFile(AsPath(Request['file'].AsString))
   else if Op = 'save' then PutSave(Result, Game.Save)

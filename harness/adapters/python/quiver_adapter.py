@@ -384,7 +384,8 @@ class _Server:
                 return self._mirror(request)
             case unknown:
                 raise ValueError(f"unknown op {unknown!r}")
-        return self._observe()
+        seen = self._observe()
+        return {"result": "over"} | seen if seen and self._has_loop() else seen
 
     def _defines(self, method: str) -> bool:
         return getattr(self._engine, method) is not getattr(Engine, method)

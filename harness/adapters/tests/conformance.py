@@ -237,7 +237,7 @@ class Asking(Case):
     def test_the_game_is_over_when_its_loop_returns(self):
         self.exchange(
             (START, {}),
-            (apply("end"), {"state": 0}),
+            (apply("end"), {"state": 0, "result": "over"}),
             (apply("add"), {"refused": "the game is over"}),
             ({"op": "save"}, {"save": "0"}),
             ({"op": "undo"}, {"state": -1}),

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufRead, Write};
 
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::debugging::Stop;
@@ -43,7 +44,7 @@ impl<'a> Player<'a> {
         let choices: Option<Vec<Value>> =
             choices.map(|all| all.iter().map(as_value).collect()).transpose()?;
         if self.owes_reply {
-            let outcome = panics::catch(|| self.report(game, phase, choices.as_deref()));
+            let outcome = panics::catch(|| self.report(game.observe(), phase, choices.as_deref()));
             self.send(outcome);
             while let Some(line) = self.next_request() {
                 let outcome = panics::catch(|| self.answer(game, &line, choices.as_deref()));
@@ -132,16 +133,15 @@ impl<'a> Player<'a> {
     }
 
     /// Writes the observation as the reply, unless the game has refused the decision.
-    pub(crate) fn report<E: Engine>(
+    pub(crate) fn report(
         &mut self,
-        game: &E,
+        seen: Observation<impl Serialize, impl Serialize>,
         phase: &str,
         choices: Option<&[Value]>,
     ) -> Result<()> {
         if let Some(refusal) = self.refusal.take() {
             return Err(refusal);
         }
-        let seen = game.observe();
         let seen = if phase.is_empty() { seen } else { seen.phase(phase) };
         let Some(choices) = choices else {
             return Ok(writer::append(&mut self.reply, &Observed::new(seen, &self.step))?);

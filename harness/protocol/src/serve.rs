@@ -67,7 +67,11 @@ fn answer<E: Engine>(game: &mut Option<E>, line: &str, player: &mut Player) -> R
         }
         _ => return queries::answer(game.as_ref(), request, player.reply()),
     }
-    player.report(current(game.as_ref())?, "", None)
+    let mut seen = current(game.as_ref())?.observe();
+    if player.has_loop {
+        seen.result.get_or_insert("over".into());
+    }
+    player.report(seen, "", None)
 }
 
 fn begin<E: Engine>(mut request: Request, player: &mut Player) -> Result<E> {

@@ -477,15 +477,15 @@ public final class Quiver {
             case "load":
                 begin(request);
                 run();
-                return observe(object());
+                return observe(null);
             case "apply":
                 apply(request);
-                return observe(object());
+                return observe(null);
             case "undo":
                 beginStep(request);
                 game().undo();
                 run();
-                return observe(object());
+                return observe(null);
             case "save":
                 if (!request.has("file")) return withSave(object(), game().save());
                 game().saveFile(Paths.get(request.get("file").asString()));
@@ -599,7 +599,8 @@ public final class Quiver {
         if (rejection.get() != null || leaving > 0) return object();
         Map<String, Object> members = new LinkedHashMap<>(game().observe().members);
         members.computeIfPresent("state", (name, state) -> new Written(Writer.wholly(state, "/state")));
-        members.putAll(question);
+        if (question != null) members.putAll(question);
+        else if (overrides(game(), "run", Step.class)) members.putIfAbsent("result", "over");
         if (!step.rolls.isEmpty()) members.put("rolls", step.rolls);
         if (!step.marks.isEmpty()) members.put("marks", step.marks);
         return present(members);

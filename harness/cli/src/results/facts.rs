@@ -36,7 +36,7 @@ pub fn facts(results: &Results, cause: &Cause, most: usize) -> (Vec<Fact>, bool)
     let mut add = |heading, lines: Vec<Line>| {
         let more = lines.len().checked_sub(most).filter(|&more| more > 0);
         is_cut |= more.is_some();
-        let which = if heading == "kinds" { "that are no rarer" } else { "more" };
+        let which = if heading == "kinds" { "more, none rarer" } else { "more" };
         let more = more.map(|more| (format!("and {} {which}", thousands(more)), None));
         let lines = lines.into_iter().take(most).chain(more);
         facts.extend(lines.map(|(text, case)| Fact { heading, text, case }));

@@ -32,25 +32,25 @@ pub fn show_kinds<'a>(
     const LONGEST_VALUE: usize = 40;
     let mut kinds = kinds.into_iter();
     for Total { kind, cases, changes, example, .. } in kinds.by_ref().take(MOST) {
+        let such_as = example.change.clone().map(|mut change| {
+            let text = match change.actual.as_ref().or(change.expected.as_ref()) {
+                Some(decision) if kind.is_of_legal() => decision.label(),
+                _ => {
+                    change.shorten(LONGEST_VALUE);
+                    change.to_string()
+                }
+            };
+            format!(", such as {} at step {} of {}", code(&text), example.step, code(&example.case))
+        });
         let (kind, changes, cases) =
             (code(&kind.to_string()), plural(*changes, "change"), plural(*cases, "case"));
-        let such_as = example.change.clone().map(|mut change| {
-            change.shorten(LONGEST_VALUE);
-            format!(
-                ", such as {} at step {} of {}",
-                code(&change.to_string()),
-                example.step,
-                code(&example.case)
-            )
-        });
         screen.line(format_args!(
             "{margin}- {kind}: {changes} in {cases}{}",
             such_as.unwrap_or_default()
         ));
     }
     if let more @ 1.. = kinds.count() {
-        let more = plural(more, "kind");
-        screen.line(format_args!("{margin}- and {more} that are no rarer, which --json lists"));
+        screen.line(format_args!("{margin}- and {more} more, none rarer, which --json lists"));
     }
 }
 

@@ -61,8 +61,11 @@ impl Guide<'_> {
                 _ if self.is_restless(found) => slight = SLIGHT,
                 Some((was, is)) => add(EXACT + 0.2 * unlikeness(Some(is - was))),
                 None if known.is_some() => slight = SLIGHT,
-                // A member that one unit has gained, the next will have too.
-                None if symptom.kind != Kind::Changed && patterns.contains(&symptom.pattern) => {
+                // A member that one unit has gained, the next will have too. Another unit is news.
+                None if symptom.kind != Kind::Changed
+                    && patterns.contains(&symptom.pattern)
+                    && symptom.pattern.rsplit('/').next() == change.path.rsplit('/').next() =>
+                {
                     slight = SLIGHT;
                 }
                 None => add(0.5 + 0.75 * unlikeness(offset(&change))),

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use quiver_replay::Json;
 use quiver_replay::changes::{Amount, Kind, Manner, Tally};
 use quiver_replay::compare::Change;
 use quiver_replay::outcome::Outcome;
@@ -93,7 +94,7 @@ fn of_values(examples: &[&Change], kind: &Kind) -> String {
     let Some(first) = examples.first() else { return String::new() };
     let pairs: BTreeSet<_> = examples.iter().map(|it| (&it.expected, &it.actual)).collect();
     let texts = [&first.expected, &first.actual]
-        .map(|side| side.as_ref().map(|value| past_its_kind(value.canonical(), kind)));
+        .map(|side| side.as_ref().map(|value| without_its_kind(value, kind)));
     let [old, new] = texts.each_ref().map(|text| text.as_deref().unwrap_or_default());
     let [old, new] = around_the_difference(old, new, LONGEST_VALUE).map(|text| reveal(&text));
     let such_as = if pairs.len() > 1 { "such as " } else { "" };
@@ -108,12 +109,13 @@ fn of_values(examples: &[&Change], kind: &Kind) -> String {
     }
 }
 
-/// A decision that must be shortened begins after its kind, which the line has named already.
-fn past_its_kind(text: String, kind: &Kind) -> String {
-    let name = kind.decision.as_deref().filter(|it| kind.is_of_legal() && !it.is_empty());
-    match name.and_then(|name| text.split_once(name)) {
-        Some((_, rest)) if text.len() > LONGEST_VALUE => {
-            format!("…{}", rest.trim_start_matches(['"', ',']))
+/// A decision that must be shortened leaves out its kind, which the line has named already.
+fn without_its_kind(value: &Json, kind: &Kind) -> String {
+    let (text, name) = (value.canonical(), kind.decision.as_deref().filter(|_| kind.is_of_legal()));
+    match value.as_object() {
+        Some(members) if name.is_some() && text.len() > LONGEST_VALUE => {
+            let rest = members.sorted().filter(|(_, value)| value.as_str() != name);
+            Json::object(rest.map(|(name, value)| (name, value.clone()))).canonical()
         }
         _ => text,
     }

@@ -58,6 +58,16 @@ fn observation(project: &Project, step: usize) -> Value {
 }
 
 #[test]
+fn the_phases_of_a_batch_game_are_listed_in_the_settings() {
+    let project = realm(Way::Batch);
+    project.quiver("coverage --require").exits(3).says("quiver.toml");
+    connect(&project, Way::Batch, "none", "phases = ['summer', 'winter']");
+    project.quiver("coverage --require").exits(0);
+    connect(&project, Way::Batch, "none", "phases = ['summer', 'winter', 'thaw']");
+    project.quiver("coverage --require").exits(1).says("thaw");
+}
+
+#[test]
 fn a_change_that_shows_only_in_the_save_fails_its_step() {
     for way in [Way::Batch, Way::Command] {
         let project = realm(way);

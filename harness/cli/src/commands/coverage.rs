@@ -172,7 +172,10 @@ impl Report for Gaps {
                 "These cases count for nothing, since they fail. `quiver run` says why:",
                 &self.failing,
             ),
-            ("These engines list no `phases` in hello, so no gap can be named:", &self.undeclared),
+            (
+                "These engines list no `phases`, in hello or in quiver.toml, so no gap can be named:",
+                &self.undeclared,
+            ),
         ] {
             if !names.is_empty() {
                 screen.toned(Tone::Warning, heading);

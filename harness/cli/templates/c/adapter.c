@@ -73,9 +73,11 @@ static void *load(const char *saved, size_t length) {
 }
 
 int main(void) {
+    static const char *const phases[] = {"play", NULL};
     static quiver_engine nim;
     nim.name = "nim";
     nim.version = "1.0";
+    nim.phases = phases;
     nim.start = start;
     nim.apply = apply;
     nim.observe = observe;

@@ -7,6 +7,7 @@
 // - If the game waits for input, write `Run` in place of `Apply`. It runs the game's loop, and
 //   calls `Adapter.Ask(phase, choices)` wherever that would wait.
 
+using System.Collections.Generic;
 using System.Linq;
 using System.Text;
 using Quiver;
@@ -18,6 +19,7 @@ class Nim : Engine
 
     public override string Name => "nim";
     public override string Version => "1.0";
+    public override IEnumerable<string> Phases => new[] { "play" };
 
     public override void Start(Json setup, long seed, Step step)
     {

@@ -12,6 +12,7 @@ import static quiver.Quiver.object;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import quiver.Quiver;
 import quiver.Quiver.*;
@@ -22,6 +23,9 @@ public class Adapter extends Engine {
 
     @Override
     public String name() { return "nim"; }
+
+    @Override
+    public List<String> phases() { return Arrays.asList("play"); }
 
     @Override
     public String version() { return "1.0"; }

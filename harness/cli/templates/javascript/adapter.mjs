@@ -41,4 +41,4 @@ class Nim {
   load(save) { [this.stones, this.turn] = JSON.parse(save.toString()); }
 }
 
-await serve(Nim, { name: "nim", version: "1.0" });
+await serve(Nim, { name: "nim", version: "1.0", phases: ["play"] });

@@ -34,6 +34,7 @@ procedure TNim.Describe(var About: TAbout);
 begin
   About.Name := 'nim';
   About.Version := '1.0';
+  About.Phases := JsonList(['play']);
 end;
 
 procedure TNim.Start(const Setup: TJson; Seed: Int64; Step: TStep);

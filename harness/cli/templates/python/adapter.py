@@ -18,7 +18,7 @@ PLAYERS = ["first", "second"]
 
 
 class Nim(Engine):
-    name, version = "nim", "1.0"
+    name, version, phases = "nim", "1.0", ("play",)
 
     def start(self, setup: Any, seed: int, step: Step) -> None:
         self.stones, self.turn = setup.get("stones", 21), 0

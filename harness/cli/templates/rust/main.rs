@@ -39,7 +39,7 @@ impl Engine for Nim {
     type Decision = Decision;
 
     fn hello() -> Hello {
-        Hello::new("nim", "1.0").can([Capability::Save])
+        Hello::new("nim", "1.0").can([Capability::Save]).phases(["play"])
     }
 
     fn start(setup: Setup, _seed: u64, _: &mut Step) -> Result<Self> {

@@ -24,6 +24,8 @@ pub struct Engine {
     /// Set if the state is read from the save.
     pub state: Option<SaveReader>,
     pub pointers: Vec<Pointer>,
+    /// Every phase, for a game that lists none itself.
+    pub phases: Vec<String>,
     /// Candidates, for a game that neither lists nor suggests decisions.
     pub decisions: Vec<Json>,
     /// For a save that has no ending of its own.

@@ -34,6 +34,8 @@ pub(super) struct EngineTable {
     dump: Option<Vec<String>>,
     dump_windows: Option<Vec<String>>,
     phase: Option<String>,
+    #[serde(default)]
+    phases: Vec<String>,
     to_act: Option<String>,
     result: Option<String>,
     #[serde(default)]
@@ -88,6 +90,7 @@ impl EngineTable {
             pointers: self.pointers()?,
             decisions: values("decisions", &self.decisions)?,
             save_ending: self.save_ending()?,
+            phases: self.phases,
             builtin: self.builtin,
             folder: root.to_owned(),
             setups,

@@ -226,6 +226,9 @@ impl Session {
             can: vec![Capability::Save.name().into()],
             ..Hello::default()
         });
+        if hello.phases.is_empty() {
+            hello.phases.clone_from(&engine.phases);
+        }
         if engine.state.is_some() && !hello.can(Capability::Save) {
             self.discard();
             let reason = "`state` is set, but the engine does not list `save` in `can`".into();

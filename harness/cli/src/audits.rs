@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use quiver_replay::{Engine, Project};
-use quiver_search::audit::{Check, Standing, Tally};
+use quiver_search::audit::{AuditCounts, Check, Standing};
 use quiver_search::shrink::{Ending, Shrunk};
 use quiver_triage::{Filed, file_finding};
 use serde::Serialize;
@@ -85,7 +85,7 @@ pub struct AuditRow {
 }
 
 impl AuditRow {
-    pub fn new(engine: &str, check: Check, tally: &Tally) -> Self {
+    pub fn new(engine: &str, check: Check, tally: &AuditCounts) -> Self {
         let needed = check.needs().map_or("", |capability| capability.name());
         let standing = match tally.standing() {
             Standing::Passed if tally.skipped > 0 => "passed where it could check".into(),

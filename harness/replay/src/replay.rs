@@ -2,7 +2,7 @@
 
 use crate::bugs::RecordedFailure;
 use crate::changes::Tracker;
-use crate::compare::{Difference, Kind, Numbers, Rules, Symptom, Trail};
+use crate::compare::{Alteration, Difference, Numbers, Rules, Symptom, Trail};
 use crate::condition::Moment;
 use crate::engine::checks::Reading;
 use crate::engine::{Feed, Pace, Session};
@@ -89,7 +89,7 @@ impl<'a> Replay<'a> {
         }
         session.begin_reading(&replayed.reading);
         let needs_every_reply = session.needs_every_reply();
-        let mut walk = Walk {
+        let mut walk = Replayer {
             feed: session.feed(&play.start, &play.steps, pace).whole(),
             cursor: self.expected.map(Expected::cursor),
             trusts_hashes: !needs_every_reply
@@ -107,7 +107,7 @@ impl<'a> Replay<'a> {
             }
         }
         walk.finish()?;
-        let Walk { mut replayed, probes, replay, .. } = walk;
+        let Replayer { mut replayed, probes, replay, .. } = walk;
         replayed.failure.take_if(|it| replay.excuses(it));
         let unread = session.end_reading(&mut replayed.reading);
         replayed.failure = replayed.failure.or(unread);
@@ -123,7 +123,7 @@ impl<'a> Replay<'a> {
     }
 }
 
-struct Walk<'a, 's> {
+struct Replayer<'a, 's> {
     replay: Replay<'a>,
     rules: &'s Rules,
     feed: Feed<'s>,
@@ -136,7 +136,7 @@ struct Walk<'a, 's> {
     replayed: Replayed,
 }
 
-impl Walk<'_, '_> {
+impl Replayer<'_, '_> {
     fn step(&mut self, step: usize) -> Result<Option<Failure>> {
         let play = self.replay.play;
         let assertions = play.assertions_at(step);
@@ -327,7 +327,7 @@ fn find_unmet_expect(
     }
     let symptoms = changes
         .iter()
-        .map(|change| Symptom { pattern: stored::name(&change.path), kind: Kind::Changed });
+        .map(|change| Symptom { pattern: stored::name(&change.path), kind: Alteration::Changed });
     let difference = Difference { symptoms: symptoms.collect(), changes, aligned: None };
     let mut failure = Failure::differing(Verdict::Violated, place(), difference);
     failure.message.insert_str(0, "an expect line does not hold: ");

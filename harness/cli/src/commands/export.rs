@@ -51,16 +51,17 @@ impl Args {
         if let Some(path) = &self.save {
             let step = if can_be_saved { step } else { step.saturating_sub(1) };
             let bytes = session.save_at(&named.play, step)?.to_vec();
-            files.push((Written::new(Kind::Save, step, path), bytes));
+            files.push((Written::new(FileSort::Save, step, path), bytes));
         }
         if let Some(path) = &self.requests {
             let ending = named.engine.blank_save(&named.play.start).ending;
             let ending = ending.as_deref().map_or("save", |ending| &ending[1..]);
             let start = std::path::absolute(path.with_added_extension(ending))?;
             let requests = session.requests_to(&named.play, step, &start)?;
-            files.push((Written::new(Kind::Requests, step, path), requests.text.into_bytes()));
-            files
-                .extend(requests.save.map(|it| (Written::new(Kind::Save, 0, &start), it.to_vec())));
+            files.push((Written::new(FileSort::Requests, step, path), requests.text.into_bytes()));
+            files.extend(
+                requests.save.map(|it| (Written::new(FileSort::Save, 0, &start), it.to_vec())),
+            );
         }
         for (written, bytes) in files.iter().filter(|_| !self.dry_run) {
             write_file(&written.file, bytes)?;
@@ -91,20 +92,20 @@ struct Exported {
 
 #[derive(Serialize)]
 struct Written {
-    kind: Kind,
+    kind: FileSort,
     step: usize,
     file: PathBuf,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+enum FileSort {
     Save,
     Requests,
 }
 
 impl Written {
-    fn new(kind: Kind, step: usize, file: &Path) -> Self {
+    fn new(kind: FileSort, step: usize, file: &Path) -> Self {
         Self { kind, step, file: file.to_owned() }
     }
 }
@@ -114,8 +115,8 @@ impl Report for Exported {
         let wrote = if self.dry_run { "Would write" } else { "Wrote" };
         for Written { kind, step, file } in &self.written {
             let what = match kind {
-                Kind::Save => "the save at",
-                Kind::Requests => "the requests up to",
+                FileSort::Save => "the save at",
+                FileSort::Requests => "the requests up to",
             };
             let (name, file) = (&self.name, file.display());
             screen.line(format_args!("{wrote} {what} step {step} of {name} to {file}"));

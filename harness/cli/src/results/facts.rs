@@ -27,13 +27,13 @@ pub struct Fact {
 }
 
 /// A fact's text, and the case that it names.
-type Line = (String, Option<String>);
+type FactText = (String, Option<String>);
 
 /// What the cases of a cause have to say together, in at most `most` lines under each heading. Also
 /// says whether any were left out.
 pub fn facts(results: &Results, cause: &Cause, most: usize) -> (Vec<Fact>, bool) {
     let (mut facts, mut is_cut) = (Vec::new(), false);
-    let mut add = |heading, lines: Vec<Line>| {
+    let mut add = |heading, lines: Vec<FactText>| {
         let more = lines.len().checked_sub(most).filter(|&more| more > 0);
         is_cut |= more.is_some();
         let which = if heading == "kinds" { "more, none rarer" } else { "more" };
@@ -83,7 +83,7 @@ fn kind_line(cause: &Cause, total: &Total) -> String {
 }
 
 /// The amounts that few changes of a kind have, each with a place to look at.
-fn rare_lines(cause: &Cause) -> Vec<Line> {
+fn rare_lines(cause: &Cause) -> Vec<FactText> {
     let titled = cause.kinds.iter().filter(|total| cause.is_titled_by(&total.kind));
     let others = cause.kinds.iter().filter(|total| !cause.is_titled_by(&total.kind));
     let lines = titled.chain(others).flat_map(|Total { kind, .. }| {
@@ -122,7 +122,7 @@ fn keys_advice((path, member): (&String, &String)) -> String {
 }
 
 /// What the ledger has to say of its cases.
-fn bug_notes(results: &Results, cause: &Cause) -> Vec<Line> {
+fn bug_notes(results: &Results, cause: &Cause) -> Vec<FactText> {
     const LONGEST_TITLE: usize = 200;
     let notes = cause.members.iter().map(|member| member.outcome).filter_map(|outcome| {
         let name = &outcome.name;

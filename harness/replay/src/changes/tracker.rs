@@ -42,7 +42,7 @@ enum Taken {
 }
 
 /// The differences of one step, as they are met.
-struct Step<'a> {
+struct StepDifferences<'a> {
     place: &'a Place,
     observations: [&'a Json; 2],
     standing: HashMap<u64, Standing>,
@@ -79,7 +79,7 @@ impl<'r> Tracker<'r> {
         // A map's order is another in each process.
         in_lists.values_mut().for_each(|places| places.sort_unstable());
         let observations = [expected, actual];
-        let mut step = Step { place, observations, standing: HashMap::new(), in_lists };
+        let mut step = StepDifferences { place, observations, standing: HashMap::new(), in_lists };
         let merged = self.rules.merge_lined_up(expected, actual, |found| {
             match self.meet(&mut step, found, &mut takes) {
                 Taken::Nothing => Choice::Keep,
@@ -101,7 +101,7 @@ impl<'r> Tracker<'r> {
 
     fn meet(
         &mut self,
-        step: &mut Step,
+        step: &mut StepDifferences,
         found: &Found,
         takes: &mut impl FnMut(&Kind, &Found) -> bool,
     ) -> Taken {
@@ -138,7 +138,12 @@ impl<'r> Tracker<'r> {
     }
 
     /// The same difference at the step before, when its item had another position.
-    fn shifted(&mut self, step: &mut Step, list: Option<u64>, found: &Found) -> Option<Standing> {
+    fn shifted(
+        &mut self,
+        step: &mut StepDifferences,
+        list: Option<u64>,
+        found: &Found,
+    ) -> Option<Standing> {
         let list = list.filter(|_| !step.in_lists.is_empty() && !found.is_under("rolls"))?;
         let places =
             step.in_lists.get_mut(&digest_in_list(list, [found.expected, found.actual]))?;
@@ -147,7 +152,7 @@ impl<'r> Tracker<'r> {
 
     fn give_birth(
         &mut self,
-        step: &Step,
+        step: &StepDifferences,
         kind: Kind,
         found: &Found,
         before: Option<Standing>,
@@ -175,7 +180,7 @@ impl<'r> Tracker<'r> {
         Standing { expected: None, actual: None, list: None, origins, taken }
     }
 
-    fn position(&mut self, kind: Kind, step: &Step, found: &Found) -> usize {
+    fn position(&mut self, kind: Kind, step: &StepDifferences, found: &Found) -> usize {
         let has_room = self.positions.len() < limits::KINDS || self.positions.contains_key(&kind);
         let kind = if has_room { kind } else { Kind::unlisted() };
         *self.positions.entry(kind).or_insert_with_key(|kind| {

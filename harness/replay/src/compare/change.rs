@@ -89,12 +89,12 @@ impl fmt::Display for Change {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Symptom {
     pub pattern: String,
-    pub kind: Kind,
+    pub kind: Alteration,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum Alteration {
     Changed,
     /// An item of a list, or a member named by an id.
     Added,
@@ -104,7 +104,7 @@ pub enum Kind {
     FieldRemoved,
 }
 
-impl Kind {
+impl Alteration {
     pub fn is_field(self) -> bool {
         matches!(self, Self::FieldAdded | Self::FieldRemoved)
     }
@@ -113,9 +113,9 @@ impl Kind {
 impl fmt::Display for Symptom {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verb = match self.kind {
-            Kind::Changed => "changed",
-            Kind::Added | Kind::FieldAdded => "added",
-            Kind::Removed | Kind::FieldRemoved => "removed",
+            Alteration::Changed => "changed",
+            Alteration::Added | Alteration::FieldAdded => "added",
+            Alteration::Removed | Alteration::FieldRemoved => "removed",
         };
         write!(f, "{} {verb}", self.pattern)
     }

@@ -28,7 +28,7 @@ pub(super) fn unmatched(
     for [old, new] in alike.into_values() {
         // Likeness only proposes a pair: the comparison itself must agree.
         let same = |old: usize, new: usize| agree(&item_scope, &expected[old], &actual[new]);
-        let [old, new] = Line::both(&item_scope, [(expected, old), (actual, new)]);
+        let [old, new] = Sorted::both(&item_scope, [(expected, old), (actual, new)]);
         if scope.list == Some(&ListRule::Set) {
             removed.extend(old.lacking(&new, same));
             added.extend(new.lacking(&old, |b, a| same(a, b)));
@@ -52,13 +52,13 @@ pub(super) fn unmatched(
 
 /// Items that differ only in numbers under a tolerance, in order of one of those numbers. A partner
 /// need then be sought only among the few that lie near.
-struct Line {
+struct Sorted {
     /// Each with its position in its list.
     items: Vec<(f64, usize)>,
     tolerance: Option<Tolerance>,
 }
 
-impl Line {
+impl Sorted {
     /// Both go by the number that takes the most values.
     fn both(scope: &Scope, sides: [(&[Json], Vec<usize>); 2]) -> [Self; 2] {
         let sides = sides.map(|(list, mut positions)| {

@@ -17,7 +17,7 @@ mod trail;
 mod walk;
 
 pub use align::Aligned;
-pub use change::{Change, Difference, Kind, Symptom, even_null};
+pub use change::{Alteration, Change, Difference, Symptom, even_null};
 pub use mask::Mask;
 pub use rules::{Rules, RulesTable};
 pub use tolerance::Tolerance;

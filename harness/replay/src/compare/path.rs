@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Kind, Symptom};
+use super::{Alteration, Symptom};
 use crate::json::{Json, Object};
 use crate::paths;
 use crate::shapes::stored;
@@ -66,7 +66,7 @@ impl Segment<'_> {
         }
     }
 
-    fn pattern(&self, kind: Kind) -> Cow<'_, str> {
+    fn pattern(&self, kind: Alteration) -> Cow<'_, str> {
         match self {
             Self::Member(_, Members::Ids) | Self::Index(_) | Self::Key(_) => "*".into(),
             Self::Member(_, Members::Records) if kind.is_field() => "*".into(),
@@ -103,7 +103,7 @@ pub(super) fn digests(path: &[Segment]) -> (u64, Option<u64>) {
 
 /// A pattern that a compare rule could name this path by.
 pub(super) fn rule_pattern(path: &[Segment]) -> String {
-    let segments = path.iter().map(|segment| segment.pattern(Kind::Changed));
+    let segments = path.iter().map(|segment| segment.pattern(Alteration::Changed));
     paths::pointer(segments.map(|segment| if segment.contains('*') { "*".into() } else { segment }))
 }
 
@@ -111,11 +111,11 @@ pub(super) fn symptom(path: &[Segment], expected: Option<&Json>, actual: Option<
     // The observation's own members, such as `result`, come and go with play.
     let is_field = |value| path.len() > 1 && path.last().is_some_and(|last| last.is_field(value));
     let kind = match (expected, actual) {
-        (None, Some(value)) if is_field(value) => Kind::FieldAdded,
-        (Some(value), None) if is_field(value) => Kind::FieldRemoved,
-        (None, _) => Kind::Added,
-        (_, None) => Kind::Removed,
-        _ => Kind::Changed,
+        (None, Some(value)) if is_field(value) => Alteration::FieldAdded,
+        (Some(value), None) if is_field(value) => Alteration::FieldRemoved,
+        (None, _) => Alteration::Added,
+        (_, None) => Alteration::Removed,
+        _ => Alteration::Changed,
     };
     let segments = path.iter().enumerate().map(|(at, segment)| match segment {
         &Segment::Member(name, _) if kind.is_field() && at + 1 == path.len() => name.into(),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::checks::{Allow, LogPatterns, Tally, Unchecked};
+use super::checks::{Allow, LogPatterns, Notebook, Unchecked};
 use super::{Batch, Build, Pointer, SaveReader};
 use crate::audit::{Audited, Check};
 use crate::compare::Rules;
@@ -48,7 +48,7 @@ pub struct Engine {
     pub fail_on_log: LogPatterns,
     /// The checks that may read nothing.
     pub allow: Allow,
-    pub tally: Tally,
+    pub notebook: Notebook,
 }
 
 /// Puts a play through an audit, in fresh processes.

@@ -30,7 +30,7 @@ const FORMAT_WITH_BUGS: u32 = 2;
 pub struct Expected {
     header: Header,
     /// An open bug's case has none from its failure on.
-    lines: Vec<Line>,
+    lines: Vec<EncodedStep>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,7 +70,7 @@ pub struct Label {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-struct Line {
+struct EncodedStep {
     hash: Option<ReplyHash>,
     /// JSON, left unparsed until a hash fails to match.
     body: String,
@@ -207,7 +207,7 @@ impl Expected {
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut text = serde_json::to_string(&self.header).expect("a header is plain data") + "\n";
-        for (step, Line { hash, body }) in self.lines.iter().enumerate() {
+        for (step, EncodedStep { hash, body }) in self.lines.iter().enumerate() {
             let hash = hash.map(|hash| format!(r#""hash":"{hash:032x}","#)).unwrap_or_default();
             text += &format!("{{{hash}{}{body}}}\n", body_name(step));
         }
@@ -244,8 +244,8 @@ impl Expected {
         let header = serde_json::from_str(first).map_err(|_| damaged(1))?;
         let checksum = lines.pop().unwrap_or_default();
         let steps = lines.iter().skip(1).enumerate();
-        let steps =
-            steps.map(|(step, line)| Line::parse(step, line).ok_or_else(|| damaged(step + 2)));
+        let steps = steps
+            .map(|(step, line)| EncodedStep::parse(step, line).ok_or_else(|| damaged(step + 2)));
         let expected = Self { header, lines: steps.collect::<Result<_>>()? };
         if checksum != checksum_line(&text[..text.len() - checksum.len()]) {
             return Err(damaged(lines.len() + 1));
@@ -270,7 +270,7 @@ impl Header {
     }
 }
 
-impl Line {
+impl EncodedStep {
     fn parse(step: usize, line: &str) -> Option<Self> {
         let members = line.strip_prefix('{')?.strip_suffix("}\n")?;
         let (hash, rest) = match members.strip_prefix(r#""hash":""#) {
@@ -287,7 +287,7 @@ impl Line {
 /// Walks forward through the observations, applying each delta once.
 #[derive(Clone)]
 pub struct Cursor<'a> {
-    lines: &'a [Line],
+    lines: &'a [EncodedStep],
     next: usize,
     value: Json,
 }
@@ -320,7 +320,7 @@ impl Cursor<'_> {
 /// Builds an expected file, a step at a time.
 pub struct Writer {
     header: Header,
-    lines: Vec<Line>,
+    lines: Vec<EncodedStep>,
     previous: Option<Json>,
 }
 
@@ -340,7 +340,7 @@ impl Writer {
             .previous
             .as_ref()
             .map_or_else(|| value.clone(), |previous| delta::between(previous, &value));
-        self.lines.push(Line { hash, body: body.canonical() });
+        self.lines.push(EncodedStep { hash, body: body.canonical() });
         self.header.visit(Observation::stored(value.clone()).phase());
         self.previous = Some(value);
     }

@@ -12,7 +12,7 @@ use super::{Builtins, Engine};
 use crate::Json;
 use crate::compare::{Rules, RulesTable};
 use crate::condition::Declared;
-use crate::engine::checks::{Allow, LogPatterns, Tally};
+use crate::engine::checks::{Allow, LogPatterns, Notebook};
 use crate::engine::{Batch, Build, Pointer, SaveReader, from_toml};
 use crate::play::ending_of;
 use crate::private::Private;
@@ -102,7 +102,7 @@ impl EngineTable {
             fail_on_log: LogPatterns::new(&self.fail_on_log)
                 .map_err(|problem| format!(".fail_on_log: {problem}"))?,
             allow: self.allow,
-            tally: Tally::default(),
+            notebook: Notebook::default(),
             private: Private::new(&self.private)
                 .map_err(|problem| format!(".private: {problem}"))?,
             skip_audits: (self.skip_audits.iter())

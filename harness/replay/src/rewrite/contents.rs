@@ -18,7 +18,7 @@ const HIGHEST_NUMBER: usize = 20;
 pub(super) type Contents = Vec<(String, Option<Vec<u8>>)>;
 
 /// Where a new case belongs.
-pub(super) enum Place {
+pub(super) enum Home {
     Free(CaseFile),
     /// A case that has the very same play.
     Same(CaseFile),
@@ -40,7 +40,7 @@ pub(super) fn place(
     (phase, stem): (&str, &str),
     play: &Play,
     claim: impl Fn(&str) -> bool,
-) -> Place {
+) -> Home {
     let corpus = project.corpus_folder();
     // A name that someone gave capitals is the same name on Windows and macOS.
     let folder = phase_folders(phase).fold(engine.name.clone(), |folder, name| {
@@ -57,9 +57,9 @@ pub(super) fn place(
         let file = CaseFile::new(project, format!("{folder}/{stem}"));
         let has_twin = ENDINGS.iter().any(|it| capitalised.contains_key(&format!("{stem}{it}")));
         if !is_taken(&file) && !has_twin {
-            return claim(&file.name).then_some(Place::Free(file));
+            return claim(&file.name).then_some(Home::Free(file));
         }
-        file.load().is_ok_and(|case| case.play == *play).then_some(Place::Same(file))
+        file.load().is_ok_and(|case| case.play == *play).then_some(Home::Same(file))
     });
     places.next().expect("the numbers do not end")
 }

@@ -21,7 +21,7 @@ pub use restore::{Restored, forget, restore};
 pub use transaction::{finish_interrupted, lock};
 
 use self::confirm::Witnesses;
-use self::contents::{Place, contents};
+use self::contents::{Home, contents};
 use self::guard::Guard;
 use self::transaction::{FileChange, Manifest, Stage};
 use crate::bugs::{Bugs, Link};
@@ -239,11 +239,11 @@ impl Rewrite {
     ) -> Result<(Stored, contents::Contents)> {
         let claim = |name: &str| self.staged().names.insert(name.to_lowercase());
         Ok(match contents::place(&self.project, engine, (phase, stem), play, claim) {
-            Place::Free(file) => {
+            Home::Free(file) => {
                 let written = contents(&file, Some(play), expected)?;
                 (Stored { name: file.name, is_new: true }, written)
             }
-            Place::Same(file) => (Stored { name: file.name, is_new: false }, Vec::new()),
+            Home::Same(file) => (Stored { name: file.name, is_new: false }, Vec::new()),
         })
     }
 

@@ -15,14 +15,14 @@ const QUOTED: usize = 100;
 
 /// What one case may keep. It depends on the number of cases alone, and so not on their order.
 #[derive(Clone, Copy)]
-pub(super) struct Budget {
+pub(super) struct Allowance {
     changes: usize,
     kinds: usize,
     value_bytes: usize,
     log_bytes: usize,
 }
 
-impl Budget {
+impl Allowance {
     pub fn among(cases: usize) -> Self {
         let share = |whole: usize, least: usize| (whole / cases.max(1)).max(least);
         Self {

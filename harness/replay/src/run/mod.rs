@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
-use budget::Budget;
+use budget::Allowance;
 
 use crate::bugs::Bugs;
 use crate::corpus::{Case, CaseFile};
@@ -91,7 +91,7 @@ impl Runner<'_> {
     /// The engine is told of each case before the last has ended, so that it never waits while
     /// quiver reads files.
     fn work(&self, sessions: &mut Sessions, queue: &Queue) -> Result<Vec<Outcome>> {
-        let (budget, mut outcomes) = (Budget::among(queue.cases.len()), Vec::new());
+        let (budget, mut outcomes) = (Allowance::among(queue.cases.len()), Vec::new());
         let mut taken = queue.take();
         while let Some((file, case)) = taken {
             interrupt::check()?;

@@ -32,14 +32,14 @@ pub struct Audit<'a> {
 #[derive(Debug, Default)]
 pub struct Report {
     /// By engine and check.
-    pub tallies: BTreeMap<(String, Check), Tally>,
+    pub tallies: BTreeMap<(String, Check), AuditCounts>,
     /// In order of name: one for each way in which a case fails, or one for a case that does not.
     pub outcomes: Vec<Outcome>,
 }
 
 /// What one check did. The counts are of cases, up to `compared`.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Tally {
+pub struct AuditCounts {
     pub offered: usize,
     /// Cases that `skip_audits` excused.
     pub excused: usize,
@@ -66,7 +66,7 @@ pub enum Standing {
     NothingCompared,
 }
 
-impl Tally {
+impl AuditCounts {
     pub fn standing(&self) -> Standing {
         match self {
             Self { failed: 1.., .. } => Standing::Failed,
@@ -101,8 +101,8 @@ impl Tally {
 
 impl Report {
     /// One check, over all engines.
-    pub fn total(&self, check: Check) -> Tally {
-        let mut total = Tally::default();
+    pub fn total(&self, check: Check) -> AuditCounts {
+        let mut total = AuditCounts::default();
         let tallies = self.tallies.iter().filter(|((_, other), _)| *other == check);
         tallies.for_each(|(_, tally)| total.add(tally));
         total
@@ -163,12 +163,13 @@ impl Audit<'_> {
         for check in excused {
             tallies.insert(
                 (case.engine.name.clone(), check),
-                Tally { excused: 1, ..Tally::default() },
+                AuditCounts { excused: 1, ..AuditCounts::default() },
             );
         }
         for (&check, audited) in checks.iter().zip(auditor.audit_each(&checks, &case.play, reach)?)
         {
-            let mut tally = Tally { offered: is_offered(check, &hello).into(), ..Tally::default() };
+            let mut tally =
+                AuditCounts { offered: is_offered(check, &hello).into(), ..AuditCounts::default() };
             tally.count(&audited);
             if audited.own_failure().is_some_and(is_known) {
                 (tally.failed, tally.known) = (0, 1);

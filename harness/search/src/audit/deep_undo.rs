@@ -19,7 +19,7 @@ const DEPTH: usize = 3;
 const MOST_REPLAYS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Way {
+enum Route {
     /// The whole play, and then back to its start.
     ToTheStart,
     /// A few steps back after each.
@@ -31,17 +31,17 @@ enum Way {
 
 pub(super) fn check(trace: &Trace, session: &mut Session, counts: &mut Counts) -> Checking {
     // The short ways come first, since what they find shrinks to a few steps.
-    for way in [Way::Rewinds, Way::Detours, Way::Both, Way::ToTheStart] {
+    for way in [Route::Rewinds, Route::Detours, Route::Both, Route::ToTheStart] {
         let mut irreversible = BTreeSet::new();
         counts.despite_refusals(|counts, refusals| {
             let (irreversible, history) = (&mut irreversible, Vec::new());
-            Walk { trace, session, counts, refusals, irreversible, history }.pass(way)
+            DeepUndoCheck { trace, session, counts, refusals, irreversible, history }.pass(way)
         })?;
     }
     Ok(())
 }
 
-struct Walk<'a> {
+struct DeepUndoCheck<'a> {
     trace: &'a Trace,
     session: &'a mut Session,
     counts: &'a mut Counts,
@@ -52,13 +52,13 @@ struct Walk<'a> {
     history: Vec<usize>,
 }
 
-impl Walk<'_> {
-    fn pass(&mut self, way: Way) -> Checking {
+impl DeepUndoCheck<'_> {
+    fn pass(&mut self, way: Route) -> Checking {
         let trace = self.trace;
         let mut how = "starting again".to_owned();
         follow(self.session, trace.at(0, &how))?;
         for (step, Step { action, .. }) in (1..).zip(trace.steps()) {
-            if let (Way::Detours | Way::Both, Action::Decision(decision)) = (way, action)
+            if let (Route::Detours | Route::Both, Action::Decision(decision)) = (way, action)
                 && let Some(other) = self.detour(step, decision)?
             {
                 how = format!("after {other} was made at step {step} and undone");
@@ -69,13 +69,13 @@ impl Walk<'_> {
                 Action::Undo => drop(self.history.pop()),
             }
             let depth = match way {
-                Way::ToTheStart if step == trace.steps().len() => usize::MAX,
-                Way::ToTheStart | Way::Detours => continue,
-                Way::Rewinds | Way::Both => DEPTH,
+                Route::ToTheStart if step == trace.steps().len() => usize::MAX,
+                Route::ToTheStart | Route::Detours => continue,
+                Route::Rewinds | Route::Both => DEPTH,
             };
-            let undone = self.rewind(step, depth, (way == Way::Both).then_some(&how))?;
-            self.counts.skipped += usize::from(way == Way::Rewinds && undone == 0);
-            if way == Way::Rewinds {
+            let undone = self.rewind(step, depth, (way == Route::Both).then_some(&how))?;
+            self.counts.skipped += usize::from(way == Route::Rewinds && undone == 0);
+            if way == Route::Rewinds {
                 how = "after earlier decisions were undone and redone".into();
             }
         }

@@ -20,7 +20,7 @@ mod undo;
 
 use auditor::has_own_bot;
 pub use auditor::{Auditor, Reach, audit, is_offered};
-pub use cases::{Audit, Report, Standing, Tally, sample};
+pub use cases::{Audit, AuditCounts, Report, Standing, sample};
 pub use choices::{ask_bot, dead_end, forget_bot, note_bot};
 pub use ending::endlessness;
 pub use quiver_replay::audit::{Audited, Check};

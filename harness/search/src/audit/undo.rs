@@ -8,7 +8,7 @@ const PLAYING_ON: &str = "after earlier decisions were undone and redone";
 
 pub(super) fn check(trace: &Trace, session: &mut Session, counts: &mut Counts) -> Checking {
     follow(session, trace.at(0, "starting again"))?;
-    let mut walk = Walk { trace, session, counts, taken: Vec::new(), footing: Footing::Firm };
+    let mut walk = UndoCheck { trace, session, counts, taken: Vec::new(), footing: Footing::Firm };
     (1..trace.seen.len()).try_for_each(|step| walk.step(step))
 }
 
@@ -21,7 +21,7 @@ enum Footing {
     Doubtful,
 }
 
-struct Walk<'a> {
+struct UndoCheck<'a> {
     trace: &'a Trace,
     session: &'a mut Session,
     counts: &'a mut Counts,
@@ -30,7 +30,7 @@ struct Walk<'a> {
     footing: Footing,
 }
 
-impl Walk<'_> {
+impl UndoCheck<'_> {
     fn step(&mut self, step: usize) -> Checking {
         let asked = self.counts.granted.len();
         match self.probe(step) {

@@ -11,13 +11,13 @@ use quiver_replay::{Error, Json, Observation, Result};
 
 #[derive(Debug, Clone)]
 pub struct Destination {
-    place: Place,
+    place: Goal,
     /// A number that the user expects to fall on the way.
     toward: Option<Expression>,
 }
 
 #[derive(Debug, Clone)]
-enum Place {
+enum Goal {
     Matching {
         condition: Box<Condition>,
         guide: Box<Guide>,
@@ -41,7 +41,7 @@ impl Destination {
     pub fn matching(condition: &Condition) -> Self {
         let (guide, clues) = (condition.guide().into(), Clues::in_text(&condition.to_string()));
         Self {
-            place: Place::Matching { condition: condition.clone().into(), guide, clues },
+            place: Goal::Matching { condition: condition.clone().into(), guide, clues },
             toward: None,
         }
     }
@@ -49,7 +49,7 @@ impl Destination {
     /// The position at the end of a play, which may be a bare save. `name` is for messages.
     pub fn end_of(session: &mut Session, play: &quiver_replay::Play, name: &str) -> Result<Self> {
         match session.restore(&play.start, &play.steps) {
-            Ok(end) => Ok(Self { place: Place::Position(position(&end)), toward: None }),
+            Ok(end) => Ok(Self { place: Goal::Position(position(&end)), toward: None }),
             Err(stop) => Err(unplayable(name, &play.start, stop)),
         }
     }
@@ -59,7 +59,7 @@ impl Destination {
     }
 
     pub fn condition(&self) -> Option<&Condition> {
-        if let Place::Matching { condition, .. } = &self.place { Some(condition) } else { None }
+        if let Goal::Matching { condition, .. } = &self.place { Some(condition) } else { None }
     }
 
     pub(super) fn steering(&self) -> Option<&Expression> {
@@ -68,7 +68,7 @@ impl Destination {
 
     /// From this position to the one sought, if a position is sought.
     pub(super) fn differences(&self, observation: &Observation, rules: &Rules) -> Vec<Change> {
-        let Place::Position(sought) = &self.place else { return Vec::new() };
+        let Goal::Position(sought) = &self.place else { return Vec::new() };
         rules.compare(&position(observation), sought).changes
     }
 
@@ -82,13 +82,13 @@ impl Destination {
         /// Beyond any number that a state is likely to give.
         const UNSTEERED: f64 = 1e12;
         let mut bearing = match &self.place {
-            Place::Matching { condition, guide, clues } => Bearing {
+            Goal::Matching { condition, guide, clues } => Bearing {
                 has_arrived: answer(condition.matches(moment, rules))? == Some(true),
                 distance: answer(guide.distance(moment, rules))?.unwrap_or(1.0),
                 is_steered: false,
                 clues: clues.clone(),
             },
-            Place::Position(sought) => bearing_to(sought, observation, rules),
+            Goal::Position(sought) => bearing_to(sought, observation, rules),
         };
         if let Some(toward) = &self.toward {
             let number = answer(toward.number(moment.input()))?.flatten();

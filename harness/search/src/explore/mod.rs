@@ -37,9 +37,9 @@ pub use gaps::Addition;
 use gaps::Gaps;
 pub use goal::Goal;
 pub use pursuit::{Departure, Sought, Way};
-use search::Search;
+use search::Exploration;
 
-use crate::audit::{Check, Tally};
+use crate::audit::{AuditCounts, Check};
 use crate::shrink::Budget;
 use quiver_replay::coverage::{Coverage, Footprint};
 use quiver_replay::pool::Jobs;
@@ -125,7 +125,7 @@ pub struct Explored {
     pub additions: Vec<Addition>,
     /// The gaps that remain.
     pub missing: Vec<Goal>,
-    pub audits: BTreeMap<Check, Tally>,
+    pub audits: BTreeMap<Check, AuditCounts>,
     pub was_interrupted: bool,
 }
 
@@ -139,7 +139,7 @@ impl Explorer<'_> {
         };
         let cases = coverage.cases.iter().filter(is_worth_following);
         let cases: Vec<_> = cases.map(|(file, _)| file).collect();
-        let mut search = Search::new(self, &coverage.engine, coverage.hello.clone(), gaps);
+        let mut search = Exploration::new(self, &coverage.engine, coverage.hello.clone(), gaps);
         let mut patience = Patience::Whole;
         patience.absorb(search.follow(&cases).and_then(|()| search.run()))?;
 

@@ -14,7 +14,7 @@ use super::heading::Heading;
 use super::planner::{Plan, Planner};
 use super::rollout::RolloutResult;
 use super::route::SharedPlay;
-use super::search::{Purpose, Round, Search};
+use super::search::{Exploration, Purpose, Round};
 use super::words::Words;
 use super::{Explorer, Patience, Progress, Stage};
 use crate::audit::forget_bot;
@@ -70,7 +70,7 @@ impl Explorer<'_> {
             Departure::Setups => Observation::default(),
         };
         let pursuit = Pursuit::new(engine, destination, base);
-        let mut search = Search::new(self, engine, session.hello()?, pursuit);
+        let mut search = Exploration::new(self, engine, session.hello()?, pursuit);
         let mut patience = Patience::Whole;
         let followed = match departure {
             Departure::Play(play, name) => patience.absorb(search.depart_from(play, name))?,

@@ -13,7 +13,7 @@ use super::planner::{Plan, Planner, Source};
 use super::rollout::{Known, Rollout, RolloutResult};
 use super::route::Route;
 use super::{Explorer, Progress, Stage};
-use crate::audit::{Audited, Auditor, Check, Reach, Tally};
+use crate::audit::{AuditCounts, Audited, Auditor, Check, Reach};
 use crate::shrink::Budget;
 use crate::step_kinds::StepKinds;
 use quiver_replay::corpus::CaseFile;
@@ -53,7 +53,7 @@ pub(super) struct Round {
     pub workers: usize,
 }
 
-pub(super) struct Search<'a, P> {
+pub(super) struct Exploration<'a, P> {
     explorer: &'a Explorer<'a>,
     engine: &'a Arc<Engine>,
     hello: Arc<Hello>,
@@ -67,7 +67,7 @@ pub(super) struct Search<'a, P> {
     distrusts_saves: bool,
     pub purpose: P,
     pub leads: Leads,
-    pub audits: BTreeMap<Check, Tally>,
+    pub audits: BTreeMap<Check, AuditCounts>,
 }
 
 /// A rollout's result, and what the audits made of its play.
@@ -77,16 +77,16 @@ struct Return {
     audits: Vec<(Check, Audited)>,
 }
 
-impl<'a, P: Purpose> Search<'a, P> {
+impl<'a, P: Purpose> Exploration<'a, P> {
     pub fn new(
         explorer: &'a Explorer,
         engine: &'a Arc<Engine>,
         hello: Arc<Hello>,
         purpose: P,
     ) -> Self {
-        let tally = |check: Check| Tally {
+        let tally = |check: Check| AuditCounts {
             offered: crate::audit::is_offered(check, &hello).into(),
-            ..Tally::default()
+            ..AuditCounts::default()
         };
         Self {
             explorer,

@@ -36,8 +36,8 @@ impl Renames {
         }
         let symptom = found.symptom();
         let (side, value) = match (symptom.kind, found.expected, found.actual) {
-            (compare::Kind::FieldRemoved, Some(old), _) => (0, old),
-            (compare::Kind::FieldAdded, _, Some(new)) => (1, new),
+            (compare::Alteration::FieldRemoved, Some(old), _) => (0, old),
+            (compare::Alteration::FieldAdded, _, Some(new)) => (1, new),
             _ => return,
         };
         let pointer = found.pointer();

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::guide::{Guide, state_of};
-use quiver_replay::compare::{Change, Choice, Kind};
+use quiver_replay::compare::{Alteration, Change, Choice};
 use quiver_replay::{Json, Observation};
 
 /// Below this distance, a position is the old one. One new difference in the state counts about 1.
@@ -62,7 +62,7 @@ impl Guide<'_> {
                 Some((was, is)) => add(EXACT + 0.2 * unlikeness(Some(is - was))),
                 None if known.is_some() => slight = SLIGHT,
                 // A member that one unit has gained, the next will have too. Another unit is news.
-                None if symptom.kind != Kind::Changed
+                None if symptom.kind != Alteration::Changed
                     && patterns.contains(&symptom.pattern)
                     && symptom.pattern.rsplit('/').next() == change.path.rsplit('/').next() =>
                 {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use quiver_replay::compare::{Choice, Found, Kind, Rules};
+use quiver_replay::compare::{Alteration, Choice, Found, Rules};
 use quiver_replay::expected::Expected;
 use quiver_replay::play::{Action, Step};
 use quiver_replay::shapes::Ids;
@@ -131,7 +131,7 @@ pub(super) fn state_of(observation: &Observation) -> Json {
 /// A value by its path, or the list that an item joined or left.
 fn part(found: &Found) -> String {
     let symptom = found.symptom();
-    if symptom.kind == Kind::Changed { found.pointer() } else { symptom.pattern }
+    if symptom.kind == Alteration::Changed { found.pointer() } else { symptom.pattern }
 }
 
 /// Whether a decision that was made at `then` would be another player's at `now`.

@@ -14,7 +14,7 @@ use quiver_replay::changes::{Kind, Manner};
 use super::births::Births;
 use super::likeness::cluster;
 use super::survey::At;
-use super::threads::{Way, threads, ways};
+use super::threads::{Likeness, threads, ways};
 
 /// A kind is a knock-on only if an unrelated one would less often than this have had all its births
 /// behind other differences.
@@ -155,7 +155,7 @@ fn join_threads(births: &Births, threads: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
 /// Puts each remaining birth beneath a cause that is at work where it is born.
 fn with_knock_ons(births: &Births, leaders: Vec<Vec<usize>>, unlisted: &[usize]) -> Vec<Joined> {
     let mut cause_of: Vec<Option<usize>> = vec![None; births.len()];
-    let mut moved: HashSet<(usize, Way)> = HashSet::new();
+    let mut moved: HashSet<(usize, Likeness)> = HashSet::new();
     for (cause, &at) in
         leaders.iter().enumerate().flat_map(|(n, set)| set.iter().map(move |at| (n, at)))
     {

@@ -115,7 +115,8 @@ fn without_its_kind(value: &Json, kind: &Kind) -> String {
     match value.as_object() {
         Some(members) if name.is_some() && text.len() > LONGEST_VALUE => {
             let rest = members.sorted().filter(|(_, value)| value.as_str() != name);
-            Json::object(rest.map(|(name, value)| (name, value.clone()))).canonical()
+            let rest: Vec<_> = rest.map(|(name, value)| (name, value.clone())).collect();
+            if rest.is_empty() { String::new() } else { Json::object(rest).canonical() }
         }
         _ => text,
     }

@@ -8,7 +8,7 @@ use super::births::Births;
 
 /// Two births that share one of these are of one thread.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) enum Way<'a> {
+pub(super) enum Likeness<'a> {
     Kind(&'a Kind),
     /// A path, and how far its number moved.
     By(&'a str, u64),
@@ -19,7 +19,7 @@ pub(super) enum Way<'a> {
     Member(&'a str, &'a Manner),
 }
 
-pub(super) fn ways<'a>(births: &Births<'a>, at: usize) -> Vec<Way<'a>> {
+pub(super) fn ways<'a>(births: &Births<'a>, at: usize) -> Vec<Likeness<'a>> {
     const FEWEST_SCRAMBLED: usize = 3;
     let (birth, tally) = (&births[at], births[at].tally);
     let path = tally.kind.path.as_str();
@@ -30,13 +30,15 @@ pub(super) fn ways<'a>(births: &Births<'a>, at: usize) -> Vec<Way<'a>> {
     };
     let result = tally.example.as_ref().and_then(|change| change.actual.as_ref());
     let way = match (tally.amounts.first(), result) {
-        _ if birth.is_new_shape => Some(Way::Member(path, &tally.kind.manner)),
+        _ if birth.is_new_shape => Some(Likeness::Member(path, &tally.kind.manner)),
         _ if !birth.is_carried => None,
-        _ if is_scrambled() => Some(Way::Scrambled(path)),
-        (Some(amount), _) => Some(Way::By(path, amount.by.to_bits())),
-        (None, result) => Some(Way::To(path, result.map(ToString::to_string).unwrap_or_default())),
+        _ if is_scrambled() => Some(Likeness::Scrambled(path)),
+        (Some(amount), _) => Some(Likeness::By(path, amount.by.to_bits())),
+        (None, result) => {
+            Some(Likeness::To(path, result.map(ToString::to_string).unwrap_or_default()))
+        }
     };
-    [Way::Kind(&tally.kind)].into_iter().chain(way).collect()
+    [Likeness::Kind(&tally.kind)].into_iter().chain(way).collect()
 }
 
 /// The threads that these births form, each in the order given.

@@ -2,7 +2,7 @@
 
 use super::draft::{Draft, Played};
 use super::lessons::Lessons;
-use super::search::{Ending, Search};
+use super::search::{Ending, Follower};
 use super::tree::Tree;
 use super::{GiveUp, Knowledge, Obstacle, Options, Reach, Repaired, Repairer};
 use crate::alignment::Guide;
@@ -80,7 +80,7 @@ impl Attempt {
         let (ending, played, sent) = loop {
             let mut lessons = Lessons::of(&guide);
             lessons.add(&known.lessons);
-            let mut search = Search {
+            let mut search = Follower {
                 guide: &guide,
                 tree: Tree::new(session, distrusts_saves),
                 stores_rolls,
@@ -92,7 +92,7 @@ impl Attempt {
             };
             let found = search.run(&case.play.start);
             let found = found.map(|ending| (search.tree.course(ending.line.at), ending));
-            let Search { tree: Tree { cursor, .. }, lessons, .. } = search;
+            let Follower { tree: Tree { cursor, .. }, lessons, .. } = search;
             self.lessons = lessons;
             let checked = found.and_then(|((play, seen), ending)| {
                 let played = Played::unchecked(play, seen);

@@ -3,7 +3,7 @@
 
 use super::GiveUp;
 use super::line::Line;
-use super::search::Search;
+use super::search::Follower;
 use crate::alignment::{EXACT, REACH};
 use quiver_replay::Json;
 use quiver_replay::play::Rolls;
@@ -11,7 +11,7 @@ use quiver_replay::play::Rolls;
 /// An old die: its step, and its place among that step's rolls.
 type Die = (usize, usize);
 
-impl Search<'_> {
+impl Follower<'_> {
     /// Plays the last step again if its dice should have shown other faces. Only next to an edit
     /// may they be those of a step still to come.
     pub fn restore_dice(&mut self, line: &mut Line, is_at_an_edit: bool) -> Result<(), GiveUp> {

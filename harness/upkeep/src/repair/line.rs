@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::lessons::Example;
-use super::search::Search;
+use super::search::Follower;
 use super::tree::PositionId;
 use crate::alignment::{Drift, EXACT, OUT_OF_STEP, REACH, SAME, SLIGHT, changes_hands};
 use quiver_replay::play::Action;
@@ -111,7 +111,7 @@ impl Line {
     }
 }
 
-impl Search<'_> {
+impl Follower<'_> {
     /// Whether the old play was in this phase at a step, with this player to decide.
     pub fn is_in_step(&self, line: &Line, step: usize) -> bool {
         self.guide.seen[step].phase() == self.tree[line.at].seen.phase()

@@ -13,7 +13,7 @@ use std::time::Instant;
 use super::GiveUp;
 use super::line::{Detour, Landing, Line};
 use super::offers::Offer;
-use super::search::Search;
+use super::search::Follower;
 use super::tree::PositionId;
 use crate::alignment::{EXACT, SAME};
 
@@ -53,7 +53,7 @@ enum Edge {
 }
 
 pub(super) struct Lookahead<'s, 'a> {
-    search: &'s mut Search<'a>,
+    search: &'s mut Follower<'a>,
     trouble: usize,
     horizon: usize,
     /// By priority, and of equals the newest first.
@@ -69,7 +69,7 @@ pub(super) struct Lookahead<'s, 'a> {
 impl<'s, 'a> Lookahead<'s, 'a> {
     /// `earlier` has the line as it was before each of its last few decisions.
     pub fn choose(
-        search: &'s mut Search<'a>,
+        search: &'s mut Follower<'a>,
         line: &Line,
         earlier: &VecDeque<Line>,
     ) -> Result<Option<Line>, GiveUp> {

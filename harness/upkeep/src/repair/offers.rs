@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::GiveUp;
 use super::lessons::{Example, likeliest};
 use super::line::Line;
-use super::search::Search;
+use super::search::Follower;
 use crate::alignment::REACH;
 use quiver_replay::Json;
 use quiver_replay::play::Action;
@@ -25,7 +25,7 @@ pub(super) enum Offer {
     Suggestion(i128),
 }
 
-impl Search<'_> {
+impl Follower<'_> {
     pub fn offers(&self, line: &Line) -> Vec<Offer> {
         let position = &self.tree[line.at];
         // A decision that the engine fails on may only be dropped.

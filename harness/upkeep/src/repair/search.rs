@@ -19,7 +19,7 @@ use quiver_replay::play::Start;
 /// How many kept decisions a lookahead may go back over.
 const LOOK_BACK: usize = 3;
 
-pub(super) struct Search<'a> {
+pub(super) struct Follower<'a> {
     pub guide: &'a Guide<'a>,
     pub tree: Tree<'a>,
     pub stores_rolls: bool,
@@ -39,7 +39,7 @@ pub(super) struct Ending {
     pub obstacle: Option<Obstacle>,
 }
 
-impl Search<'_> {
+impl Follower<'_> {
     pub fn run(&mut self, start: &Start) -> Result<Ending, GiveUp> {
         let mut line =
             Line { at: self.tree.start(start.clone())?, made: Some(0), ..Line::default() };

@@ -43,7 +43,7 @@ pub(super) struct Tree<'a> {
 }
 
 /// The steps that lead to a position.
-struct Way<'a>(&'a BTreeMap<PositionId, Position>, PositionId);
+struct Ancestors<'a>(&'a BTreeMap<PositionId, Position>, PositionId);
 
 impl std::ops::Index<PositionId> for Tree<'_> {
     type Output = Position;
@@ -132,7 +132,7 @@ impl<'a> Tree<'a> {
 
     /// The play that leads to a position, and its observations.
     pub fn course(&self, to: PositionId) -> (Play, Vec<Observation>) {
-        let way = Way(&self.positions, to);
+        let way = Ancestors(&self.positions, to);
         let mut seen: Vec<_> = way.back().map(|(_, position)| position.seen.clone()).collect();
         seen.reverse();
         (Play { steps: way.after(0), ..Play::new(Start::clone(&self[to].start)) }, seen)
@@ -146,7 +146,7 @@ impl<'a> Tree<'a> {
                 after.insert(id);
             }
         }
-        let way = Way(&self.positions, kept);
+        let way = Ancestors(&self.positions, kept);
         after.extend(way.back().map(|(id, _)| id).take_while(|&id| id > since));
         let later = self.positions.split_off(&(since + 1));
         self.positions.extend(later.into_iter().filter(|(id, _)| after.contains(id)));
@@ -177,7 +177,7 @@ impl<'a> Tree<'a> {
         const FEW: usize = 2;
         if self.engine_at.take() != Some(id) {
             self.returns += 1;
-            let (way, position) = (Way(&self.positions, id), &self.positions[&id]);
+            let (way, position) = (Ancestors(&self.positions, id), &self.positions[&id]);
             let save = way.back().find_map(|(_, position)| position.save.clone());
             let replayed = position.depth - save.as_ref().map_or(0, |save| save.step);
             let to = cursor::Position::after(&position.start, &way);
@@ -193,14 +193,14 @@ impl<'a> Tree<'a> {
     }
 }
 
-impl Way<'_> {
+impl Ancestors<'_> {
     fn back(&self) -> impl Iterator<Item = (PositionId, &Position)> {
         let before = |id: &PositionId| self.0[id].from.as_ref().map(|(before, _)| *before);
         std::iter::successors(Some(self.1), before).map(|id| (id, &self.0[&id]))
     }
 }
 
-impl Steps for Way<'_> {
+impl Steps for Ancestors<'_> {
     fn count(&self) -> usize {
         self.0[&self.1].depth
     }

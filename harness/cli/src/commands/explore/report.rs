@@ -26,8 +26,8 @@ pub(super) struct Exploration {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub would_add: Vec<String>,
     pub findings: Vec<Found>,
-    pub missing: Vec<Gap>,
-    engines: Vec<Reach>,
+    pub missing: Vec<Missing>,
+    engines: Vec<Extent>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tallies: Vec<AuditRow>,
     /// The cases that were at the target already.
@@ -72,7 +72,7 @@ pub(super) struct Found {
 
 /// A phase or mark that still lacks a case.
 #[derive(Serialize)]
-pub(super) struct Gap {
+pub(super) struct Missing {
     engine: String,
     #[serde(flatten)]
     goal: Goal,
@@ -80,7 +80,7 @@ pub(super) struct Gap {
 
 /// How far the search of one engine got.
 #[derive(Serialize)]
-struct Reach {
+struct Extent {
     engine: String,
     decisions: usize,
     phases: usize,
@@ -133,13 +133,13 @@ impl Exploration {
     }
 
     pub fn note_gaps(&mut self, engine: &Engine, missing: &[Goal]) {
-        let gap = |goal: &Goal| Gap { engine: engine.name.clone(), goal: goal.clone() };
+        let gap = |goal: &Goal| Missing { engine: engine.name.clone(), goal: goal.clone() };
         self.missing.extend(missing.iter().map(gap));
     }
 
     pub fn count(&mut self, engine: &Engine, progress: Progress, was_interrupted: bool) {
         self.interrupted |= was_interrupted;
-        self.engines.push(Reach {
+        self.engines.push(Extent {
             engine: engine.name.clone(),
             decisions: progress.decisions,
             phases: progress.phases,
@@ -197,7 +197,7 @@ impl Report for Exploration {
             let figures = format!("{searched} tried; seed {}, {:.1} s", self.seed, self.seconds);
             return trip.show(screen, self.findings.len(), &figures);
         }
-        for Reach { engine, decisions, phases, marks } in &self.engines {
+        for Extent { engine, decisions, phases, marks } in &self.engines {
             screen.line(format_args!(
                 "{engine}: saw {} and {} in {}",
                 plural(*phases, "phase"),

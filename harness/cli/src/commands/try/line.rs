@@ -30,7 +30,7 @@ Finish   keep                     store the case in place; a new play becomes a 
 A line of a play file, such as {\"expect\":{\"/state/turn\":2}}, is a command too.";
 
 #[derive(Debug, PartialEq)]
-pub enum Line {
+pub enum Typed {
     Blank,
     Comment,
     Help,
@@ -78,7 +78,7 @@ pub enum Choice {
     Value(Json),
 }
 
-impl Line {
+impl Typed {
     pub fn parse(text: &str) -> Result<Self> {
         let (word, rest) = first_word(text);
         let count = || if rest.is_empty() { Ok(1) } else { number(rest) };
@@ -145,27 +145,27 @@ impl Choice {
     }
 }
 
-fn without_a_command(text: &str) -> Result<Line> {
+fn without_a_command(text: &str) -> Result<Typed> {
     const KINDS: [&str; 4] = ["decision", "undo", "expect", "refuse"];
     let mut characters = text.chars();
     Ok(match (characters.next(), characters.next()) {
-        (Some('#'), Some('0'..='9')) | (Some('0'..='9'), _) => Line::Decide(Choice::parse(text)?),
-        (Some('#'), _) => Line::Comment,
-        (Some('/'), _) => Line::State(text.into()),
+        (Some('#'), Some('0'..='9')) | (Some('0'..='9'), _) => Typed::Decide(Choice::parse(text)?),
+        (Some('#'), _) => Typed::Comment,
+        (Some('/'), _) => Typed::State(text.into()),
         (Some('{' | '[' | '"'), _) => match value(text)? {
-            Json::Object(line) if line.get("quiver").is_some() => Line::Header(text.into()),
+            Json::Object(line) if line.get("quiver").is_some() => Typed::Header(text.into()),
             Json::Object(line) if KINDS.iter().any(|kind| line.get(kind).is_some()) => {
-                Line::OfPlay(line)
+                Typed::OfPlay(line)
             }
-            decision => Line::Decide(Choice::Value(decision)),
+            decision => Typed::Decide(Choice::Value(decision)),
         },
         _ => bail!("{:?} is not a command. `help` lists them", first_word(text).0),
     })
 }
 
-fn expect(text: &str) -> Result<Line> {
+fn expect(text: &str) -> Result<Typed> {
     if text.starts_with('{') {
-        return Ok(Line::OfPlay([("expect", value(text)?)].into_iter().collect()));
+        return Ok(Typed::OfPlay([("expect", value(text)?)].into_iter().collect()));
     }
     // A pointer with a space in it stands in quotes.
     let quoted = text.strip_prefix('"').and_then(|rest| rest.split_once('"'));
@@ -173,20 +173,20 @@ fn expect(text: &str) -> Result<Line> {
     ensure!(!path.is_empty(), "give a pointer and a value, as in: expect /state/turn 2");
     let rest = rest.trim_start().trim_start_matches('=').trim_start();
     let value = (!rest.is_empty()).then(|| value(rest)).transpose()?;
-    Ok(Line::Expect { pointer: pointer(path), value })
+    Ok(Typed::Expect { pointer: pointer(path), value })
 }
 
 /// The decision's own JSON may hold the word `because`, so each place is tried.
-fn refuse(text: &str) -> Result<Line> {
+fn refuse(text: &str) -> Result<Typed> {
     const BECAUSE: &str = " because ";
     for (at, _) in text.match_indices(BECAUSE) {
         if let Ok(choice) = Choice::parse(text[..at].trim()) {
             let reason = text[at + BECAUSE.len()..].trim();
             let because = reason.parse::<Json>().map_or_else(|_| reason.into(), |it| it.label());
-            return Ok(Line::Refuse { choice, because: Some(because) });
+            return Ok(Typed::Refuse { choice, because: Some(because) });
         }
     }
-    Ok(Line::Refuse { choice: Choice::parse(text)?, because: None })
+    Ok(Typed::Refuse { choice: Choice::parse(text)?, because: None })
 }
 
 fn first_word(text: &str) -> (&str, &str) {
@@ -236,8 +236,8 @@ mod tests {
     #[test]
     fn a_pointer_with_a_space_stands_in_quotes() {
         assert_eq!(
-            Line::parse(r#"expect "/state/Full House" 25"#).unwrap(),
-            Line::Expect { pointer: "/state/Full House".into(), value: Some(25_i128.into()) }
+            Typed::parse(r#"expect "/state/Full House" 25"#).unwrap(),
+            Typed::Expect { pointer: "/state/Full House".into(), value: Some(25_i128.into()) }
         );
     }
 
@@ -245,8 +245,8 @@ mod tests {
     fn because_may_stand_in_a_decision() {
         let choice = Choice::Value(Json::object([("say", "no because I".into())]));
         assert_eq!(
-            Line::parse(r#"refuse {"say":"no because I"} because too late"#).unwrap(),
-            Line::Refuse { choice, because: Some("too late".into()) }
+            Typed::parse(r#"refuse {"say":"no because I"} because too late"#).unwrap(),
+            Typed::Refuse { choice, because: Some("too late".into()) }
         );
     }
 }

@@ -20,7 +20,7 @@ use serde::Serialize;
 use crate::context::Context;
 use crate::output::{Exit, Report};
 use crate::terminal::{Prompt, Screen, Tone, shell_word, warn};
-use line::{HELP, Line};
+use line::{HELP, Typed};
 use session::TrySession;
 
 /// Play by hand, add assertions, and keep the result as a case
@@ -69,7 +69,7 @@ impl Args {
             stored: play,
             kept: Vec::new(),
         };
-        session.obey(Line::Step(self.step))?;
+        session.obey(Typed::Step(self.step))?;
         let ending = converse(&mut session);
 
         // However it ended, nobody's work is lost.
@@ -124,9 +124,9 @@ fn converse(session: &mut TrySession) -> Result<()> {
     }
     for number in 1.. {
         let Some(text) = prompt.ask(&format!("{}>", session.game.step()))? else { break };
-        let obeyed = match Line::parse(&text) {
-            Ok(Line::Quit) => break,
-            Ok(Line::Blank) if is_typed => session.obey(Line::Next(1)),
+        let obeyed = match Typed::parse(&text) {
+            Ok(Typed::Quit) => break,
+            Ok(Typed::Blank) if is_typed => session.obey(Typed::Next(1)),
             line => line.and_then(|line| session.obey(line)),
         };
         match obeyed {

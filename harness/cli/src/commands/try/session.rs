@@ -12,7 +12,7 @@ use quiver_replay::{Json, Play, Project, files, limits};
 use quiver_tracker::BugId;
 use quiver_triage::{Keeper, Kept};
 
-use super::line::{HELP, Line};
+use super::line::{HELP, Typed};
 use super::view;
 use crate::output::{check_export, write_file};
 use crate::terminal::{Length, Screen, Tone, plural, show_kept};
@@ -34,61 +34,61 @@ pub struct TrySession<'a> {
 }
 
 impl TrySession<'_> {
-    pub fn obey(&mut self, line: Line) -> Result<()> {
+    pub fn obey(&mut self, line: Typed) -> Result<()> {
         let (screen, game) = (&mut self.screen, &mut self.game);
         match line {
-            Line::Blank | Line::Comment | Line::Quit => {}
-            Line::Help => screen.block("", HELP),
-            Line::Where => view::position(screen, game),
-            Line::Legal(wanted) => view::legal(screen, game, &wanted),
-            Line::State(pointer) => view::state(screen, game, &pointer)?,
-            Line::Changes => view::changes(screen, game, Length::Full),
-            Line::Play => view::play(screen, game),
-            Line::Picture => self.picture()?,
-            Line::Next(count) => self.go_to(self.game.step().saturating_add(count))?,
-            Line::Back(count) => {
+            Typed::Blank | Typed::Comment | Typed::Quit => {}
+            Typed::Help => screen.block("", HELP),
+            Typed::Where => view::position(screen, game),
+            Typed::Legal(wanted) => view::legal(screen, game, &wanted),
+            Typed::State(pointer) => view::state(screen, game, &pointer)?,
+            Typed::Changes => view::changes(screen, game, Length::Full),
+            Typed::Play => view::play(screen, game),
+            Typed::Picture => self.picture()?,
+            Typed::Next(count) => self.go_to(self.game.step().saturating_add(count))?,
+            Typed::Back(count) => {
                 let step = game.step().checked_sub(count).context("that is before the start")?;
                 self.go_to(step)?;
             }
-            Line::Step(step) => self.go_to(step)?,
-            Line::End => self.go_to(self.game.last_step())?,
-            Line::Phase(phase) => {
+            Typed::Step(step) => self.go_to(step)?,
+            Typed::End => self.go_to(self.game.last_step())?,
+            Typed::Phase(phase) => {
                 game.go_to_phase(&phase)?;
                 view::position(screen, game);
             }
-            Line::Decide(choice) => {
+            Typed::Decide(choice) => {
                 let decision = choice.resolve(game.now().legal())?;
                 self.decide(Step::decision(decision), OnRefusal::Reject)?;
             }
-            Line::Force(choice) => {
+            Typed::Force(choice) => {
                 let decision = choice.resolve(game.now().legal())?;
                 self.decide(Step::decision(decision), OnRefusal::Keep)?;
             }
-            Line::Insert(choice) => {
+            Typed::Insert(choice) => {
                 game.insert(Step::decision(choice.resolve(game.now().legal())?))?;
                 view::position(screen, game);
                 view::rest(screen, game);
             }
-            Line::Drop(count) => {
+            Typed::Drop(count) => {
                 view::dropped(screen, &game.drop_next(count)?, "step");
                 view::position(screen, game);
                 view::rest(screen, game);
             }
-            Line::Cut => view::dropped(screen, &game.cut(), "later step"),
-            Line::Expect { pointer, value } => self.expect(&pointer, value)?,
-            Line::Refuse { choice, because } => {
+            Typed::Cut => view::dropped(screen, &game.cut(), "later step"),
+            Typed::Expect { pointer, value } => self.expect(&pointer, value)?,
+            Typed::Refuse { choice, because } => {
                 let decision = choice.resolve(game.now().legal())?;
                 self.assert(Assertion::new(Demand::Refuse { decision, because }))?;
             }
-            Line::Remove => {
+            Typed::Remove => {
                 let removed = std::mem::take(game.play.assertions_at_mut(game.step()));
                 ensure!(!removed.is_empty(), "step {} has no expect or refuse line", game.step());
                 screen.line(format_args!("Removed {}.", plural(removed.len(), "line")));
             }
-            Line::Header(text) => self.begin(&text)?,
-            Line::OfPlay(line) => self.follow(&line)?,
-            Line::Keep(name) => self.keep(name.as_deref())?,
-            Line::Export(path) => {
+            Typed::Header(text) => self.begin(&text)?,
+            Typed::OfPlay(line) => self.follow(&line)?,
+            Typed::Keep(name) => self.keep(name.as_deref())?,
+            Typed::Export(path) => {
                 check_export(self.source, Path::new(&path))?;
                 write_file(Path::new(&path), game.save()?)?;
                 screen

@@ -14,14 +14,14 @@ pub struct Pieces(HashMap<String, usize>);
 
 #[derive(Debug, Serialize)]
 pub struct Still {
-    kind: Kind,
+    kind: PieceSort,
     /// The first piece of each run, and the one after its last.
     runs: Vec<(usize, usize)>,
 }
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+enum PieceSort {
     Svg,
     Text,
 }
@@ -29,8 +29,8 @@ enum Kind {
 impl Pieces {
     pub fn add(&mut self, picture: &Picture) -> Still {
         let (kind, text) = match picture {
-            Picture::Svg(svg) => (Kind::Svg, svg.into()),
-            Picture::Text(text) => (Kind::Text, console::strip_ansi_codes(text)),
+            Picture::Svg(svg) => (PieceSort::Svg, svg.into()),
+            Picture::Text(text) => (PieceSort::Text, console::strip_ansi_codes(text)),
         };
         let mut runs: Vec<(usize, usize)> = Vec::new();
         for piece in cut(&text) {

@@ -26,14 +26,14 @@ pub struct Portion {
 
 #[derive(Serialize)]
 pub struct StepWindow<'a> {
-    steps: Vec<Step<'a>>,
+    steps: Vec<ShownStep<'a>>,
     pieces: Vec<&'a str>,
     /// The delta from the observation at the first wrong step to the one expected there.
     expected: Option<Json>,
 }
 
 #[derive(Serialize)]
-struct Step<'a> {
+struct ShownStep<'a> {
     step: usize,
     /// Where and by whom the decision was made.
     phase: String,
@@ -77,7 +77,7 @@ impl<'a> Narrator<'a> {
         StepWindow { pieces: self.data.pieces.needed_by(stills), steps, expected }
     }
 
-    fn step(&self, step: usize, portion: &Portion) -> Step<'a> {
+    fn step(&self, step: usize, portion: &Portion) -> ShownStep<'a> {
         let observation = |step| self.data.frame(step).map(|frame| &frame.observation);
         let before = step.checked_sub(1).and_then(observation);
         let failure = self.failure.filter(|failure| failure.step == step);
@@ -86,7 +86,7 @@ impl<'a> Narrator<'a> {
         let notes = step.checked_sub(1).map_or(&play.notes, |at| &play.steps[at].notes);
         let notes = notes.iter().map(|(name, value)| format!("{name}: {}", value.label()));
         let assertions = play.assertions_at(step).iter().map(|line| line.to_line().to_string());
-        Step {
+        ShownStep {
             step,
             phase: label(phase.or(failure.map(|failure| &*failure.phase)).unwrap_or_default()),
             decider: label(&before.map(Observation::to_act).unwrap_or_default().join(", ")),

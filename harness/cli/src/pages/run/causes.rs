@@ -41,11 +41,11 @@ pub struct Title {
 struct Part {
     heading: &'static str,
     commands: Vec<Next>,
-    lines: Vec<Line>,
+    lines: Vec<LinkedFact>,
 }
 
 /// A fact, split round the case that it names.
-struct Line {
+struct LinkedFact {
     before: String,
     case: Option<String>,
     after: String,
@@ -83,14 +83,14 @@ impl Part {
         let part = |facts: &[Fact]| Part {
             heading: facts[0].heading,
             commands: Vec::new(),
-            lines: facts.iter().map(Line::of).collect(),
+            lines: facts.iter().map(LinkedFact::of).collect(),
         };
         let (facts, _) = facts(run.results, cause, MOST_LINES);
         facts.chunk_by(|one, next| one.heading == next.heading).map(part).collect()
     }
 }
 
-impl Line {
+impl LinkedFact {
     fn of(fact: &Fact) -> Self {
         let shown = |text: &str| inert(&clip(text, LONGEST_FACT));
         let case = fact.case.as_deref();

@@ -17,7 +17,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use log::LogPatterns;
 pub use reading::Reading;
-pub use readings::{Readings, Tally};
+pub use readings::{Notebook, Readings};
 use serde::{Deserialize, Serialize};
 pub(crate) use watcher::Watcher;
 

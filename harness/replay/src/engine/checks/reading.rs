@@ -92,7 +92,7 @@ impl Reading {
     pub(crate) fn of(engine: &Arc<Engine>, play: &Play) -> Self {
         // Once any play has shown a private path, hashes may spare the others from being parsed.
         let is_open = |it: &Wanted| {
-            !matches!(it.reader, Reader::Private(_)) || !engine.tally.has_read(&it.key(engine))
+            !matches!(it.reader, Reader::Private(_)) || !engine.notebook.has_read(&it.key(engine))
         };
         let lines = Wanted::by_lines(play).filter(|wanted| !wanted.is_allowed(engine));
         let unread = Wanted::by_settings(engine).filter(is_open).chain(lines).collect();
@@ -107,7 +107,7 @@ impl Reading {
         let engine = &self.engine;
         for read in self.unread.extract_if(.., |it| it.path.is_in(moment.json(), &engine.rules)) {
             if !matches!(read.reader, Reader::Line(..)) {
-                engine.tally.note_read(read.key(engine));
+                engine.notebook.note_read(read.key(engine));
             }
         }
         self.sample = (!self.is_done()).then(|| moment.json().clone());
@@ -117,7 +117,7 @@ impl Reading {
     pub(crate) fn finish(&self) -> Option<Failure> {
         let sample = self.sample.as_ref()?;
         let phase = sample.get("phase").and_then(Json::as_str);
-        self.engine.tally.note_sample(phase.unwrap_or_default(), sample);
+        self.engine.notebook.note_sample(phase.unwrap_or_default(), sample);
         self.unread.iter().find_map(|wanted| {
             let Reader::Line(step, _) = wanted.reader else { return None };
             let unchecked = wanted.unchecked(&self.engine, "of this play", &[sample]);

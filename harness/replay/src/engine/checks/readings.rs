@@ -22,7 +22,7 @@ pub struct Readings {
 impl Readings {
     /// What this process has seen of an engine.
     pub fn of(engine: &Engine) -> Self {
-        let Notes { readings, samples } = &*locked(&engine.tally.0);
+        let Notes { readings, samples } = &*locked(&engine.notebook.0);
         let (mut readings, samples) = (readings.clone(), Vec::from_iter(samples.values()));
         for wanted in Wanted::by_settings(engine) {
             let key = wanted.key(engine);
@@ -53,7 +53,7 @@ impl Readings {
 
 /// Where all the sessions of an engine note what they read.
 #[derive(Debug, Clone, Default)]
-pub struct Tally(Arc<Mutex<Notes>>);
+pub struct Notebook(Arc<Mutex<Notes>>);
 
 #[derive(Debug, Default)]
 struct Notes {
@@ -62,7 +62,7 @@ struct Notes {
     samples: BTreeMap<String, Json>,
 }
 
-impl Tally {
+impl Notebook {
     pub(super) fn has_read(&self, key: &str) -> bool {
         locked(&self.0).readings.read.contains(key)
     }
@@ -82,7 +82,7 @@ impl Tally {
     /// A mark may fail at steps that it is not about, as long as it matches somewhere.
     pub(crate) fn note_mark(engine: &Engine, name: &str, answer: Result<(), &str>) {
         let (key, readings) =
-            (format!("{} {name}", engine.name), &mut locked(&engine.tally.0).readings);
+            (format!("{} {name}", engine.name), &mut locked(&engine.notebook.0).readings);
         match answer {
             Ok(()) => drop(readings.read.insert(key)),
             Err(_) if readings.doubts.contains_key(&key) => {}

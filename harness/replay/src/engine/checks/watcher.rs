@@ -1,6 +1,6 @@
 //! Applies the conditions of `quiver.toml` to each observation of the game that a session plays.
 
-use super::{Reading, Tally, Unchecked};
+use super::{Notebook, Reading, Unchecked};
 use crate::condition::Moment;
 use crate::expression::RunError;
 use crate::observation::BrokenInvariant;
@@ -49,7 +49,7 @@ fn add_marks(engine: &Engine, mut moment: Moment, observation: &mut Observation)
         match mark.matches(&moment, &engine.rules) {
             Ok(false) => {}
             Ok(true) => {
-                Tally::note_mark(engine, name, Ok(()));
+                Notebook::note_mark(engine, name, Ok(()));
                 if !observation.marks.contains(name) {
                     observation.marks.push(name.clone());
                     moment = moment.with_marks_of(observation);
@@ -57,7 +57,7 @@ fn add_marks(engine: &Engine, mut moment: Moment, observation: &mut Observation)
             }
             Err(RunError::Interrupted) => return Err(Error::Interrupted),
             Err(why) if mark.has_run_away() => notice_runaway(engine, "mark", name, &moment, why),
-            Err(RunError::Failed(why)) => Tally::note_mark(engine, name, Err(&why)),
+            Err(RunError::Failed(why)) => Notebook::note_mark(engine, name, Err(&why)),
         }
     }
     Ok(moment)

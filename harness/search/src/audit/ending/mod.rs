@@ -11,7 +11,7 @@ use quiver_replay::compare::Rules;
 use quiver_replay::engine::Session;
 use quiver_replay::recording::Recording;
 use quiver_replay::{Engine, Failure, Observation, Result};
-use walk::{FEW, GLANCE, PROOF, Walk, Walker, Way};
+use walk::{FEW, GLANCE, PROOF, Playout, Prospect, Walker};
 
 use super::choices::dead_end;
 use super::trace::{Checking, Counts, Halt, Trace, logged};
@@ -43,15 +43,18 @@ pub(super) fn check(
     }
     for (from, walker) in walks {
         let mut go = |length| -> Checking<_> {
-            let mut walk = Walk::new(trace, from, walker);
+            let mut walk = Playout::new(trace, from, walker);
             let way = walk.go(session, length);
             Ok((logged(session, way)?, walk.made.len()))
         };
         let glance = (reach == Reach::Near).then(|| go(GLANCE)).transpose()?;
-        match glance.filter(|(way, _)| matches!(way, Way::Open)).map_or_else(|| go(PROOF), Ok)? {
-            (Way::Open, decisions) => counts.compared += decisions,
-            (Way::Unknown, _) => counts.skipped += 1,
-            (Way::Closed(trap), decisions) => {
+        match glance
+            .filter(|(way, _)| matches!(way, Prospect::Open))
+            .map_or_else(|| go(PROOF), Ok)?
+        {
+            (Prospect::Open, decisions) => counts.compared += decisions,
+            (Prospect::Unknown, _) => counts.skipped += 1,
+            (Prospect::Closed(trap), decisions) => {
                 counts.compared += decisions + 1;
                 return Err(Halt::Failed(trap.failure));
             }
@@ -78,8 +81,8 @@ pub fn endlessness(engine: &Arc<Engine>, recording: &Recording) -> Result<Option
     if trace.failure.is_some() {
         return Ok(None);
     }
-    match Walk::new(&trace, trace.steps().len(), walker).go(session, PROOF) {
-        Ok(Way::Closed(trap)) => Ok(trap.is_at_hand.then_some(*trap.failure)),
+    match Playout::new(&trace, trace.steps().len(), walker).go(session, PROOF) {
+        Ok(Prospect::Closed(trap)) => Ok(trap.is_at_hand.then_some(*trap.failure)),
         Err(Halt::Abort(error)) => Err(error),
         _ => Ok(None),
     }

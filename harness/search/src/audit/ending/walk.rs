@@ -11,7 +11,7 @@ use quiver_replay::play::Step;
 use quiver_replay::replay::find_broken_invariant;
 use quiver_replay::{Json, Observation};
 
-use super::positions::{Position, counters, distinct, position, without};
+use super::positions::{Departures, counters, distinct, position, without};
 use crate::audit::trace::{Checking, Trace};
 
 /// The most positions that count as a few.
@@ -40,7 +40,7 @@ pub enum Walker {
     Bot,
 }
 
-pub enum Way {
+pub enum Prospect {
     /// To a result, or to more than a few positions.
     Open,
     Unknown,
@@ -53,26 +53,26 @@ pub struct Trap {
     pub is_at_hand: bool,
 }
 
-pub struct Walk<'a> {
+pub struct Playout<'a> {
     trace: &'a Trace,
     from: usize,
     walker: Walker,
     here: Observation,
     pub made: Vec<Json>,
     /// The one before each decision made.
-    positions: Vec<Position>,
+    positions: Vec<Departures>,
 }
 
 /// How often each legal decision has been made at each position of a leg.
-type Tries = BTreeMap<Position, BTreeMap<Json, usize>>;
+type Tries = BTreeMap<Departures, BTreeMap<Json, usize>>;
 
-impl<'a> Walk<'a> {
+impl<'a> Playout<'a> {
     pub fn new(trace: &'a Trace, from: usize, walker: Walker) -> Self {
         let here = trace.seen[from].clone();
         Self { trace, from, walker, here, made: Vec::new(), positions: Vec::new() }
     }
 
-    pub fn go(&mut self, session: &mut Session, length: Length) -> Checking<Way> {
+    pub fn go(&mut self, session: &mut Session, length: Length) -> Checking<Prospect> {
         let (trace, mut random) = (self.trace, Random::new(0, 0));
         let restored = session.restore(&trace.play.start, &trace.steps()[..self.from]);
         trace.at(self.from, "starting again").agrees(restored)?;
@@ -90,22 +90,22 @@ impl<'a> Walk<'a> {
                     (_, Some([])) => return Ok(self.closed(DEAD_END, self.made.len(), "")),
                     (_, legal) => legal.and_then(|legal| least_tried(tried, legal, &mut random)),
                 };
-                let Some(decision) = decision else { return Ok(Way::Unknown) };
+                let Some(decision) = decision else { return Ok(Prospect::Unknown) };
                 self.positions.push(here);
                 self.step(session, decision)?;
                 if self.here.result().is_some() {
-                    return Ok(Way::Open);
+                    return Ok(Prospect::Open);
                 }
             }
             counted = counters(&self.positions);
             if distinct(&counted, &self.positions[self.positions.len() - leg..]) > length.few {
-                return Ok(Way::Open);
+                return Ok(Prospect::Open);
             }
         }
         if tries.values().flat_map(BTreeMap::values).any(|&times| times == 0) {
-            return Ok(Way::Unknown);
+            return Ok(Prospect::Unknown);
         }
-        let is_inside = |it: &Position| tries.contains_key(&without(&counted, it));
+        let is_inside = |it: &Departures| tries.contains_key(&without(&counted, it));
         let entry = self.positions.iter().rposition(|it| !is_inside(it)).map_or(0, |at| at + 1);
         let (problem, mut proof) = match self.walker {
             Walker::Bot => (BOT_CIRCLES, format!("\nIt made {}", list(&self.made))),
@@ -132,7 +132,7 @@ impl<'a> Walk<'a> {
 
     /// `entry` is how many decisions into the walk it is caught. A trap that the play is in has
     /// another signature than one ahead of it, so shrinking keeps the way in.
-    fn closed(&self, problem: &str, entry: usize, proof: &str) -> Way {
+    fn closed(&self, problem: &str, entry: usize, proof: &str) -> Prospect {
         let origin = &self.trace.seen[self.from];
         let place = Place::start(Some(origin.phase()));
         let place = Place { step: self.from, decider: origin.to_act(), ..place };
@@ -145,7 +145,7 @@ impl<'a> Walk<'a> {
             failure.message += &format!("\nThe way in: {}", list(&self.made[..entry]));
         }
         failure.message += proof;
-        Way::Closed(Trap { failure: failure.into(), is_at_hand: entry == 0 })
+        Prospect::Closed(Trap { failure: failure.into(), is_at_hand: entry == 0 })
     }
 }
 

@@ -96,7 +96,8 @@ fn of_values(examples: &[&Change], kind: &Kind) -> String {
     let texts = [&first.expected, &first.actual]
         .map(|side| side.as_ref().map(|value| without_its_kind(value, kind)));
     let [old, new] = texts.each_ref().map(|text| text.as_deref().unwrap_or_default());
-    let [old, new] = around_the_difference(old, new, LONGEST_VALUE).map(|text| reveal(&text));
+    let room = if texts.iter().all(Option::is_some) { LONGEST_VALUE } else { 2 * LONGEST_VALUE };
+    let [old, new] = around_the_difference(old, new, room).map(|text| reveal(&text));
     let such_as = if pairs.len() > 1 { "such as " } else { "" };
     match texts {
         [Some(_), Some(_)] if pairs.len() > 1 && pairs.iter().all(|it| *it.1 == first.actual) => {
@@ -109,7 +110,7 @@ fn of_values(examples: &[&Change], kind: &Kind) -> String {
     }
 }
 
-/// A decision that must be shortened leaves out its kind, which the line has named already.
+/// The line has named a decision's kind already, so a long one leaves it out.
 fn without_its_kind(value: &Json, kind: &Kind) -> String {
     let (text, name) = (value.canonical(), kind.decision.as_deref().filter(|_| kind.is_of_legal()));
     match value.as_object() {
@@ -118,6 +119,7 @@ fn without_its_kind(value: &Json, kind: &Kind) -> String {
             let rest: Vec<_> = rest.map(|(name, value)| (name, value.clone())).collect();
             if rest.is_empty() { String::new() } else { Json::object(rest).canonical() }
         }
+        None if name.is_some() && value.as_str() == name => String::new(),
         _ => text,
     }
 }

@@ -72,6 +72,13 @@ pub(super) struct Landing {
     pub cost: f64,
 }
 
+impl Detour {
+    /// Whether ending here puts the inserts in the place of one forbidden decision.
+    pub fn replaces_one(&self, landing: Landing) -> bool {
+        self.was_forbidden && !self.inserts.is_empty() && landing.step == self.from + 1
+    }
+}
+
 impl Line {
     pub fn advance(&mut self) {
         self.step += 1;
@@ -190,10 +197,7 @@ impl Follower<'_> {
 
     /// Whether the inserts did just what one forbidden decision did, so that nothing could do better.
     pub fn is_a_counterpart(&self, line: &Line, landing: Landing) -> bool {
-        let is_in_its_place = |detour: &Detour| {
-            detour.was_forbidden && !detour.inserts.is_empty() && landing.step == detour.from + 1
-        };
-        line.detour.as_ref().is_some_and(is_in_its_place)
+        line.detour.as_ref().is_some_and(|detour| detour.replaces_one(landing))
             && line.early.is_empty()
             && landing.distance <= SLIGHT
             && !self.guide.is_quiet(landing.step)

@@ -210,6 +210,8 @@ impl<'s, 'a> Lookahead<'s, 'a> {
     fn push_landing(&mut self, node: Node, landing: Landing) {
         let (search, line) = (&*self.search, &node.line);
         let Some(detour) = &line.detour else { return };
+        // A replacement's turn comes late, as it leaves differences, but it is there to be had.
+        self.has_a_way_past |= line.early.is_empty() && detour.replaces_one(landing);
         let priority = match landing.distance < EXACT {
             // A long drop may rejoin merely because the state hides what was dropped.
             true if search.distance(line, line.step) <= landing.distance => landing.doubt(),

@@ -105,7 +105,9 @@ impl Follower<'_> {
         let then = &self.guide.seen[line.step];
         let is_as_then = |step: &usize| {
             let seen = &self.guide.seen[*step];
-            seen.phase() == then.phase() && seen.to_act() == then.to_act()
+            // Play may go round within a phase, from one subphase to another.
+            let [phase, old] = [seen, then].map(|it| it.phase().split('/').next());
+            phase == old && seen.to_act() == then.to_act()
         };
         let ahead = line.step..self.guide.last_step().min(line.step + REACH);
         let next_round = ahead.clone().skip_while(is_as_then).find(is_as_then);

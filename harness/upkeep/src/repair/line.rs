@@ -195,11 +195,14 @@ impl Follower<'_> {
         best
     }
 
-    /// Whether the inserts did just what one forbidden decision did, so that nothing could do better.
+    /// Whether nothing could do better than the inserts: they are the old decision itself, or did
+    /// just what one forbidden decision did.
     pub fn is_a_counterpart(&self, line: &Line, landing: Landing) -> bool {
-        line.detour.as_ref().is_some_and(|detour| detour.replaces_one(landing))
+        let Some(detour) = &line.detour else { return false };
+        let is_kept =
+            landing.step == detour.from + 1 && self.has_just_made(line, detour, landing.step);
+        (is_kept || detour.replaces_one(landing) && landing.distance <= SLIGHT)
             && line.early.is_empty()
-            && landing.distance <= SLIGHT
             && !self.guide.is_quiet(landing.step)
     }
 

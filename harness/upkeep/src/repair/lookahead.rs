@@ -213,6 +213,7 @@ impl<'s, 'a> Lookahead<'s, 'a> {
         // A replacement's turn comes late, as it leaves differences, but it is there to be had.
         self.has_a_way_past |= line.early.is_empty() && detour.replaces_one(landing);
         let priority = match landing.distance < EXACT {
+            _ if search.is_a_counterpart(line, landing) => 0.0,
             // A long drop may rejoin merely because the state hides what was dropped.
             true if search.distance(line, line.step) <= landing.distance => landing.doubt(),
             true => 0.0,

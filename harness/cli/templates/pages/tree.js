@@ -56,7 +56,7 @@ export function tree(value, other, view) {
  */
 function unfound(name, value, words) {
   const text = `${name ?? ""} ${typeof value === "string" ? value : ""}`.toLowerCase();
-  return words.flatMap((word) => {
+  return words.flatMap(/** @returns {Term[]} */ (word) => {
     if (typeof word === "string") return text.includes(word) ? [] : [word];
     if (word === null || name === null) return [word];
     const [[wanted, ...below], own] = [word, name.toLowerCase()];

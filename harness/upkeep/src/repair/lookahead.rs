@@ -20,6 +20,8 @@ use crate::alignment::{EXACT, SAME};
 /// How many old steps ahead a line is judged, and what one that it has not reached may cost.
 const HORIZON: usize = 8;
 const UNSEEN_STEP: f64 = 0.4;
+/// What a detour that was left off may still cost. It has paid for none of its edits yet.
+const UNFINISHED: f64 = 1.5;
 /// More than any line costs that goes on.
 const DEAD_END: f64 = 1000.0;
 /// The most new decisions in a row.
@@ -112,7 +114,7 @@ impl<'s, 'a> Lookahead<'s, 'a> {
                 // What needs no other position is finished even so.
                 Edge::Offer(.., priority) if is_enough || returned > MOST_RETURNS => {
                     let unseen = UNSEEN_STEP * self.horizon.saturating_sub(node.line.step) as f64;
-                    let more = priority - node.line.cost + unseen;
+                    let more = priority - node.line.cost + unseen + UNFINISHED;
                     self.consider(node, more);
                 }
                 Edge::Reroll if is_enough || returned > MOST_RETURNS => {}

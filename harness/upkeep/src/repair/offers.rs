@@ -40,9 +40,9 @@ impl Follower<'_> {
         // Of two visits to this phase, the nearer is the one that the engine has moved.
         let away = |old: usize| old.abs_diff(line.step + 1);
         let dropped = dropped.filter(|&it| later.is_none_or(|later| away(it) <= away(later)));
-        // The engine only asks for it later than it did, so nothing else may take its place.
-        if dropped.is_some() && !self.is_in_step(line, line.step) {
-            return Vec::from_iter(dropped.map(Offer::Move));
+        // The engine only asks for it at another time, so nothing else may take its place.
+        if let Some(old) = dropped.or(later).filter(|_| !self.is_in_step(line, line.step)) {
+            return vec![Offer::Move(old)];
         }
         // An undo that took back one decision may now have two to take back.
         let undo = position.from.iter().map(|(_, step)| step.action.clone());

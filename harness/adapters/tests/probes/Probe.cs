@@ -15,7 +15,7 @@ class Purse
 class Unit : Purse
 {
     [NonSerialized] public object Sprite = new object();
-    [NonSerialized] public Random Dice;
+    [NonSerialized] public Random Dice = null;
     public Action OnMoved = () => { };
     public Unit Self => this;
 }

@@ -103,6 +103,20 @@ fn an_accident_in_the_same_commit_still_fails_and_passes_once_it_is_mended() {
 }
 
 #[test]
+fn replaced_decisions_do_not_join_an_accident_to_what_was_meant() {
+    let project = Project::empty();
+    project.set_engine("bazaar bot", "setups = [{ rounds = 40 }]");
+    project.quiver("record --games 8 --seed 1").exits(0);
+    project.set_engine("bazaar rationed+accident", "");
+    project.quiver("repair").exits(1);
+    let report = project.json("run", 1);
+    let causes = report["causes"].as_array().unwrap().iter();
+    let mut kinds = causes.map(|cause| cause["kinds"].to_string());
+    let with_fame = kinds.find(|it| it.contains(r#""decision":"ship","#) && it.contains("/fame"));
+    assert!(!with_fame.unwrap().contains("/gold"));
+}
+
+#[test]
 fn an_accident_that_shows_only_among_moved_steps_still_fails() {
     for accident in ["easy-loans", "empty-ships", "big-die", "bank-fee", "port-fee"] {
         let project = bazaar("legal+notices", &format!("legal+notices+{accident}"));

@@ -25,7 +25,7 @@ struct Cluster {
     members: Vec<usize>,
     faults: Vector,
     setting: Vector,
-    /// Whether it has only values that differ, or only failures such as crashes.
+    /// Whether it holds a set that was told apart already, or has only failures such as crashes.
     is_on_course: bool,
     is_only_stops: bool,
 }
@@ -99,7 +99,7 @@ impl Cluster {
         self.members.extend(other.members);
         add(&mut self.faults, other.faults);
         add(&mut self.setting, other.setting);
-        self.is_on_course &= other.is_on_course;
+        self.is_on_course |= other.is_on_course;
         self.is_only_stops &= other.is_only_stops;
     }
 

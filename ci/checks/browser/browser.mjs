@@ -14,6 +14,9 @@ export const DESK = { width: 1360, height: 860 };
 
 export const isFirefox = process.env.BROWSER === "firefox";
 
+// Playwright gives Firefox the paper's size in inches, and Firefox reads it as centimetres.
+export const A4 = isFirefox ? { width: "21in", height: "29.7in" } : { format: "A4" };
+
 export const browser = await (isFirefox
   ? firefox.launch({
       // This channel drives the ordinary Firefox, and not Playwright's own build.

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { after, test } from "node:test";
 
-import { PHONE, browser, inView, isFirefox, visit } from "./browser.mjs";
+import { A4, PHONE, browser, inView, isFirefox, visit } from "./browser.mjs";
 import { atStep, counts, texts } from "./reading.mjs";
 
 after(() => browser.close());
@@ -53,8 +53,8 @@ test("on A4, a run has every cause with its commands", () =>
   visit("market-run.html", async (page) => {
     await counts(page, "132 of 132");
     const path = `market-run-${isFirefox ? "firefox" : "chromium"}.pdf`;
-    await page.pdf({ path, format: "A4" });
-    const unspaced = (text) => text.replace(/\s/g, "");
+    await page.pdf({ path, ...A4 });
+    const unspaced = (text) => text.normalize("NFKC").replace(/\s/g, "");
     const printed = unspaced(execFileSync("pdftotext", ["-raw", path, "-"], { encoding: "utf8" }));
     const wanted = await texts(page, ".cause h3, .cause .next code");
     assert.ok(wanted.length > 3);

@@ -6,7 +6,7 @@ import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { after, test } from "node:test";
 
-import { PHONE, browser, inView, isFirefox, sees, visit } from "./browser.mjs";
+import { A4, PHONE, browser, inView, isFirefox, sees, visit } from "./browser.mjs";
 
 after(() => browser.close());
 
@@ -98,7 +98,7 @@ for (const name of ["march", "wargame-status"]) {
   test(`on A4, ${name}.html keeps headings with their content, and fills its sheets`, () =>
     visit(`${name}.html`, async (page) => {
       const path = `${name}-${isFirefox ? "firefox" : "chromium"}.pdf`;
-      await page.pdf({ path, format: "A4" });
+      await page.pdf({ path, ...A4 });
       const headings = await page.locator("h2, h3, h4, section > header p, thead th").allTextContents();
       for (const { lines, reach } of sheetsOf(path).slice(0, -1)) {
         assert.ok(!headings.includes(lines.at(-1)), `a sheet ends with ${lines.at(-1)}`);
